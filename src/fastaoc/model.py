@@ -1,0 +1,61 @@
+"""What every layer speaks of: answers, bad input and the limits."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Data: TypeAlias = bytes | bytearray | memoryview | str | PathLike[str] | NDArray[np.uint8]
+
+# The kernels count cells, and four headings for each, in 32 bits.
+MAX_INPUT_BYTES = 128 * 2**20
+
+ENGINES = ("python", "direct", "tuned")
+
+# What an engine returns: part 1, part 2, and notes on why part 2 has no answer.
+Parts: TypeAlias = tuple[int, int | None, tuple[str, ...]]
+
+
+class Answer(NamedTuple):
+    """Both answers to one input. `part2` is None when it has no answer; `notes` then says why."""
+
+    puzzle: str
+    part1: int
+    part2: int | None
+    notes: tuple[str, ...] = ()
+
+
+class InputError(ValueError):
+    """An input that cannot be solved.
+
+    `line` and `column` count from 1, as an editor does. They are None when the fault has no
+    single place, and `file` is None when the input did not come from one.
+    """
+
+    def __init__(
+        self,
+        reason: str,
+        line: int | None = None,
+        column: int | None = None,
+        file: str | None = None,
+    ) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.line = line
+        self.column = column
+        self.file = file
+
+    @property
+    def detail(self) -> str:
+        """The place and the reason, without the file's name."""
+        if self.line is None:
+            return self.reason
+        return f"line {self.line}, column {self.column}: {self.reason}"
+
+    def __str__(self) -> str:
+        return self.detail if self.file is None else f"{self.file}: {self.detail}"

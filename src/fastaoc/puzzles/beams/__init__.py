@@ -1,0 +1,19 @@
+r"""2023/16, beams.
+
+A beam crosses empty tiles, and mirrors (/ and \) turn it. A splitter (| or -) lets it through
+lengthwise; hit on its flat side, it sends a beam out of each end.
+
+Part 1 counts the tiles lit by a beam that enters the top-left tile heading right. Part 2 is the
+most tiles lit by a beam that enters any edge tile heading inward.
+"""
+
+from fastaoc.puzzles.puzzle import Puzzle
+from fastaoc.reading.rules import Rules
+
+PUZZLE = Puzzle(
+    name="2023/16",
+    title="beams",
+    package=__name__,
+    rules=Rules(row_name="row", tiles="./\\|-", telltales="\\/|-"),
+    official_size=110,
+)

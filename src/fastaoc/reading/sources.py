@@ -1,0 +1,101 @@
+"""Get the bytes of an input, from whichever form it is given in."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+from fastaoc.model import MAX_INPUT_BYTES, InputError
+
+if TYPE_CHECKING:
+    from fastaoc.model import Data
+
+PIPE_BLOCK = 1 << 16
+READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+
+
+def load(data: Data) -> bytes:
+    """The input as saved. Mutable buffers are copied, so nobody can change them under a kernel."""
+    if isinstance(data, os.PathLike):
+        return read_file(os.fspath(data))
+    if isinstance(data, str):
+        refuse_if_large(len(data))
+        data = data.encode("utf-8", "surrogatepass")
+    if type(data) is bytes:
+        refuse_if_large(len(data))
+        return data
+    return _buffer_bytes(data)
+
+
+def refuse_if_large(size: int) -> None:
+    if size > MAX_INPUT_BYTES:
+        raise InputError(f"the input is larger than the limit of {MAX_INPUT_BYTES >> 20} MiB")
+
+
+def read_file(path: str) -> bytes:
+    """The file's content. Plain descriptors cost half as much as `open`, which batches feel."""
+    try:
+        descriptor = os.open(path, READ_FLAGS)
+    except (OSError, ValueError) as error:
+        raise _unreadable(error) from None
+    try:
+        return read_descriptor(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def read_descriptor(descriptor: int) -> bytes:
+    """Read a file or a pipe to its end, and stop as soon as it is known to be too large."""
+    try:
+        expected = os.fstat(descriptor).st_size
+        refuse_if_large(expected)
+        blocks, total = [], 0
+        while block := os.read(descriptor, max(expected - total, PIPE_BLOCK)):
+            blocks.append(block)
+            total += len(block)
+            refuse_if_large(total)
+    except OSError as error:
+        raise _unreadable(error) from None
+    return b"".join(blocks)
+
+
+def _unreadable(error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or str(error)
+    return InputError(f"cannot read the file: {cause[:1].lower()}{cause[1:]}")
+
+
+def is_tile_array(data: object) -> bool:
+    # Whoever passes an array has imported NumPy already; nobody else should pay for it.
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(data, numpy.ndarray) and data.ndim != 1
+
+
+def _buffer_bytes(data: Any) -> bytes:
+    if is_tile_array(data):
+        return _array_bytes(data)
+    try:
+        view = memoryview(data)
+    except (TypeError, ValueError):
+        wanted = "bytes, a str of content, a Path or a 2-D uint8 array"
+        raise TypeError(f"data must be {wanted}, not {type(data).__name__}") from None
+    if view.itemsize != 1 or view.ndim != 1:
+        raise InputError("found a buffer of other items, expected a flat buffer of bytes")
+    refuse_if_large(view.nbytes)
+    return view.tobytes()
+
+
+def _array_bytes(tiles: Any) -> bytes:
+    import numpy as np
+
+    if tiles.ndim != 2 or tiles.dtype != np.uint8:
+        found = f"a {tiles.ndim}-D array of {tiles.dtype}"
+        raise InputError(f"found {found}, expected a 2-D array of uint8")
+    refuse_if_large(tiles.size)
+    # In text these codes would be tidied away as blanks or line ends, and change the grid's shape.
+    strays = (tiles <= ord(" ")) | (tiles > ord("~"))
+    if strays.any():
+        row, column = divmod(int(strays.argmax()), tiles.shape[1])
+        reason = f"found the value {tiles[row, column]}, expected the character code of a tile"
+        raise InputError(reason, row + 1, column + 1)
+    return np.pad(tiles, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()
