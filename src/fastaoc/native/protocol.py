@@ -1,0 +1,27 @@
+"""What Python and a tuned kernel agree on.
+
+A kernel is called as `solve(text, size, scratch)`. It allocates nothing and raises nothing, and
+returns one integer: both answers packed together, or a status.
+"""
+
+# Statuses. Zero is what Numba's C wrapper returns after an exception, so it is never an answer.
+CRASHED = 0
+NOT_CLEAN = -1  # the text needs tidying, or is no valid input
+NEEDS_SCRATCH = -2  # call again with as much scratch memory as the NEEDED slot says
+
+# A packed answer has part 1 in its low half, and part 2 + PART2_BIAS in its high half.
+HALF = 32
+LOW_HALF = (1 << HALF) - 1
+NO_PART2 = -1
+PART2_BIAS = 2
+LEAST_FULL_ANSWER = PART2_BIAS << HALF
+
+# Scratch memory begins with these 64-bit slots.
+CAPACITY = 0  # its size in bytes
+NEEDED = 1
+WANTS_EVIDENCE = 2  # set by a caller who will read the evidence, which may take extra work
+EVIDENCE_START = 3  # where the kernel left its evidence, in bytes from the start of the scratch
+EVIDENCE_END = 4
+SLOTS = 8
+
+SMALLEST_SCRATCH = 1 << 18  # a kernel may count on this much without asking

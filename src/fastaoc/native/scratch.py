@@ -1,0 +1,51 @@
+"""The memory that a tuned kernel borrows. Each thread has its own, kept from call to call."""
+
+import ctypes
+import mmap
+import threading
+from contextlib import suppress
+
+from fastaoc.native import protocol
+from fastaoc.native.free_memory import free_memory
+
+MOST_KEPT = 256 << 20  # a larger scratch is given back after the input that needed it
+HUGE_PAGE = 2 << 20
+
+# Anonymous maps are shared by default, and a forked child would then write into its parent's.
+PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+
+
+class Scratch(threading.local):
+    def __init__(self) -> None:
+        self._replace(protocol.SMALLEST_SCRATCH)
+
+    def grow(self) -> None:
+        """Make room for what the last kernel asked for, and for slightly larger inputs to come."""
+        needed = self.slots[protocol.NEEDED]
+        # Linux grants more than it has, and kills the process that goes on to use it.
+        if needed > MOST_KEPT and needed > free_memory():
+            raise MemoryError
+        self._replace(needed if needed > MOST_KEPT else min(needed + needed // 4, MOST_KEPT))
+
+    def trim(self) -> None:
+        if self.slots[protocol.CAPACITY] > MOST_KEPT:
+            self._replace(protocol.SMALLEST_SCRATCH)
+
+    def evidence(self) -> bytes:
+        return self._memory[self.slots[protocol.EVIDENCE_START] : self.slots[protocol.EVIDENCE_END]]
+
+    def _replace(self, size: int) -> None:
+        try:
+            memory = mmap.mmap(-1, size, **PRIVATE)
+        except OSError:
+            raise MemoryError from None
+        if size > HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
+            with suppress(OSError):
+                memory.madvise(mmap.MADV_HUGEPAGE)
+        self._memory = memory
+        self.slots = (ctypes.c_int64 * protocol.SLOTS).from_buffer(memory)
+        self.slots[protocol.CAPACITY] = size
+        self.pointer = ctypes.byref(self.slots)  # the form that ctypes passes fastest
+
+
+SCRATCH = Scratch()

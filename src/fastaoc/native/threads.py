@@ -1,0 +1,92 @@
+"""When prange may run, and what keeps a fork from hanging.
+
+Under OpenMP, a parallel call in a forked child kills it. Under the workqueue layer, two threads
+in parallel kernels abort the process. In both cases the serial kernel runs instead.
+"""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+FORKED_WITHOUT_EXEC = 0x40  # among the flags in /proc/self/stat
+
+# Held while kernels are imported or compiled, so that no child inherits that work half done.
+LOADING = threading.RLock()
+
+_in_prange = threading.Lock()
+_held_over_fork: list[Any] = []
+_forked = False
+
+
+def available() -> int:
+    """How many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def claim(wanted: int) -> Iterator[int]:
+    """Yield how many threads prange has for this block. On 1, run the serial kernel."""
+    wanted = min(wanted, available())
+    if wanted == 1 or _forked or _forked_before_import() or not _in_prange.acquire(blocking=False):
+        yield 1
+        return
+    try:
+        with _numba_threads(wanted) as granted:
+            yield granted
+    finally:
+        _in_prange.release()
+
+
+@contextmanager
+def _numba_threads(wanted: int) -> Iterator[int]:
+    with LOADING:
+        numba: Any = __import__("numba")
+        before = numba.get_num_threads()
+    granted = min(wanted, numba.config.NUMBA_NUM_THREADS)
+    numba.set_num_threads(granted)
+    try:
+        yield granted
+    finally:
+        numba.set_num_threads(before)
+
+
+@cache
+def _forked_before_import() -> bool:
+    """A worker that imports this package late missed the fork hooks; Linux still knows."""
+    try:
+        with open("/proc/self/stat", "rb") as status:
+            return bool(int(status.read().rpartition(b")")[2].split()[6]) & FORKED_WITHOUT_EXEC)
+    except OSError:
+        return False
+
+
+def _before_fork() -> None:
+    LOADING.acquire()
+    _held_over_fork.append(LOADING)
+    compiler = getattr(sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None)
+    if compiler is not None:
+        compiler.acquire()
+        _held_over_fork.append(compiler)
+
+
+def _after_fork() -> None:
+    while _held_over_fork:
+        _held_over_fork.pop().release()
+
+
+def _after_fork_in_child() -> None:
+    global _forked
+    _forked = True
+    _after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork_in_child
+    )

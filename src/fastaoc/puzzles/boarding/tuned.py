@@ -1,0 +1,95 @@
+"""Boarding passes, five at a time.
+
+One 64-byte load holds five passes. It is compared with two patterns:
+
+    text    FBFBBFFRLR BFFFBBFRRR ...
+    ones    BBBBBBBRRR BBBBBBBRRR ...    equal here: the digit is 1
+    zeros   FFFFFFFLLL FFFFFFFLLL ...    equal to neither: the text is not clean
+
+The first comparison already is the five ids, side by side in one word. The bytes are reversed
+beforehand, since a pass starts with its highest digit.
+"""
+
+import numpy as np
+
+from fastaoc.native import protocol
+from fastaoc.native.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
+from fastaoc.native.calling import SOLVER_ARGUMENTS, Text, leave_evidence, pack, slots_at, text_at
+from fastaoc.native.kernels import kernel
+from fastaoc.native.spans import Span, span_after
+from fastaoc.native.vectors import VECTOR_BYTES, as_bits, load, load_rest, repeated, reverse, store
+
+ARGUMENTS = SOLVER_ARGUMENTS
+
+DIGITS = 10
+SEATS = 1 << DIGITS
+PASSES_PER_LOAD = 5
+CR = ord("\r")
+
+
+def _patterns(line_end: bytes) -> Text:
+    """The ones and then the zeros, each reversed."""
+    lines = (b"BBBBBBBRRR" + line_end, b"FFFFFFFLLL" + line_end)
+    return np.frombuffer(b"".join((6 * line)[:VECTOR_BYTES][::-1] for line in lines), np.uint8)
+
+
+LF_PATTERNS = _patterns(b"\n")
+CRLF_PATTERNS = _patterns(b"\r\n")
+
+
+@kernel
+def take_seats(seats: Span, digits: int, stride: int, passes: int) -> None:
+    for index in range(passes):
+        seats[digits >> (WORD - DIGITS - index * stride) & (SEATS - 1)] = 1
+
+
+@kernel
+def board(text: Text, seats: Span, patterns: Text, stride: int) -> bool:
+    """Mark the seat of every pass, and tell whether the text was clean."""
+    ones, zeros = load(patterns, 0), load(patterns, VECTOR_BYTES)
+    start, clean = 0, -1
+    while start + VECTOR_BYTES <= len(text):
+        letters = reverse(load(text, start))
+        digits = as_bits(letters == ones)
+        clean &= digits | as_bits(letters == zeros)
+        take_seats(seats, digits, stride, PASSES_PER_LOAD)
+        start += PASSES_PER_LOAD * stride
+
+    # A load takes in a little of the sixth pass too, so at least one byte is left, and at most 63.
+    rest = len(text) - start
+    letters = reverse(load_rest(text, start))
+    digits = as_bits(letters == ones)
+    clean &= digits | as_bits(letters == zeros) | ones_below(WORD - rest)
+    passes = divide(rest + stride - DIGITS, stride)
+    take_seats(seats, digits, stride, passes)
+    return clean == -1 and (rest == passes * stride or rest == (passes - 1) * stride + DIGITS)
+
+
+@kernel
+def survey(seats: Span) -> int:
+    """Find the highest seat and the gap. Neighbours come from shifted loads, across word edges."""
+    highest, gap, gaps = 0, 0, 0
+    for first in range(0, SEATS, VECTOR_BYTES):
+        taken = as_bits(load(seats, first) != 0)
+        if taken:
+            highest = first + highest_one(taken)
+        free = taken & as_bits(load(seats, first + 1) < load(seats, first + 2))
+        gap = first + 1 + lowest_one(free) if free else gap
+        gaps += count_ones(free)
+    return pack(highest, gap if gaps == 1 else protocol.NO_PART2)
+
+
+def solve(address: int, size: int, scratch: int) -> int:
+    text, slots = text_at(address, size), slots_at(scratch)
+    if size < DIGITS:
+        return protocol.NOT_CLEAN
+    seats = span_after(slots, np.uint8, SEATS + VECTOR_BYTES)
+    for first in range(0, len(seats), VECTOR_BYTES):
+        store(seats, first, repeated(0, np.uint8))
+    # Two calls, so that each copy of the loop shifts by constants.
+    if size > DIGITS and text[DIGITS] == CR:
+        clean = board(text, seats, CRLF_PATTERNS, DIGITS + 2)
+    else:
+        clean = board(text, seats, LF_PATTERNS, DIGITS + 1)
+    leave_evidence(slots, seats)
+    return survey(seats) if clean else protocol.NOT_CLEAN
