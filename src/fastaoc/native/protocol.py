@@ -22,6 +22,7 @@ NEEDED = 1
 WANTS_EVIDENCE = 2  # set by a caller who will read the evidence, which may take extra work
 EVIDENCE_START = 3  # where the kernel left its evidence, in bytes from the start of the scratch
 EVIDENCE_END = 4
+EVIDENCE_DETAIL = 5  # one more number, whose meaning is the puzzle's
 SLOTS = 8
 
 SMALLEST_SCRATCH = 1 << 18  # a kernel may count on this much without asking

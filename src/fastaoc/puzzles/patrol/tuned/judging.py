@@ -1,0 +1,93 @@
+"""Judge sixteen candidates at once, each in constant time.
+
+An obstruction at p can be met with four headings. Each time, the guard turns right and walks to
+the bump ahead, and from there the old map holds until she passes p again. Whether and how she
+does is read from that bump's number. That gives a small table for p, such as
+
+    met heading   up      right   down   left
+    met next      right   never   up     left
+
+and she is trapped unless following it, from her first visit, ends in "never".
+"""
+
+from typing import NamedTuple
+
+from fastaoc.native.kernels import kernel
+from fastaoc.native.spans import Span
+from fastaoc.native.vectors import Vector, as_bits, gather, maximum, where
+from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
+from fastaoc.puzzles.patrol.tuned.numbering import COUNT_BITS
+
+NEVER = 0  # a meeting is this, or 1 + her heading
+
+
+class Feeders(NamedTuple):
+    """The range of bumps from which the guard will pass each candidate with one heading."""
+
+    first: Vector
+    total: Vector
+    tag: Vector  # the first number and the heading, so that the latest start has the greatest tag
+
+
+class Around(NamedTuple):
+    up: Feeders
+    right: Feeders
+    down: Feeders
+    left: Feeders
+
+
+class Doom(NamedTuple):
+    first: int  # the first number in a doomed tree
+    stand_in: Span
+
+
+@kernel
+def feeders_of(ahead: Vector, feeders: Vector, heading: int) -> Feeders:
+    first = ahead + 1
+    return Feeders(first, feeders & COUNT_BITS, first << 2 | heading)
+
+
+@kernel
+def tag_if_within(feeders: Feeders, number: Vector) -> Vector:
+    # Lanes are unsigned, so a number below the range wraps around and fails too.
+    return where(number - feeders.first < feeders.total, feeders.tag, 0)
+
+
+@kernel
+def next_meeting(around: Around, number: Vector) -> Vector:
+    """Ranges that hold the same number are nested, and she passes through the innermost first."""
+    tag = maximum(
+        maximum(tag_if_within(around.up, number), tag_if_within(around.right, number)),
+        maximum(tag_if_within(around.down, number), tag_if_within(around.left, number)),
+    )
+    return where(tag == 0, NEVER, (tag & 3) + 1)
+
+
+@kernel
+def deflect(around: Around, doom: Doom, on_cycle: Vector, heading: int, number: Vector) -> Vector:
+    """One entry of the table, in its four bits. `number` is the bump that she reaches."""
+    meeting = next_meeting(around, number)
+    doomed = (meeting == NEVER) & (number >= doom.first)
+    if as_bits(doomed & on_cycle):
+        # She may still meet the candidate on her way round the cycle, behind the cut.
+        stand_in = gather(doom.stand_in, where(doomed & on_cycle, number, doom.first))
+        meeting = where(doomed & on_cycle, next_meeting(around, stand_in), meeting)
+        doomed = doomed & (meeting == NEVER)
+    # Caught in an old cycle is as good as meeting the obstruction the same way forever.
+    return where(doomed, heading + 1, meeting) << 4 * (heading + 1)
+
+
+@kernel
+def trapped(
+    around: Around, doom: Doom, on_cycle: Vector, reached: tuple[Vector, ...], meeting: Vector
+) -> int:
+    """A bit for each candidate that traps the guard, given her first meeting with it."""
+    table = (
+        deflect(around, doom, on_cycle, UP, reached[UP])
+        | deflect(around, doom, on_cycle, RIGHT, reached[RIGHT])
+        | deflect(around, doom, on_cycle, DOWN, reached[DOWN])
+        | deflect(around, doom, on_cycle, LEFT, reached[LEFT])
+    )
+    for _ in range(HEADINGS):
+        meeting = table >> (meeting << 2) & 0b1111
+    return int(as_bits(meeting != NEVER))

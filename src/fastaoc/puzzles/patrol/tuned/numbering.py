@@ -1,0 +1,160 @@
+"""Number the bumps so that "she will pass this cell" becomes a comparison.
+
+Each bump leads to one other, its parent, so the bumps form trees whose roots are the ways out.
+They are numbered in preorder. A bump's children all reach it along the same straight, and the one
+that starts farthest away comes first:
+
+    a------b---p---c----#      numbers:  #  a...  b...  c...
+
+So the bumps from which she will pass p on this straight have the numbers just behind that of #:
+as many as a and b have descendants, themselves included. These are p's *feeders*.
+
+A cycle that the map has already is cut at one bump. That bump becomes a root, and a *stand-in*
+leaf takes its place under its parent. Trees of this kind are *doomed*, and are numbered last.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.native.kernels import kernel
+from fastaoc.native.spans import Span, fill, span_after, subspan
+from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
+from fastaoc.puzzles.patrol.tuned.bumps import bump
+
+# A stand-in's weight carries this bit into every sum that includes it. A tree has only one.
+ON_CYCLE = 1 << 31
+COUNT_BITS = ON_CYCLE - 1
+
+
+class Forest(NamedTuple):
+    """Tables by bump. The bumps into posts come last, and have no `onward`."""
+
+    onward: Span
+    weight: Span  # its descendants and itself
+    feeders: Span  # its descendants
+    number: Span
+    order: Span  # children before parents, and at the far end the bumps where cycles were cut
+    stand_in: Span  # by number, in doomed trees only: the number of the tree's stand-in
+
+
+@kernel
+def forest_after(previous: Span, obstacles: int, posts: int) -> Forest:
+    real, every = HEADINGS * obstacles, HEADINGS * (obstacles + posts)
+    onward = span_after(previous, np.uint32, real)
+    weight = span_after(onward, np.uint32, every)
+    feeders = span_after(weight, np.uint32, every)
+    number = span_after(feeders, np.uint32, every)
+    order = span_after(number, np.uint32, real + 1)
+    stand_in = span_after(order, np.uint32, every + obstacles)  # a cycle has four bumps or more
+    return Forest(onward, weight, feeders, number, order, stand_in)
+
+
+@kernel
+def count_children(forest: Forest, waiting: Span) -> None:
+    """Posts wait for one child more than they have, which keeps them out of the queue."""
+    real = len(forest.onward)
+    fill(subspan(waiting, 0, real), 0)
+    fill(subspan(waiting, real, len(waiting) - real), 1)
+    for child in range(real):
+        waiting[forest.onward[child]] += 1
+
+
+@kernel
+def weigh(forest: Forest, waiting: Span) -> int:
+    """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
+
+    Each bump is written to the queue, and the queue grows only if it belongs there. A branch
+    would be mispredicted half of the time.
+    """
+    fill(forest.weight, 1)
+    queue, queued = forest.order, 0
+    for leaf in range(len(forest.onward)):
+        queue[queued] = leaf
+        queued += waiting[leaf] == 0
+    weighed = 0
+    while weighed < queued:
+        child = queue[weighed]
+        parent = forest.onward[child]
+        forest.weight[parent] += forest.weight[child]
+        waiting[parent] -= 1
+        queue[queued] = parent
+        queued += waiting[parent] == 0
+        weighed += 1
+    return weighed
+
+
+@kernel
+def cut_cycles(forest: Forest, waiting: Span, ordered: int) -> int:
+    """Weigh the bumps that still wait. Returns where the list of cut bumps begins in `order`."""
+    first_cut, cut = len(forest.onward), 0
+    while ordered < first_cut:
+        while not waiting[cut]:
+            cut += 1
+        carried, member = 1 | ON_CYCLE, forest.onward[cut]
+        while member != cut:
+            carried += forest.weight[member]
+            forest.weight[member], waiting[member], forest.order[ordered] = carried, 0, member
+            ordered, member = ordered + 1, forest.onward[member]
+        first_cut -= 1
+        forest.weight[cut], waiting[cut], forest.order[first_cut] = 1 | ON_CYCLE, 0, cut
+    return first_cut
+
+
+@kernel
+def join_parent(forest: Forest, child: int) -> None:
+    parent = forest.onward[child]
+    forest.number[child] = 1 + (forest.feeders[parent] & COUNT_BITS)
+    forest.feeders[parent] += forest.weight[child]
+
+
+@kernel
+def line_up_children(forest: Forest) -> None:
+    """Set each number relative to the parent's. Farthest first is reading order, or its reverse."""
+    fill(forest.feeders, 0)
+    obstacles = len(forest.onward) // HEADINGS
+    for obstacle in range(obstacles):
+        join_parent(forest, bump(obstacle, UP))
+        join_parent(forest, bump(obstacle, RIGHT))
+        join_parent(forest, bump(obstacles - 1 - obstacle, DOWN))
+        join_parent(forest, bump(obstacles - 1 - obstacle, LEFT))
+
+
+@kernel
+def number_roots(forest: Forest, cuts: Span) -> int:
+    """Returns the first doomed number."""
+    free = 0
+    for way_out in range(len(forest.onward), len(forest.number)):
+        forest.number[way_out] = free
+        free += 1 + forest.feeders[way_out]
+    first_doomed = free
+    for index in range(len(cuts)):
+        # Its relative number is the stand-in's, and has to wait until its parent has a number.
+        forest.stand_in[free] = forest.number[cuts[index]]
+        forest.number[cuts[index]] = free
+        free += 1 + (forest.feeders[cuts[index]] & COUNT_BITS)
+    return first_doomed
+
+
+@kernel
+def number_stand_ins(forest: Forest, cuts: Span) -> None:
+    for index in range(len(cuts)):
+        cut = cuts[index]
+        tree = subspan(forest.stand_in, forest.number[cut], 1 + (forest.feeders[cut] & COUNT_BITS))
+        fill(tree, forest.number[forest.onward[cut]] + tree[0])
+
+
+@kernel
+def number(forest: Forest) -> int:
+    """Fill in the forest from its `onward` links. Returns the first doomed number."""
+    waiting = forest.feeders  # by bump, its children not yet weighed; the table is free until then
+    count_children(forest, waiting)
+    first_cut = cut_cycles(forest, waiting, weigh(forest, waiting))
+    cuts = subspan(forest.order, first_cut, len(forest.onward) - first_cut)
+    line_up_children(forest)
+    first_doomed = number_roots(forest, cuts)
+    for index in range(first_cut - 1, -1, -1):
+        child = forest.order[index]
+        forest.number[child] += forest.number[forest.onward[child]]
+    number_stand_ins(forest, cuts)
+    return first_doomed

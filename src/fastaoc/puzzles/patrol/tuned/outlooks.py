@@ -1,0 +1,105 @@
+"""What lies ahead of each cell in a row, kept up to date as a sweep moves down the map.
+
+A cell's *outlook* in one heading is the number of the bump ahead, and how many feeders the cell
+has. Both change only at an obstacle, or beside one, where a child's straight begins.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.native.kernels import kernel
+from fastaoc.native.spans import Span, fill, span_after
+from fastaoc.native.vectors import last_lane, load, repeated, running_total, store
+from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
+from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, bump, in_row, post
+from fastaoc.puzzles.patrol.tuned.numbering import Forest
+
+LANES = 16
+
+
+class Outlook(NamedTuple):
+    """By column, with the margin."""
+
+    ahead: Span
+    feeders: Span
+
+
+@kernel
+def outlook_after(previous: Span, width: int) -> Outlook:
+    length = (width + 2 * MARGIN + LANES - 1) // LANES * LANES + LANES
+    ahead = span_after(previous, np.uint32, length)
+    return Outlook(ahead, span_after(ahead, np.uint32, length))
+
+
+@kernel
+def look_from_top(obstacles: Obstacles, forest: Forest, up: Outlook, down: Outlook) -> None:
+    for column in range(len(obstacles.tops)):
+        way_out = bump(post(obstacles, column - MARGIN), UP)
+        up.ahead[column], up.feeders[column] = forest.number[way_out], forest.feeders[way_out]
+        down.ahead[column] = forest.number[bump(obstacles.tops[column], DOWN)]
+        down.feeders[column] = 0
+
+
+@kernel
+def pass_obstacle(
+    obstacles: Obstacles, forest: Forest, obstacle: int, up: Outlook, down: Outlook
+) -> None:
+    """Bring the columns' outlooks down past one obstacle."""
+    column = obstacles.columns[obstacle]
+    up.ahead[column] = forest.number[bump(obstacle, UP)]
+    up.feeders[column] = forest.feeders[bump(obstacle, UP)]
+    up.feeders[column + 1] -= forest.weight[bump(obstacle, LEFT)]
+    down.ahead[column] = forest.number[bump(obstacles.below[obstacle], DOWN)]
+    down.feeders[column] = 0
+    down.feeders[column - 1] += forest.weight[bump(obstacle, RIGHT)]
+
+
+@kernel
+def clear(changes: Outlook) -> None:
+    fill(changes.ahead, 0)
+    fill(changes.feeders, 0)
+
+
+@kernel
+def add_up(changes: Outlook) -> None:
+    """Turn the changes from column to column into the values themselves."""
+    ahead = feeders = repeated(0, np.uint32)
+    for column in range(0, len(changes.ahead) - LANES, LANES):
+        ahead = running_total(load(changes.ahead, column)) + last_lane(ahead)
+        feeders = running_total(load(changes.feeders, column)) + last_lane(feeders)
+        store(changes.ahead, column, ahead)
+        store(changes.feeders, column, feeders)
+
+
+@kernel
+def look_right(obstacles: Obstacles, forest: Forest, row: int, right: Outlook) -> None:
+    clear(right)
+    first, end = in_row(obstacles, row)
+    beyond = forest.number[bump(post(obstacles, row), RIGHT)]
+    for obstacle in range(end - 1, first - 1, -1):
+        column, here = obstacles.columns[obstacle], bump(obstacle, RIGHT)
+        right.ahead[column] = beyond - forest.number[here]
+        right.feeders[column] = -forest.feeders[here]
+        beyond = forest.number[here]
+    right.ahead[0] = beyond
+    for above in range(in_row(obstacles, row - 1)[0], first):
+        right.feeders[obstacles.columns[above]] += forest.weight[bump(above, UP)]
+    add_up(right)
+
+
+@kernel
+def look_left(obstacles: Obstacles, forest: Forest, row: int, left: Outlook) -> None:
+    clear(left)
+    first, end = in_row(obstacles, row)
+    way_out = bump(post(obstacles, row), LEFT)
+    left.ahead[0], left.feeders[0] = forest.number[way_out], forest.feeders[way_out]
+    beyond = forest.number[way_out]
+    for obstacle in range(first, end):
+        column, here = obstacles.columns[obstacle], bump(obstacle, LEFT)
+        left.ahead[column] = forest.number[here] - beyond
+        left.feeders[column] = forest.feeders[here]
+        beyond = forest.number[here]
+    for below in range(end, in_row(obstacles, row + 1)[1]):
+        left.feeders[obstacles.columns[below]] -= forest.weight[bump(below, DOWN)]
+    add_up(left)

@@ -1,0 +1,120 @@
+"""Sweep down a band of rows, and count the candidates in it that trap the guard."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.native.bits import count_ones, lowest_one
+from fastaoc.native.kernels import kernel
+from fastaoc.native.spans import Span, subspan
+from fastaoc.native.vectors import Vector, as_bits, load, load_widened, where
+from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
+from fastaoc.puzzles.patrol.marks import FIRST_VISIT_BITS, FIRST_VISIT_SHIFT, TRAP
+from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, in_row
+from fastaoc.puzzles.patrol.tuned.judging import NEVER, Around, Doom, feeders_of, trapped
+from fastaoc.puzzles.patrol.tuned.numbering import ON_CYCLE, Forest
+from fastaoc.puzzles.patrol.tuned.outlooks import (
+    LANES,
+    Outlook,
+    look_from_top,
+    look_left,
+    look_right,
+    outlook_after,
+    pass_obstacle,
+)
+from fastaoc.puzzles.scanning import Shape
+
+LANE_NUMBERS = np.arange(LANES, dtype=np.uint32)
+
+
+class Outlooks(NamedTuple):
+    """Those of one row, and of the two straights that the guard can be turned into beside it."""
+
+    up: Outlook
+    right: Outlook
+    down: Outlook
+    left: Outlook
+    right_below: Outlook
+    left_above: Outlook
+
+
+class Survey(NamedTuple):
+    """All that is known about the map before any candidate is judged."""
+
+    shape: Shape
+    route: Span
+    obstacles: Obstacles
+    forest: Forest
+
+
+@kernel
+def outlooks_after(previous: Span, width: int) -> Outlooks:
+    up = outlook_after(previous, width)
+    right = outlook_after(up.feeders, width)
+    down = outlook_after(right.feeders, width)
+    left = outlook_after(down.feeders, width)
+    right_below = outlook_after(left.feeders, width)
+    return Outlooks(up, right, down, left, right_below, outlook_after(right_below.feeders, width))
+
+
+@kernel
+def judge(looks: Outlooks, doom: Doom, column: int, first_visits: Vector) -> int:
+    at = MARGIN + column
+    up, right = load(looks.up.feeders, at), load(looks.right.feeders, at)
+    down, left = load(looks.down.feeders, at), load(looks.left.feeders, at)
+    on_cycle = ((up | right | down | left) >= ON_CYCLE) & (first_visits != NEVER)
+    around = Around(
+        feeders_of(load(looks.up.ahead, at), up, UP),
+        feeders_of(load(looks.right.ahead, at), right, RIGHT),
+        feeders_of(load(looks.down.ahead, at), down, DOWN),
+        feeders_of(load(looks.left.ahead, at), left, LEFT),
+    )
+    reached = (
+        load(looks.right_below.ahead, at),  # stopped heading up, she stands below and goes right
+        load(looks.down.ahead, at - 1),
+        load(looks.left_above.ahead, at),
+        load(looks.up.ahead, at + 1),
+    )
+    return trapped(around, doom, on_cycle, reached, first_visits)
+
+
+@kernel
+def mark_traps(marks: Span, column: int, traps: int) -> None:
+    while traps:
+        marks[column + lowest_one(traps)] |= TRAP
+        traps &= traps - 1
+
+
+@kernel
+def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: bool) -> int:
+    total, lanes = 0, load(LANE_NUMBERS, 0)
+    for column in range(0, width, LANES):
+        first_visits = load_widened(marks, column, lanes) >> FIRST_VISIT_SHIFT & FIRST_VISIT_BITS
+        first_visits = where(lanes < width - column, first_visits, NEVER)
+        if as_bits(first_visits != NEVER):
+            traps = judge(looks, doom, column, first_visits)
+            total += count_ones(traps)
+            if marking:
+                mark_traps(marks, column, traps)
+    return total
+
+
+@kernel
+def count_traps(survey: Survey, doom: Doom, looks: Outlooks, rows: range, marking: bool) -> int:
+    shape, route, obstacles, forest = survey
+    up, right, down, left, right_below, left_above = looks
+    look_from_top(obstacles, forest, up, down)
+    total, passed = 0, 0
+    # One round more, ahead of the band, fills in the outlooks that its first row takes over.
+    for row in range(rows.start - 1, rows.stop):
+        while passed < in_row(obstacles, row)[1]:
+            pass_obstacle(obstacles, forest, passed, up, down)
+            passed += 1
+        right, right_below, left_above, left = right_below, right, left, left_above
+        look_right(obstacles, forest, row + 1, right_below)
+        look_left(obstacles, forest, row, left)
+        if row >= rows.start:
+            looks = Outlooks(up, right, down, left, right_below, left_above)
+            marks = subspan(route, row * shape.stride, shape.width + LANES)
+            total += count_in_row(looks, doom, marks, shape.width, marking)
+    return total
