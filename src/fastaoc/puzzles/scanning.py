@@ -36,6 +36,15 @@ def block_at(text: Text, start: int) -> Vector:
 
 
 @kernel
+def trimmed_size(text: Text) -> int:
+    """The size without the last line end, and without empty lines behind it."""
+    size = len(text)
+    while size > 0 and text[size - 1] in (LF, CR):
+        size -= 1
+    return size
+
+
+@kernel
 def first_line_feed(text: Text) -> int:
     for start in range(0, len(text), WORD):
         line_feeds = as_bits(block_at(text, start) == LF)
@@ -46,17 +55,19 @@ def first_line_feed(text: Text) -> int:
 
 @kernel
 def measure(text: Text) -> Shape:
-    """The grid's shape, going by its first line. The height is 0 if other lines disagree."""
+    """The grid's shape, going by its first line. The height is 0 if other lines disagree.
+
+    The last line has no line end.
+    """
     line_feed = first_line_feed(text)
     crlf = 0 < line_feed < len(text) and text[line_feed - 1] == CR
     width, stride = line_feed - crlf, line_feed + 1
     ended = divide(len(text), stride)
-    rest = len(text) - ended * stride
-    regular = width > 0 and rest in (0, width)
+    regular = width > 0 and len(text) == ended * stride + width
     for row in range(ended):
         regular &= text[row * stride + line_feed] == LF
         regular &= text[row * stride + width] == (CR if crlf else LF)
-    return Shape(width, ended + (rest > 0) if regular else 0, stride)
+    return Shape(width, ended + 1 if regular else 0, stride)
 
 
 @kernel

@@ -8,8 +8,9 @@ from fastaoc.native.vectors import Vector
 from fastaoc.puzzles.beams.tuned.arms import arms_after, trace
 from fastaoc.puzzles.beams.tuned.components import components_after, condense
 from fastaoc.puzzles.beams.tuned.devices import count_entries, devices_after, link, post
-from fastaoc.puzzles.beams.tuned.searching import Contraption, count_lit, search_after
-from fastaoc.puzzles.scanning import Shape, bitmap_after, list_places, mark, measure
+from fastaoc.puzzles.beams.tuned.searching import Contraption, count_lit, plant, tree_after
+from fastaoc.puzzles.beams.tuned.trail import trail_after
+from fastaoc.puzzles.scanning import Shape, bitmap_after, list_places, mark, measure, trimmed_size
 
 ARGUMENTS = SOLVER_ARGUMENTS
 SLASH, BACKSLASH, BAR, DASH = b"/\\|-"
@@ -23,12 +24,12 @@ def is_device(tiles: Vector) -> Vector:
 @kernel
 def lay_out(bitmap: Span, shape: Shape, total: int) -> Contraption:
     devices = devices_after(bitmap, total, shape)
-    arms = arms_after(devices.nearest, len(devices.twists))
-    return Contraption(shape.stride, devices, arms, components_after(arms.tips, len(devices.twists)))
+    arms = arms_after(devices.shares, len(devices.twists))
+    return Contraption(devices, arms, components_after(arms.mirrors, len(devices.twists)))
 
 
 def solve(address: int, size: int, scratch: int) -> int:
-    text, slots = text_at(address, size), slots_at(scratch)
+    text, slots = text_at(address, trimmed_size(text_at(address, size))), slots_at(scratch)
     shape, bitmap = measure(text), bitmap_after(slots, text)
     if not shape.height:
         return protocol.NOT_CLEAN
@@ -38,15 +39,17 @@ def solve(address: int, size: int, scratch: int) -> int:
     if total + empty != shape.width * shape.height:
         return protocol.NOT_CLEAN
     grid = lay_out(bitmap, shape, total)
-    counts = span_after(grid.components.path, np.uint32, count_entries(shape))
-    search = search_after(counts, len(grid.devices.twists), len(text))
-    if not fits(slots, search.canvas):
+    counts = span_after(grid.components.completed, np.uint32, count_entries(shape))
+    tree = tree_after(counts, len(grid.devices.twists))
+    trail = trail_after(tree.marks, shape, len(grid.devices.twists))
+    if not fits(slots, trail.canvas.stroke_bits):
         return protocol.NEEDS_SCRATCH
-    list_places(bitmap, grid.devices.places)
+    list_places(bitmap, grid.devices.spots)
     link(grid.devices, text, shape)
-    trace(grid.devices, grid.arms, text, shape)
-    condense(grid.arms, grid.components, total)
+    trace(grid.devices, grid.arms)
+    leaders = condense(grid.arms, grid.components, total)
     posts = range(post(grid.devices, 0), post(grid.devices, len(counts)))
-    best = count_lit(grid, search, posts, counts, len(counts) if slots[protocol.WANTS_EVIDENCE] else 1)
+    plant(grid.components, tree, leaders, posts, posts.stop if slots[protocol.WANTS_EVIDENCE] else posts.start)
+    best = count_lit(grid, tree, trail, counts)
     leave_evidence(slots, counts)
     return pack(counts[0], best)

@@ -1,90 +1,88 @@
-"""Follow every arm to its end, which gives the graph of splitters."""
+r"""Splice out the mirrors, which leaves a graph of splitters.
+
+An *arm* is the way from a splitter's pointed end, or from a post, through any mirrors to the next
+splitter or off the grid:
+
+    /--.|..      Whatever reaches the - lights both of its arms, and so reaches the |.
+    \...|..
+
+That holds for a beam that passes lengthwise too, because one arm is the way it came. So there are
+two edges out of each splitter, however it is hit.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.calling import Text
+from fastaoc.native.bits import choose
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, fill, span_after
-from fastaoc.puzzles.beams.tuned.devices import (
-    HORIZONTAL_SPLITTER,
-    NO_MIRROR,
-    REVERSE,
-    Devices,
-    beam,
-    count_entries,
-    device_of,
-    entry_heading,
-    post,
-)
-from fastaoc.puzzles.headings import RIGHT, UP
-from fastaoc.puzzles.scanning import Shape
+from fastaoc.native.spans import Span, span_after
+from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, OPPOSITE, Devices, device_of, port
+from fastaoc.puzzles.headings import DOWN, HEADINGS, UP
 
-ARMS = 2  # a post uses one of them, and the other leads nowhere
+ARMS = 2
 
 
 class Arms(NamedTuple):
-    """Tables by device. A mirror's rows mean nothing."""
-
-    headings: Span  # the heading of its first arm; a splitter's second is the reverse
-    targets: Span  # two each: the splitter that the arm reaches, or the outside
-    lengths: Span  # the tiles on its arms, less the first; a tile that is crossed twice counts twice
-    travelling: Span  # while tracing: the arms that have not ended, and the beam at each one's tip
-    tips: Span
+    targets: Span  # two for each splitter and post: the splitter that the arm reaches, or outside
+    lengths: Span  # by splitter and post: at least as many as the tiles that it adds
+    far: Span  # by port: the port at the other end, beyond the mirrors spliced so far
+    mirrors: Span  # from the front the mirrors, and from the back the splitters and posts
 
 
 @kernel
 def arms_after(previous: Span, devices: int) -> Arms:
-    headings = span_after(previous, np.uint8, devices)
-    targets = span_after(headings, np.uint32, ARMS * devices)
+    targets = span_after(previous, np.uint32, ARMS * devices)
     lengths = span_after(targets, np.uint32, devices)
-    travelling = span_after(lengths, np.uint32, ARMS * devices)
-    return Arms(headings, targets, lengths, travelling, span_after(travelling, np.uint32, ARMS * devices))
+    far = span_after(lengths, np.uint32, HEADINGS * devices)
+    return Arms(targets, lengths, far, span_after(far, np.uint32, devices))
 
 
 @kernel
-def launch(devices: Devices, arms: Arms, text: Text, shape: Shape) -> int:
-    """Put every arm on its way. Returns how many there are."""
-    count = 0
+def sort_devices(devices: Devices, arms: Arms) -> int:
+    """Returns how many are mirrors. Each is written to both ends, and one end moves on."""
+    mirrors = 0
     for device in range(devices.outside):
-        heading = RIGHT if text[devices.places[device]] == HORIZONTAL_SPLITTER else UP
-        arms.headings[device] = heading
-        arms.travelling[count], arms.tips[count] = ARMS * device, beam(device, heading)
-        arms.travelling[count + 1] = ARMS * device + 1
-        arms.tips[count + 1] = beam(device, heading ^ REVERSE)
-        count += ARMS * (devices.twists[device] == NO_MIRROR)
-    for entry in range(count_entries(shape)):
-        device, heading = post(devices, entry), entry_heading(shape, entry)
-        arms.headings[device], arms.targets[ARMS * device + 1] = heading, devices.outside
-        arms.travelling[count], arms.tips[count] = ARMS * device, beam(device, heading)
-        count += 1
-    return count
+        arms.mirrors[mirrors] = arms.mirrors[devices.outside - 1 - device + mirrors] = device
+        mirrors += devices.twists[device] != NO_MIRROR
+    return mirrors
 
 
 @kernel
-def advance(devices: Devices, arms: Arms, count: int) -> int:
-    """Move each arm on to its next device, and keep those that met a mirror. Returns how many.
-
-    Arms are short. Following one at a time would mispredict the end of each.
-    """
-    kept = 0
-    for index in range(count):
-        arm, tip = arms.travelling[index], arms.tips[index]
-        arrival = devices.onward[tip]
-        device = device_of(arrival)
-        distance = abs(devices.diagonals[device] - devices.diagonals[device_of(tip)])
-        arms.lengths[arm // ARMS] += distance
-        arms.targets[arm] = min(device, devices.outside)
-        arms.travelling[kept], arms.tips[kept] = arm, arrival ^ devices.twists[device]
-        kept += devices.twists[device] != NO_MIRROR
-    return kept
+def splice(devices: Devices, arms: Arms, side: int, twist: int) -> None:
+    """Join the two ways that meet at one face of a mirror, as in a doubly linked list."""
+    partner = side ^ twist
+    first, second = arms.far[side], arms.far[partner]
+    arms.far[first], arms.far[second] = second, first
+    devices.shares[first] += devices.shares[side] + devices.shares[partner]
 
 
 @kernel
-def trace(devices: Devices, arms: Arms, text: Text, shape: Shape) -> None:
-    """Every arm ends: mirrors are reversible, so it cannot run into a ring that it did not start on."""
-    fill(arms.lengths, 0)
-    count = launch(devices, arms, text, shape)
-    while count:
-        count = advance(devices, arms, count)
+def follow(devices: Devices, arms: Arms, start: int) -> tuple[int, int]:
+    """The arm's target and length. Between two pointed ends, only one direction counts."""
+    end = arms.far[start]
+    target = device_of(end)
+    inside = target < devices.outside
+    repeated = inside & (end < start) & ((end ^ devices.ends[target]) & 1 == 0)
+    length = devices.shares[start] + devices.shares[end]
+    return choose(inside, target, devices.outside), choose(repeated, 0, length)
+
+
+@kernel
+def trace(devices: Devices, arms: Arms) -> None:
+    for index in range(len(arms.far)):
+        arms.far[index] = devices.facing[index]
+    mirrors = sort_devices(devices, arms)
+    for index in range(mirrors):
+        mirror = arms.mirrors[index]
+        splice(devices, arms, port(mirror, UP), devices.twists[mirror])
+        splice(devices, arms, port(mirror, DOWN), devices.twists[mirror])
+    for index in range(mirrors, devices.outside):
+        splitter = arms.mirrors[index]
+        start = port(splitter, devices.ends[splitter])
+        arms.targets[ARMS * splitter], one = follow(devices, arms, start)
+        arms.targets[ARMS * splitter + 1], other = follow(devices, arms, start ^ OPPOSITE)
+        arms.lengths[splitter] = 1 + one + other
+    for post in range(devices.outside + 1, len(arms.lengths)):
+        arms.targets[ARMS * post], length = follow(devices, arms, port(post, devices.ends[post]))
+        arms.targets[ARMS * post + 1], arms.lengths[post] = devices.outside, 1 + length

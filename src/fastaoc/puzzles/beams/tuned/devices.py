@@ -1,16 +1,7 @@
-r"""Devices (mirrors and splitters), linked so that a beam jumps from one to the next.
+"""Devices (mirrors and splitters), linked so that a beam jumps from one to the next.
 
-A *beam* is a device and a heading. Outside every edge entry stands a *post*, numbered like a
-device, where that entry's beam starts and where a beam that leaves there ends.
-
-An *arm* is the way of one beam out of a splitter or a post, through mirrors, to the next splitter
-or off the grid:
-
-    ..\..|..      Whatever reaches the - lights both of its arms, and so reaches the |.
-    ..\--/..
-
-That holds for a beam that passes lengthwise too, because one arm is the way it came. So splitters
-form a graph with two edges out of each.
+A device has a *port* on each of its four sides, and each port faces one other across a straight.
+At every edge entry stands a *post*, numbered like a device, whose port faces into the grid.
 """
 
 from typing import NamedTuple
@@ -21,26 +12,30 @@ from fastaoc.native.bits import choose, divide
 from fastaoc.native.calling import Text
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, span_after
+from fastaoc.puzzles.beams.tuned.canvas import spot
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.scanning import BURST, Shape
 
-# A mirror turns a heading by exclusive or: / swaps up with right, and \ swaps up with left.
+# A mirror joins its sides in pairs, and exclusive or with its twist gives a side's partner.
 NO_MIRROR = 0
-TWISTS = np.zeros(256, np.uint8)
-TWISTS[ord("/")], TWISTS[ord("\\")] = UP ^ RIGHT, UP ^ LEFT
-REVERSE = UP ^ DOWN
-HORIZONTAL_SPLITTER = ord("-")
+TWISTS = np.full(256, NO_MIRROR, np.uint8)
+TWISTS[ord("/")], TWISTS[ord("\\")] = UP ^ LEFT, UP ^ RIGHT
+OPPOSITE = UP ^ DOWN
+
+SPLITTER_ENDS = np.full(256, UP, np.uint8)
+SPLITTER_ENDS[ord("-")] = RIGHT
 
 
 class Devices(NamedTuple):
     """Devices in reading order, then one that stands for the outside, then the posts."""
 
     outside: int
-    places: Span  # a post's place is that of its edge tile
-    diagonals: Span  # row + column, whose difference is the distance along either axis
+    spots: Span  # on the canvas; a post's is that of its edge tile
     twists: Span
-    onward: Span  # by beam that leaves a device: the beam that arrives at the next
+    ends: Span  # one of a splitter's two pointed sides, or the side of a post that faces in
     nearest: Span  # by column, while linking
+    facing: Span  # by port
+    shares: Span  # by port: added to that of the facing port, it gives the straight's length
 
 
 @kernel
@@ -51,22 +46,23 @@ def count_entries(shape: Shape) -> int:
 @kernel
 def devices_after(previous: Span, total: int, shape: Shape) -> Devices:
     every = total + 1 + count_entries(shape)
-    places = span_after(previous, np.uint32, every + BURST)
-    diagonals = span_after(places, np.uint32, every)
-    twists = span_after(diagonals, np.uint8, every)
-    onward = span_after(twists, np.uint32, HEADINGS * every)
-    nearest = span_after(onward, np.uint32, shape.width)
-    return Devices(total, places, diagonals, twists, onward, nearest)
+    spots = span_after(previous, np.uint32, every + BURST)
+    twists = span_after(spots, np.uint8, every)
+    ends = span_after(twists, np.uint8, every)
+    nearest = span_after(ends, np.uint32, shape.width)
+    facing = span_after(nearest, np.uint32, HEADINGS * every)
+    shares = span_after(facing, np.int32, HEADINGS * every)
+    return Devices(total, spots, twists, ends, nearest, facing, shares)
 
 
 @kernel
-def beam(device: int, heading: int) -> int:
-    return HEADINGS * device + heading
+def port(device: int, side: int) -> int:
+    return HEADINGS * device + side
 
 
 @kernel
-def device_of(beam: int) -> int:
-    return beam // HEADINGS
+def device_of(port: int) -> int:
+    return port // HEADINGS
 
 
 @kernel
@@ -76,23 +72,25 @@ def post(devices: Devices, entry: int) -> int:
 
 
 @kernel
-def entry_heading(shape: Shape, entry: int) -> int:
-    if entry < 2 * shape.height:
-        return RIGHT if entry < shape.height else LEFT
-    return DOWN if entry < 2 * shape.height + shape.width else UP
+def connect(devices: Devices, first: int, side: int, second: int) -> None:
+    devices.facing[port(first, side)] = port(second, side ^ OPPOSITE)
+    devices.facing[port(second, side ^ OPPOSITE)] = port(first, side)
 
 
 @kernel
-def connect(devices: Devices, first: int, second: int, heading: int) -> None:
-    devices.onward[beam(first, heading)] = beam(second, heading)
-    devices.onward[beam(second, heading ^ REVERSE)] = beam(first, heading ^ REVERSE)
+def locate(devices: Devices, shape: Shape, device: int, row: int, column: int) -> None:
+    """A straight's length is row + column at its lower or right end, less the same at the other."""
+    devices.spots[device] = spot(shape, row, column)
+    devices.shares[port(device, UP)] = devices.shares[port(device, LEFT)] = row + column
+    devices.shares[port(device, DOWN)] = devices.shares[port(device, RIGHT)] = -row - column
 
 
 @kernel
-def place_post(devices: Devices, shape: Shape, device: int, row: int, column: int) -> None:
-    devices.places[device] = row * shape.stride + column
-    devices.diagonals[device] = row + column
-    devices.twists[device] = NO_MIRROR
+def set_post(devices: Devices, shape: Shape, device: int, row: int, column: int, side: int) -> None:
+    devices.twists[device], devices.ends[device] = NO_MIRROR, side
+    locate(devices, shape, device, row, column)
+    # With a second arm, which only leads back to itself, a post can be treated like a splitter.
+    devices.facing[port(device, side ^ OPPOSITE)] = port(device, side)
 
 
 @kernel
@@ -100,13 +98,13 @@ def link_posts(devices: Devices, shape: Shape) -> None:
     """Link the grid as if it were empty."""
     for row in range(shape.height):
         left, right = post(devices, row), post(devices, shape.height + row)
-        place_post(devices, shape, left, row, 0)
-        place_post(devices, shape, right, row, shape.width - 1)
-        connect(devices, left, right, RIGHT)
+        set_post(devices, shape, left, row, 0, RIGHT)
+        set_post(devices, shape, right, row, shape.width - 1, LEFT)
+        connect(devices, left, RIGHT, right)
     for column in range(shape.width):
         top = post(devices, 2 * shape.height + column)
-        place_post(devices, shape, top, 0, column)
-        place_post(devices, shape, top + shape.width, shape.height - 1, column)
+        set_post(devices, shape, top, 0, column, DOWN)
+        set_post(devices, shape, top + shape.width, shape.height - 1, column, UP)
         devices.nearest[column] = top
 
 
@@ -116,14 +114,15 @@ def link(devices: Devices, text: Text, shape: Shape) -> None:
     link_posts(devices, shape)
     row_before = -1
     for device in range(devices.outside):
-        place = devices.places[device]
+        place = devices.spots[device]
         row = divide(place, shape.stride)
-        column = place - row * shape.stride
-        devices.diagonals[device], devices.twists[device] = row + column, TWISTS[text[place]]
-        connect(devices, choose(row == row_before, device - 1, post(devices, row)), device, RIGHT)
-        connect(devices, device, post(devices, shape.height + row), RIGHT)
-        connect(devices, devices.nearest[column], device, DOWN)
+        column, tile = place - row * shape.stride, text[place]
+        devices.twists[device], devices.ends[device] = TWISTS[tile], SPLITTER_ENDS[tile]
+        locate(devices, shape, device, row, column)
+        connect(devices, device, LEFT, choose(row == row_before, device - 1, post(devices, row)))
+        connect(devices, device, RIGHT, post(devices, shape.height + row))
+        connect(devices, device, UP, devices.nearest[column])
         devices.nearest[column], row_before = device, row
     for column in range(shape.width):
         bottom = post(devices, 2 * shape.height + shape.width + column)
-        connect(devices, devices.nearest[column], bottom, DOWN)
+        connect(devices, bottom, UP, devices.nearest[column])

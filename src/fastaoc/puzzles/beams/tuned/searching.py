@@ -1,128 +1,94 @@
 """Find the best entry by walking the tree of components, from the outside up to the posts.
 
-Going up from a base, a breadth-first flood adds to the *trail* the splitters that the base did
-not reach. Coming down takes them off again. So the large cycle is flooded once for all entries.
-
-The trail is painted only for an entry whose arms are long enough in sum to beat the best so far.
+Going up from a base, a flood adds to the trail what the base did not reach, and coming down takes
+it off again. So the large cycle is flooded and painted once for all entries. A branch is entered
+only if its weight leaves room to beat the best entry so far.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from fastaoc.native.bits import choose
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, fill, span_after
-from fastaoc.puzzles.beams.tuned.arms import ARMS, Arms
+from fastaoc.puzzles.beams.tuned.arms import Arms
 from fastaoc.puzzles.beams.tuned.components import Components
 from fastaoc.puzzles.beams.tuned.devices import Devices
-from fastaoc.puzzles.beams.tuned.painting import ADD, REMOVE, paint
+from fastaoc.puzzles.beams.tuned.trail import Trail, flood, most_lit, paint, retreat, start_trail
 
 NONE = 2**32 - 1
+UNWANTED = -(2**62)  # as a peak: lower than any, and
+WANTED = 2**62  # higher than any
 
 
 class Contraption(NamedTuple):
     """All that is known about the grid before any entry is counted."""
 
-    stride: int
     devices: Devices
     arms: Arms
     components: Components
 
 
-class Search(NamedTuple):
-    """One thread's working memory."""
+class Tree(NamedTuple):
+    """Tables by leader or post."""
 
-    children: Span  # by leader: the next of the components above it that waits for its turn
+    peaks: Span  # the greatest weight of any post above it
+    eldest: Span  # the child with the highest peak, which gets the first turn
+    children: Span  # the next child that waits for its turn
     siblings: Span
-    marks: Span  # by leader: the trail's length before it was flooded
-    reached: Span  # by device
-    trail: Span
-    lengths: Span  # by position on the trail: the summed lengths of all before it
-    lit: Span  # by position on the trail, as far as it is painted: the tiles lit by all before it
-    canvas: Span
+    marks: Span  # where the trail ended before it was flooded
 
 
 @kernel
-def search_after(previous: Span, devices: int, places: int) -> Search:
-    children = span_after(previous, np.uint32, devices)
+def tree_after(previous: Span, devices: int) -> Tree:
+    peaks = span_after(previous, np.int64, devices)
+    eldest = span_after(peaks, np.uint32, devices)
+    children = span_after(eldest, np.uint32, devices)
     siblings = span_after(children, np.uint32, devices)
-    marks = span_after(siblings, np.uint32, devices)
-    reached = span_after(marks, np.uint8, devices)
-    trail = span_after(reached, np.uint32, devices + 1)
-    lengths = span_after(trail, np.uint32, devices + 1)
-    lit = span_after(lengths, np.uint32, devices + 1)
-    canvas = span_after(lit, np.uint8, places)
-    return Search(children, siblings, marks, reached, trail, lengths, lit, canvas)
+    return Tree(peaks, eldest, children, siblings, span_after(siblings, np.uint32, devices))
 
 
 @kernel
-def plant(grid: Contraption, search: Search, posts: range) -> None:
-    """Build the part of the tree that lies between these posts and the outside."""
-    outside = grid.devices.outside
-    fill(search.children, NONE)
+def graft(tree: Tree, child: int, base: int) -> None:
+    """Put the child first if it has the highest peak so far, and second if not."""
+    first = tree.children[base]
+    highest = (first == NONE) | (tree.peaks[child] > tree.peaks[base])
+    second = tree.siblings[choose(highest, child, first)]
+    tree.siblings[choose(highest, child, first)] = child
+    tree.siblings[child] = choose(highest, first, second)
+    tree.children[base] = choose(highest, child, first)
+    tree.peaks[base] = max(tree.peaks[base], tree.peaks[child])
+
+
+@kernel
+def plant(found: Components, tree: Tree, leaders: int, posts: range, last_exact: int) -> None:
+    fill(tree.peaks, UNWANTED)
+    fill(tree.children, NONE)
     for post in posts:
-        child, joined = post, False
-        while not joined:
-            base = grid.components.bases[child]
-            joined = base == outside or search.children[base] != NONE
-            search.siblings[child], search.children[base] = search.children[base], child
-            child = base
+        tree.peaks[post] = WANTED if post <= last_exact else found.weights[post]
+        graft(tree, post, found.bases[post])
+    for index in range(leaders - 1, -1, -1):
+        graft(tree, found.completed[index], found.bases[found.completed[index]])
 
 
 @kernel
-def flood(arms: Arms, search: Search, start: int, end: int) -> int:
-    """Add all that `start` reaches to the trail, which is also the queue. Returns its new end."""
-    search.trail[end], search.reached[start] = start, True
-    position, end = end, end + 1
-    while position < end:
-        device = search.trail[position]
-        search.lengths[position + 1] = search.lengths[position] + arms.lengths[device] + 1
-        for arm in range(ARMS):
-            target = arms.targets[ARMS * device + arm]
-            search.trail[end] = target
-            end += not search.reached[target]
-            search.reached[target] = True
-        position += 1
-    return end
-
-
-@kernel
-def repaint(grid: Contraption, search: Search, painted: int, wanted: int) -> None:
-    """Paint more of the trail, or less."""
-    coat = ADD if wanted > painted else REMOVE
-    for position in range(min(painted, wanted), max(painted, wanted)):
-        dark = paint(grid.devices, grid.arms, search.canvas, grid.stride, search.trail[position], coat)
-        search.lit[position + 1] = search.lit[position] + dark
-
-
-@kernel
-def count_lit(grid: Contraption, search: Search, posts: range, counts: Span, exact: int) -> int:
-    """The most tiles lit from any of the posts.
-
-    `counts` gets the count of each entry below `exact`, and of others that were painted.
-    """
-    outside = grid.devices.outside
-    plant(grid, search, posts)
-    fill(search.reached, False)
-    fill(search.canvas, 0)
-    search.reached[outside], search.lengths[0], search.lit[0] = True, 0, 0
-    leader, end, painted, best = outside, 0, 0, 0
-    while leader != outside or search.children[outside] != NONE:
-        child = search.children[leader]
+def count_lit(grid: Contraption, tree: Tree, trail: Trail, counts: Span) -> int:
+    """The most tiles lit from any post of the tree. `counts` gets those that were painted."""
+    outside, found = grid.devices.outside, grid.components
+    leader, extent, best = outside, start_trail(trail, outside), 0
+    while True:
+        child = tree.children[leader]
+        to_beat = best - most_lit(trail, extent) + found.weights[leader]
+        while child != NONE and tree.peaks[child] <= to_beat:
+            child = tree.siblings[child]
         if child != NONE:
-            search.children[leader], search.marks[child] = search.siblings[child], end
-            leader, end = child, flood(grid.arms, search, child, end)
+            tree.children[leader], tree.marks[child] = tree.siblings[child], extent.end
+            leader, extent = child, flood(grid.arms, trail, extent, child)
             continue
-        entry = leader - outside - 1
-        bound = search.lit[painted] + search.lengths[end] - search.lengths[painted]
-        if entry >= 0 and (bound > best or entry < exact):
-            repaint(grid, search, painted, end)
-            painted, counts[entry], best = end, search.lit[end], max(best, search.lit[end])
-        mark = search.marks[leader]
-        if painted > mark:
-            repaint(grid, search, painted, mark)
-            painted = mark
-        for position in range(mark, end):
-            search.reached[search.trail[position]] = False
-        leader, end = grid.components.bases[leader], mark
-    return best
+        if leader == outside:
+            return best
+        if leader > outside:
+            extent = paint(grid.devices, trail, extent)
+            counts[leader - outside - 1], best = extent.coat.lit, max(best, extent.coat.lit)
+        leader, extent = found.bases[leader], retreat(trail, extent, tree.marks[leader])

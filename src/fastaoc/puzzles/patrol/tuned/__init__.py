@@ -23,7 +23,7 @@ from fastaoc.puzzles.patrol.tuned.judging import Doom
 from fastaoc.puzzles.patrol.tuned.numbering import forest_after, number
 from fastaoc.puzzles.patrol.tuned.sweeping import Survey, count_traps, outlooks_after
 from fastaoc.puzzles.patrol.tuned.walking import NO_GUARD, OBSTACLE, TOO_LONG, Lab, count_traps_on_foot, find_guard, walk
-from fastaoc.puzzles.scanning import Shape, bitmap_after, mark, measure
+from fastaoc.puzzles.scanning import Shape, bitmap_after, mark, measure, trimmed_size
 
 ARGUMENTS = SOLVER_ARGUMENTS
 
@@ -53,7 +53,7 @@ def grow_forest(survey: Survey) -> int:
 
 
 def solve(address: int, size: int, scratch: int) -> int:
-    text, slots = text_at(address, size), slots_at(scratch)
+    text, slots = text_at(address, trimmed_size(text_at(address, size))), slots_at(scratch)
     shape, bitmap = measure(text), bitmap_after(slots, text)
     if not shape.height:
         return protocol.NOT_CLEAN
