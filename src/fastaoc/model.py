@@ -59,3 +59,13 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.detail if self.file is None else f"{self.file}: {self.detail}"
+
+
+def whole_number(name: str, value: object, least: int | None = None) -> int:
+    """Check an argument. NumPy's integers pass; floats and booleans do not."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    number: int = value.__index__()
+    if least is not None and number < least:
+        raise ValueError(f"{name} must be at least {least}, not {number}")
+    return number

@@ -1,0 +1,26 @@
+"""Chance for the generators, the same on every platform and in every version of Python."""
+
+from random import Random
+
+
+class Dice:
+    """Python may change how `randint` or `shuffle` use the generator, so they are not called."""
+
+    def __init__(self, seed: int) -> None:
+        self._source = Random(str(seed))  # an int would lose its sign
+
+    def roll(self, low: int, high: int) -> int:
+        """A number from `low` to `high`, both included."""
+        return low + int(self._source.random() * (high - low + 1))
+
+    def shuffled(self, items: list[int]) -> list[int]:
+        return sorted(items, key=lambda _: self._source.random())
+
+    def scatter(self, count: int, shares: dict[bytes, int], rest: bytes) -> bytes:
+        """`count` tiles, each of which has its share in 256 of the chances."""
+        table = b"".join(tile * share for tile, share in shares.items()).ljust(256, rest)
+        return self._source.randbytes(count).translate(table)
+
+
+def as_text(tiles: bytes | bytearray, width: int) -> bytes:
+    return b"".join(tiles[start : start + width] + b"\n" for start in range(0, len(tiles), width))
