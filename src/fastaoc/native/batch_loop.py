@@ -1,8 +1,4 @@
-"""Run a tuned solver over many inputs in one native call.
-
-A grid takes tens of microseconds, which is about what it costs threads to hand over the GIL. So
-a batch gives it up once for a whole chunk.
-"""
+"""Run the tuned solvers over many inputs in one native call, and so without the GIL."""
 
 from typing import Any
 
@@ -11,10 +7,10 @@ from llvmlite import ir
 from numba import types
 
 from fastaoc.native.kernels import primitive
-from fastaoc.native.protocol import NEEDS_SCRATCH
+from fastaoc.native.protocol import NEEDS_SCRATCH, NOT_CLEAN
 from fastaoc.native.spans import span_at
 
-ARGUMENTS = (types.int64,) * 6
+ARGUMENTS = (types.int64, types.int64, types.int64, types.int32, types.int32, types.int64)
 
 
 @primitive
@@ -26,11 +22,14 @@ def call_solver(_: Any, solver: Any, text: Any, size: Any, scratch: Any) -> Any:
     return types.int64(types.int64, types.int64, types.int32, types.int64), build
 
 
-def solve(solver: int, texts: int, sizes: int, first: int, count: int, scratch: int) -> int:
+def solve(solvers: int, texts: int, sizes: int, first: int, count: int, scratch: int) -> int:
     """Replace each size by that text's result. Stop early, and say where, to get more scratch."""
-    addresses, results = span_at(texts, np.uintp, count), span_at(sizes, np.int64, count)
+    solver_of, text_of = span_at(solvers, np.int64, count), span_at(texts, np.uintp, count)
+    results = span_at(sizes, np.int64, count)
     for index in range(first, count):
-        result = call_solver(solver, addresses[index], results[index], scratch)
+        result = NOT_CLEAN
+        if solver_of[index]:
+            result = call_solver(solver_of[index], text_of[index], results[index], scratch)
         if result == NEEDS_SCRATCH:
             return index
         results[index] = result

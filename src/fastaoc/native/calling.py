@@ -53,5 +53,10 @@ def leave_evidence(slots: Span, evidence: Span) -> None:
 
 
 @kernel
+def threads_offered(slots: Span) -> int:
+    return max(1, slots[protocol.THREADS])
+
+
+@kernel
 def pack(part1: int, part2: int) -> int:
     return part1 | (part2 + protocol.PART2_BIAS) << protocol.HALF

@@ -48,22 +48,23 @@ def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
 def compile_for_c(function: Callable[..., int], arguments: tuple[Any, ...]) -> Any:
     """Compile a function of integers, now, so that ctypes can call it."""
     compiled = CFunc(function, (arguments, numba.int64), {}, {"_nrt": False, **OPTIONS})
-    compiled._cache = CheckedCache(function)
+    compiled._cache = CheckedCache(function, parallel=False)
     compiled.compile()
     return compiled
 
 
 def _dispatcher(function: Function, *, parallel: bool) -> Function:
     dispatcher = numba.njit(nogil=True, parallel=parallel, **OPTIONS)(function)
-    dispatcher._cache = CheckedCache(function)
+    dispatcher._cache = CheckedCache(function, parallel=parallel)
     return cast(Function, dispatcher)
 
 
 class CheckedCache(NullCache):
     """Keeps a kernel's compilations in `native.cache`, in place of `cache=True`."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.name = f"{function.__module__}.{function.__qualname__}"
+    def __init__(self, function: Callable[..., Any], *, parallel: bool) -> None:
+        # One function can be built both ways, and Numba's own key would not tell them apart.
+        self.name = f"{function.__module__}.{function.__qualname__}{'.parallel' * parallel}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         stored = cache.read(self._entry_name(sig, target_context))

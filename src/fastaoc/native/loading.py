@@ -11,6 +11,8 @@ from typing import Any
 from fastaoc.native import cache, image
 from fastaoc.native.threads import LOADING
 
+BATCH_LOOP = "fastaoc.native.batch_loop"
+
 _addresses: dict[str, int] = {}
 _compilations: list[Any] = []  # Numba's code lives as long as these do
 
@@ -39,6 +41,8 @@ def _from_numba(module_name: str) -> int:
     _compilations.append(compiled)
     if image.supported() and cache.read(f"{module_name}.image") is None:
         _store_image(module_name, compiled)
+    if module_name != BATCH_LOOP:
+        address_of_solve(BATCH_LOOP)  # it is tiny, and a later batch should not import Numba for it
     return int(compiled.address)
 
 

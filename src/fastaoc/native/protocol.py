@@ -8,6 +8,7 @@ returns one integer: both answers packed together, or a status.
 CRASHED = 0
 NOT_CLEAN = -1  # the text needs tidying, or is no valid input
 NEEDS_SCRATCH = -2  # call again with as much scratch memory as the NEEDED slot says
+NEEDS_THREADS = -3  # the rest is worth sharing out: call the puzzle's threaded kernel to finish
 
 # A packed answer has part 1 in its low half, and part 2 + PART2_BIAS in its high half.
 HALF = 32
@@ -22,7 +23,9 @@ NEEDED = 1
 WANTS_EVIDENCE = 2  # set by a caller who will read the evidence, which may take extra work
 EVIDENCE_START = 3  # where the kernel left its evidence, in bytes from the start of the scratch
 EVIDENCE_END = 4
-EVIDENCE_DETAIL = 5  # one more number, whose meaning is the puzzle's
+THREADS = 5  # set by a caller who has more than one to offer
+MEMO = 6  # this slot and the next mean what the puzzle likes
 SLOTS = 8
 
 SMALLEST_SCRATCH = 1 << 18  # a kernel may count on this much without asking
+LEAST_SIZE_FOR_THREADS = 1 << 18  # bytes of text; below this, threads cost what they save

@@ -31,8 +31,10 @@ class Scratch(threading.local):
         if self.slots[protocol.CAPACITY] > MOST_KEPT:
             self._replace(protocol.SMALLEST_SCRATCH)
 
-    def evidence(self) -> bytes:
-        return self._memory[self.slots[protocol.EVIDENCE_START] : self.slots[protocol.EVIDENCE_END]]
+    def evidence(self) -> memoryview:
+        """What the last kernel left behind. The next one on this thread overwrites it."""
+        start, end = self.slots[protocol.EVIDENCE_START], self.slots[protocol.EVIDENCE_END]
+        return memoryview(self._memory)[start:end]
 
     def _replace(self, size: int) -> None:
         try:

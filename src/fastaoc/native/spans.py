@@ -8,6 +8,7 @@ array.
 import operator
 from typing import Any, Protocol
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -137,6 +138,18 @@ def address_of(_: Any, span: Any, index: Any) -> Any:
         return builder.ptrtoint(builder.gep(data, [arguments[1]]), ir.IntType(64))
 
     return types.int64(span, types.int64), build
+
+
+@kernel
+def skip_copies(previous: Span, last: Span, copies: int) -> Span:
+    """An empty span behind that many copies of all that follows `previous`, up to `last`.
+
+    This gives each thread working memory of its own.
+    """
+    start = address_of(previous, len(previous))
+    size = address_of(last, len(last)) - start + CACHE_LINE
+    behind: Span = span_at(start + copies * size, np.uint8, 0)
+    return behind
 
 
 @kernel

@@ -29,11 +29,16 @@ def available() -> int:
     return os.cpu_count() or 1
 
 
+def usable(wanted: int) -> int:
+    """How many of the wanted threads prange can have in this process."""
+    return 1 if wanted == 1 or _forked or _forked_before_import() else min(wanted, available())
+
+
 @contextmanager
 def claim(wanted: int) -> Iterator[int]:
     """Yield how many threads prange has for this block. On 1, run the serial kernel."""
-    wanted = min(wanted, available())
-    if wanted == 1 or _forked or _forked_before_import() or not _in_prange.acquire(blocking=False):
+    wanted = usable(wanted)
+    if wanted == 1 or not _in_prange.acquire(blocking=False):
         yield 1
         return
     try:

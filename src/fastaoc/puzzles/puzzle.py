@@ -1,9 +1,12 @@
 """One row of the table of puzzles."""
 
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
+from fastaoc.native.threads import LOADING
 from fastaoc.reading.rules import Rules
 
 
@@ -13,7 +16,16 @@ class Puzzle(NamedTuple):
     package: str
     rules: Rules
     official_size: int  # a grid's side, or the number of passes
+    brief: bool = False  # solved in about a microsecond, so that threads cannot repay
+    # The notes for a missing part 2, from the tuned kernel's evidence.
+    why_no_part2: Callable[[memoryview], tuple[str, ...]] = lambda _: ()
 
     def module(self, name: str) -> ModuleType:
         """One of the files that every puzzle's folder has, imported on first use."""
-        return import_module(f"{self.package}.{name}")
+        return _imported(f"{self.package}.{name}")
+
+
+@cache
+def _imported(name: str) -> ModuleType:
+    with LOADING:
+        return import_module(name)

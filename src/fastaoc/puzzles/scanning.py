@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.native.bits import WORD, count_ones, divide, lowest_one
-from fastaoc.native.calling import Text
+from fastaoc.native.calling import Text, text_at
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, span_after
 from fastaoc.native.vectors import Vector, as_bits, load, load_rest
@@ -36,9 +36,9 @@ def block_at(text: Text, start: int) -> Vector:
 
 
 @kernel
-def trimmed_size(text: Text) -> int:
-    """The size without the last line end, and without empty lines behind it."""
-    size = len(text)
+def trimmed_size(address: int, size: int) -> int:
+    """The text's size without the last line end, and without empty lines behind it."""
+    text = text_at(address, size)
     while size > 0 and text[size - 1] in (LF, CR):
         size -= 1
     return size

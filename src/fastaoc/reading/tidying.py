@@ -12,9 +12,6 @@ MOST_LINES_NAMED = 5
 
 def tidy(saved: bytes, rules: Rules, *, bare: bool = False) -> tuple[bytes, tuple[str, ...]]:
     """Clean text, and notes on the lines left out. A `bare` input has nothing around its rows."""
-    text = _with_plain_line_ends(saved)
-    if is_clean(text, rules):
-        return text, ()
     lines = read_lines(saved)
     rows, notes = (lines, []) if bare else unwrap(lines, rules)
     check_rows(rows, rules)
@@ -23,12 +20,15 @@ def tidy(saved: bytes, rules: Rules, *, bare: bool = False) -> tuple[bytes, tupl
     return text, (*notes, *_blank_line_notes(rows))
 
 
-def _with_plain_line_ends(saved: bytes) -> bytes:
+def as_clean(saved: bytes, rules: Rules) -> bytes | None:
+    """Clean text, if the input needs no more than plain line ends. This is much quicker."""
     text = saved.replace(b"\r\n", b"\n") if b"\r" in saved else saved
-    return text if text.endswith(b"\n") else text + b"\n"
+    if not text.endswith(b"\n") or text.endswith(b"\n\n"):
+        text = text.rstrip(b"\n") + b"\n"
+    return text if _is_clean(text, rules) else None
 
 
-def is_clean(text: bytes, rules: Rules) -> bool:
+def _is_clean(text: bytes, rules: Rules) -> bool:
     """Whole-text checks only: they run at C speed, so a clean input costs no loop over its rows."""
     width = text.find(b"\n")
     stride = width + 1

@@ -11,6 +11,24 @@ from fastaoc.model import Parts
 from fastaoc.puzzles.puzzle import Puzzle
 from fastaoc.reading.rules import Rules
 
+SEATS = 1024
+
+
+def parts(highest: int, gaps: list[int]) -> Parts:
+    """Both answers, from the highest id and every free seat between two taken ones."""
+    if len(gaps) == 1:
+        return highest, gaps[0], ()
+    if not gaps:
+        return highest, None, ("no part 2: no free seat lies between two taken ones",)
+    listed = ", ".join(map(str, gaps))
+    return highest, None, (f"no part 2: several free seats lie between taken ones: {listed}",)
+
+
+def gaps_among(seats: bytes) -> list[int]:
+    """`seats` has a byte for each seat, which is 1 if it is taken."""
+    return [seat for seat in range(1, SEATS - 1) if seats[seat - 1 : seat + 2] == b"\1\0\1"]
+
+
 PUZZLE = Puzzle(
     name="2020/5",
     title="boarding passes",
@@ -23,14 +41,6 @@ PUZZLE = Puzzle(
         layout=("FB",) * 7 + ("LR",) * 3,
     ),
     official_size=864,
+    brief=True,
+    why_no_part2=lambda seats: parts(0, gaps_among(bytes(seats)))[2],
 )
-
-
-def parts(highest: int, gaps: list[int]) -> Parts:
-    """Both answers, from the highest id and every free seat between two taken ones."""
-    if len(gaps) == 1:
-        return highest, gaps[0], ()
-    if not gaps:
-        return highest, None, ("no part 2: no free seat lies between two taken ones",)
-    listed = ", ".join(map(str, gaps))
-    return highest, None, (f"no part 2: several free seats lie between taken ones: {listed}",)

@@ -1,8 +1,8 @@
 """A full flight with one free seat. Passes repeat once there are more of them than seats."""
 
+from fastaoc.puzzles.boarding import SEATS
 from fastaoc.puzzles.dice import Dice
 
-SEATS = 1024
 AS_ROW, AS_COLUMN = str.maketrans("01", "FB"), str.maketrans("01", "LR")
 
 

@@ -18,11 +18,11 @@ from fastaoc.native.calling import SOLVER_ARGUMENTS, Text, leave_evidence, pack,
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, span_after
 from fastaoc.native.vectors import VECTOR_BYTES, as_bits, load, load_rest, repeated, reverse, store
+from fastaoc.puzzles.boarding import SEATS
 
 ARGUMENTS = SOLVER_ARGUMENTS
 
 DIGITS = 10
-SEATS = 1 << DIGITS
 PASSES_PER_LOAD = 5
 CR = ord("\r")
 

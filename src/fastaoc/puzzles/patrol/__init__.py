@@ -11,12 +11,13 @@ leaves the unchanged map, part 1 is the cells she covers and part 2 has no answe
 from fastaoc.puzzles.puzzle import Puzzle
 from fastaoc.reading.rules import Rules
 
+NEVER_LEAVES = "no part 2: the guard never leaves the unchanged map"
+
 PUZZLE = Puzzle(
     name="2024/6",
     title="guard patrol",
     package=__name__,
     rules=Rules(row_name="row", tiles=".#^>v<", telltales="#^>v<", stand_ins="V", guards="^>v<"),
     official_size=130,
+    why_no_part2=lambda _: (NEVER_LEAVES,),
 )
-
-NEVER_LEAVES = "no part 2: the guard never leaves the unchanged map"

@@ -1,8 +1,8 @@
 """What the tuned kernels write down about each cell of the route, in one byte.
 
-    bits 0 to 3   the headings with which the guard stood there
-    bits 4 to 6   1 + the heading with which she first entered it, or 0 at her start
-    bit 7         an obstruction there traps her (only set for a caller who wants evidence)
+bits 0 to 3   the headings with which the guard stood there
+bits 4 to 6   1 + the heading with which she first entered it, or 0 at her start
+bit 7         an obstruction there traps her (only set for a caller who wants evidence)
 """
 
 HEADING_BITS = 0b1111

@@ -1,19 +1,48 @@
-import numpy as np
+"""Beams with one flood for all the entries that share it.
+
+    devices      mirrors and splitters, linked to their neighbours
+    arms         the mirrors spliced out, which leaves a graph of splitters
+    components   that graph's cycles, each taken as one
+    contraption  those three together
+    tree         each component on top of the heaviest that it leads to
+    trail        the splitters reached, by breadth-first flood
+    canvas       the tiles that they light
+    searching    the best entry
+    threaded     the same on several threads
+
+The evidence is the count of lit tiles for each entry.
+"""
 
 from fastaoc.native import protocol
-from fastaoc.native.calling import SOLVER_ARGUMENTS, Text, fits, leave_evidence, pack, slots_at, text_at
+from fastaoc.native.calling import (
+    SOLVER_ARGUMENTS,
+    fits,
+    leave_evidence,
+    pack,
+    slots_at,
+    text_at,
+    threads_offered,
+)
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after
+from fastaoc.native.spans import Span
 from fastaoc.native.vectors import Vector
-from fastaoc.puzzles.beams.tuned.arms import arms_after, trace
-from fastaoc.puzzles.beams.tuned.components import components_after, condense
-from fastaoc.puzzles.beams.tuned.devices import count_entries, devices_after, link, post
-from fastaoc.puzzles.beams.tuned.searching import Contraption, count_lit, plant, tree_after
-from fastaoc.puzzles.beams.tuned.trail import trail_after
-from fastaoc.puzzles.scanning import Shape, bitmap_after, list_places, mark, measure, trimmed_size
+from fastaoc.puzzles.beams.tuned.contraption import Contraption, assemble, lay_out
+from fastaoc.puzzles.beams.tuned.searching import (
+    NO_LIMIT,
+    TOO_LONG,
+    Search,
+    behind_shares,
+    most_lit_tiles,
+)
+from fastaoc.puzzles.scanning import bitmap_after, mark, measure, trimmed_size
 
 ARGUMENTS = SOLVER_ARGUMENTS
+
 SLASH, BACKSLASH, BAR, DASH = b"/\\|-"
+
+# Each thread would flood the large cycle for itself. So threads repay only a search that has to
+# flood the same splitters again and again.
+FLOODS_WORTH_THREADS = 3
 
 
 @kernel
@@ -22,34 +51,29 @@ def is_device(tiles: Vector) -> Vector:
 
 
 @kernel
-def lay_out(bitmap: Span, shape: Shape, total: int) -> Contraption:
-    devices = devices_after(bitmap, total, shape)
-    arms = arms_after(devices.shares, len(devices.twists))
-    return Contraption(devices, arms, components_after(arms.mirrors, len(devices.twists)))
+def shine(slots: Span, grid: Contraption, leaders: int) -> int:
+    wanted = len(grid.counts) if slots[protocol.WANTS_EVIDENCE] else 1
+    alone = threads_offered(slots) == 1
+    budget = NO_LIMIT if alone else FLOODS_WORTH_THREADS * len(grid.devices.twists)
+    best = most_lit_tiles(grid, leaders, Search(0, 1, wanted, budget))
+    if best == TOO_LONG:
+        slots[protocol.MEMO], slots[protocol.MEMO + 1] = grid.devices.outside, leaders
+        return protocol.NEEDS_THREADS
+    leave_evidence(slots, grid.counts)
+    return pack(grid.counts[0], best)
 
 
 def solve(address: int, size: int, scratch: int) -> int:
-    text, slots = text_at(address, trimmed_size(text_at(address, size))), slots_at(scratch)
+    text, slots = text_at(address, trimmed_size(address, size)), slots_at(scratch)
     shape, bitmap = measure(text), bitmap_after(slots, text)
     if not shape.height:
         return protocol.NOT_CLEAN
     if not fits(slots, bitmap):
         return protocol.NEEDS_SCRATCH
-    total, empty = mark(text, bitmap, is_device)
-    if total + empty != shape.width * shape.height:
+    devices, empty = mark(text, bitmap, is_device)
+    if devices + empty != shape.width * shape.height:
         return protocol.NOT_CLEAN
-    grid = lay_out(bitmap, shape, total)
-    counts = span_after(grid.components.completed, np.uint32, count_entries(shape))
-    tree = tree_after(counts, len(grid.devices.twists))
-    trail = trail_after(tree.marks, shape, len(grid.devices.twists))
-    if not fits(slots, trail.canvas.stroke_bits):
+    grid = lay_out(bitmap, shape, devices)
+    if not fits(slots, behind_shares(grid, threads_offered(slots))):
         return protocol.NEEDS_SCRATCH
-    list_places(bitmap, grid.devices.spots)
-    link(grid.devices, text, shape)
-    trace(grid.devices, grid.arms)
-    leaders = condense(grid.arms, grid.components, total)
-    posts = range(post(grid.devices, 0), post(grid.devices, len(counts)))
-    plant(grid.components, tree, leaders, posts, posts.stop if slots[protocol.WANTS_EVIDENCE] else posts.start)
-    best = count_lit(grid, tree, trail, counts)
-    leave_evidence(slots, counts)
-    return pack(counts[0], best)
+    return shine(slots, grid, assemble(grid, text, bitmap))

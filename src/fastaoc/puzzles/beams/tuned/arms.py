@@ -3,11 +3,11 @@ r"""Splice out the mirrors, which leaves a graph of splitters.
 An *arm* is the way from a splitter's pointed end, or from a post, through any mirrors to the next
 splitter or off the grid:
 
-    /--.|..      Whatever reaches the - lights both of its arms, and so reaches the |.
-    \...|..
+    ..-..\.      The - has one arm that leaves the grid, and one that reaches another -.
+    .....-.
 
-That holds for a beam that passes lengthwise too, because one arm is the way it came. So there are
-two edges out of each splitter, however it is hit.
+Whatever reaches a splitter lights both of its arms. That holds for a beam that passes
+lengthwise too, because one arm is the way it came. So each splitter has two edges out of it.
 """
 
 from typing import NamedTuple
@@ -16,7 +16,7 @@ import numpy as np
 
 from fastaoc.native.bits import choose
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after
+from fastaoc.native.spans import Span, span_after, subspan
 from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, OPPOSITE, Devices, device_of, port
 from fastaoc.puzzles.headings import DOWN, HEADINGS, UP
 
@@ -27,7 +27,7 @@ class Arms(NamedTuple):
     targets: Span  # two for each splitter and post: the splitter that the arm reaches, or outside
     lengths: Span  # by splitter and post: at least as many as the tiles that it adds
     far: Span  # by port: the port at the other end, beyond the mirrors spliced so far
-    mirrors: Span  # from the front the mirrors, and from the back the splitters and posts
+    kinds: Span  # the mirrors, and behind them the splitters
 
 
 @kernel
@@ -43,7 +43,7 @@ def sort_devices(devices: Devices, arms: Arms) -> int:
     """Returns how many are mirrors. Each is written to both ends, and one end moves on."""
     mirrors = 0
     for device in range(devices.outside):
-        arms.mirrors[mirrors] = arms.mirrors[devices.outside - 1 - device + mirrors] = device
+        arms.kinds[mirrors] = arms.kinds[devices.outside - 1 - device + mirrors] = device
         mirrors += devices.twists[device] != NO_MIRROR
     return mirrors
 
@@ -69,16 +69,9 @@ def follow(devices: Devices, arms: Arms, start: int) -> tuple[int, int]:
 
 
 @kernel
-def trace(devices: Devices, arms: Arms) -> None:
-    for index in range(len(arms.far)):
-        arms.far[index] = devices.facing[index]
-    mirrors = sort_devices(devices, arms)
-    for index in range(mirrors):
-        mirror = arms.mirrors[index]
-        splice(devices, arms, port(mirror, UP), devices.twists[mirror])
-        splice(devices, arms, port(mirror, DOWN), devices.twists[mirror])
-    for index in range(mirrors, devices.outside):
-        splitter = arms.mirrors[index]
+def record_arms(devices: Devices, arms: Arms, splitters: Span) -> None:
+    for index in range(len(splitters)):
+        splitter = splitters[index]
         start = port(splitter, devices.ends[splitter])
         arms.targets[ARMS * splitter], one = follow(devices, arms, start)
         arms.targets[ARMS * splitter + 1], other = follow(devices, arms, start ^ OPPOSITE)
@@ -86,3 +79,15 @@ def trace(devices: Devices, arms: Arms) -> None:
     for post in range(devices.outside + 1, len(arms.lengths)):
         arms.targets[ARMS * post], length = follow(devices, arms, port(post, devices.ends[post]))
         arms.targets[ARMS * post + 1], arms.lengths[post] = devices.outside, 1 + length
+
+
+@kernel
+def trace(devices: Devices, arms: Arms) -> None:
+    for index in range(len(arms.far)):
+        arms.far[index] = devices.facing[index]
+    mirrors = sort_devices(devices, arms)
+    for index in range(mirrors):
+        mirror = arms.kinds[index]
+        splice(devices, arms, port(mirror, UP), devices.twists[mirror])
+        splice(devices, arms, port(mirror, DOWN), devices.twists[mirror])
+    record_arms(devices, arms, subspan(arms.kinds, mirrors, devices.outside - mirrors))

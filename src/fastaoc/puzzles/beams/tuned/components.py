@@ -1,8 +1,8 @@
-"""Group the splitters that all reach each other, and arrange the groups as a tree.
+"""Group the splitters that all reach each other, by Tarjan's algorithm.
 
-Such a group is a strongly connected component, found by Tarjan's algorithm. One splitter of each,
-its *leader*, speaks for it. Its *base* is the heaviest component that it leads to directly. It
-lights all that its base lights, so the search need only add the rest.
+Such a group is a strongly connected component, and one splitter of each, its *leader*, speaks for
+it. Its *base* is the heaviest component that it leads to directly. Its *weight* is the base's,
+plus at least as many as the tiles that it lights and the base does not.
 """
 
 from typing import NamedTuple
@@ -14,17 +14,17 @@ from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, fill, span_after, subspan
 from fastaoc.puzzles.beams.tuned.arms import ARMS, Arms
 
-MOST_TILES = 2**27
+MOST_TILES = 2**27  # in any input; without this cap, weights could double at every step
 UNSEEN = 0
-FINISHED = 2**32 - 1  # higher than any splitter on the stack, so that `min` ignores it
+FINISHED = 2**32 - 1  # higher than any position on the stack, so that `min` ignores it
 
 
 class Components(NamedTuple):
-    """Tables by device. A post is a component of its own."""
+    """Tables by device. The outside and each post are components of their own."""
 
     leaders: Span
     bases: Span  # by leader
-    weights: Span  # by leader: its own arms' lengths, and its base's weight
+    weights: Span  # by leader
     lowest: Span  # the lowest position on the stack that it is known to reach, counted from 1
     stack: Span  # the splitters whose component is not complete
     path: Span  # the splitters through which the search came to where it is
@@ -45,11 +45,10 @@ def components_after(previous: Span, devices: int) -> Components:
 
 @kernel
 def complete(arms: Arms, found: Components, members: Span, outside: int) -> None:
-    leader, base = members[0], outside
+    leader, base, added = members[0], outside, 0
     found.weights[leader] = 0  # for now, so that arms within the component count for nothing
     for index in range(len(members)):
         found.leaders[members[index]], found.lowest[members[index]] = leader, FINISHED
-    added = 0
     for index in range(len(members)):
         added += arms.lengths[members[index]]
         for arm in range(ARMS):
@@ -61,8 +60,8 @@ def complete(arms: Arms, found: Components, members: Span, outside: int) -> None
 
 
 @kernel
-def explore(arms: Arms, found: Components, start: int, outside: int, leaders: int) -> int:
-    """Complete every component that `start` reaches. The path replaces recursion."""
+def explore(arms: Arms, found: Components, start: int, outside: int, completed: int) -> int:
+    """Complete every component that `start` reaches, and return how many there are in all."""
     splitter, depth, top = start, 0, 1
     found.stack[top], found.lowest[start] = start, top
     while True:
@@ -76,22 +75,22 @@ def explore(arms: Arms, found: Components, start: int, outside: int, leaders: in
         found.lowest[splitter] = lowest
         if found.stack[lowest] == splitter:
             complete(arms, found, subspan(found.stack, lowest, top + 1 - lowest), outside)
-            found.completed[leaders], leaders, top = splitter, leaders + 1, lowest - 1
+            found.completed[completed], completed, top = splitter, completed + 1, lowest - 1
         if depth == 0:
-            return leaders
-        depth -= 1
-        splitter = found.path[depth]
+            return completed
+        splitter, depth = found.path[depth - 1], depth - 1
 
 
 @kernel
 def condense(arms: Arms, found: Components, outside: int) -> int:
-    leaders = 0
+    """Find the components that some entry reaches. Returns how many."""
     fill(found.lowest, UNSEEN)
     found.lowest[outside], found.leaders[outside], found.weights[outside] = FINISHED, outside, 0
+    completed = 0
     for post in range(outside + 1, len(found.leaders)):
         target = arms.targets[ARMS * post]
         if found.lowest[target] == UNSEEN:
-            leaders = explore(arms, found, target, outside, leaders)
+            completed = explore(arms, found, target, outside, completed)
         found.bases[post] = found.leaders[target]
         found.weights[post] = arms.lengths[post] + found.weights[found.bases[post]]
-    return leaders
+    return completed

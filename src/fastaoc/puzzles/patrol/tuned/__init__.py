@@ -1,34 +1,52 @@
-"""The patrol in time linear in the map: no candidate is walked.
+"""The patrol in time linear in the map, because no candidate needs a walk of its own.
 
     walking     her route, whose cells are the candidates
     bumps       every place where she can turn, and where she turns next
     numbering   numbers that tell which bumps lead past which cells
-    outlooks    those numbers, for the cells of one row
+    survey      those three together
+    outlooks    the numbers as the cells of one row see them
     judging     whether a candidate traps her, from the numbers alone
     sweeping    all candidates, row by row
-    threaded    bands of rows under prange
+    threaded    the same on several threads
+    on_foot     plain walks, for a route too short to be worth all that
+
+The evidence is the route's `marks`. MEMO holds her last place and heading.
 """
 
-import numpy as np
-
 from fastaoc.native import protocol
-from fastaoc.native.bits import WORD
-from fastaoc.native.calling import SOLVER_ARGUMENTS, Text, fits, leave_evidence, pack, slots_at, text_at
+from fastaoc.native.calling import (
+    SOLVER_ARGUMENTS,
+    fits,
+    leave_evidence,
+    pack,
+    slots_at,
+    text_at,
+    threads_offered,
+)
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after
+from fastaoc.native.spans import Span
 from fastaoc.native.vectors import Vector
-from fastaoc.puzzles.headings import HEADINGS
-from fastaoc.puzzles.patrol.tuned.bumps import count_posts, link_along_columns, link_along_rows, locate, obstacles_after
-from fastaoc.puzzles.patrol.tuned.judging import Doom
-from fastaoc.puzzles.patrol.tuned.numbering import forest_after, number
-from fastaoc.puzzles.patrol.tuned.sweeping import Survey, count_traps, outlooks_after
-from fastaoc.puzzles.patrol.tuned.walking import NO_GUARD, OBSTACLE, TOO_LONG, Lab, count_traps_on_foot, find_guard, walk
-from fastaoc.puzzles.scanning import Shape, bitmap_after, mark, measure, trimmed_size
+from fastaoc.puzzles.patrol.tuned.on_foot import TOO_LONG, count_traps_on_foot
+from fastaoc.puzzles.patrol.tuned.survey import Survey, grow_forest, lay_out
+from fastaoc.puzzles.patrol.tuned.sweeping import behind_bands, count_traps
+from fastaoc.puzzles.patrol.tuned.walking import (
+    LOOPS,
+    NO_GUARD,
+    OBSTACLE,
+    UNFINISHED,
+    Guard,
+    Lab,
+    find_guard,
+    walk,
+)
+from fastaoc.puzzles.scanning import bitmap_after, mark, measure, trimmed_size
 
 ARGUMENTS = SOLVER_ARGUMENTS
 
-STEPS_PER_BUMP = 2  # a small part of what linking and numbering a bump costs
+# Linking and numbering a bump takes about as long as fifteen steps, so little is risked on foot.
+STEPS_PER_BUMP = 2
 LEAST_STEPS_PER_CANDIDATE = 3
+BUMPS_PER_CELL_WORTH_THREADS = 8
 
 
 @kernel
@@ -37,45 +55,43 @@ def is_obstacle(tiles: Vector) -> Vector:
 
 
 @kernel
-def lay_out(slots: Span, text: Text, shape: Shape, total: int) -> Survey:
-    bitmap = bitmap_after(slots, text)
-    route = span_after(bitmap, np.uint8, len(text) + WORD)
-    obstacles = obstacles_after(route, bitmap, total, shape)
-    return Survey(shape, route, obstacles, forest_after(obstacles.tops, total, count_posts(shape)))
+def count_obstructions(lab: Lab, survey: Survey, candidates: int, marking: bool) -> int:
+    budget = STEPS_PER_BUMP * len(survey.forest.number)
+    if LEAST_STEPS_PER_CANDIDATE * candidates < budget:
+        traps = count_traps_on_foot(lab, budget)
+        if traps != TOO_LONG:
+            return traps
+    return count_traps(survey, grow_forest(survey), 0, 1, marking)
 
 
 @kernel
-def grow_forest(survey: Survey) -> int:
-    locate(survey.obstacles, survey.shape)
-    link_along_rows(survey.obstacles, survey.shape, survey.forest.onward)
-    link_along_columns(survey.obstacles, survey.forest.onward)
-    return number(survey.forest)
+def patrol(slots: Span, lab: Lab, survey: Survey, guard: Guard) -> int:
+    """With threads on offer, she walks only until the route has proved to be long."""
+    long_route = len(survey.forest.number) // BUMPS_PER_CELL_WORTH_THREADS
+    route = walk(lab, guard, long_route if threads_offered(slots) > 1 else len(lab.text))
+    if route.outcome == UNFINISHED:
+        slots[protocol.MEMO] = survey.obstacles.total
+        return protocol.NEEDS_THREADS
+    leave_evidence(slots, survey.route)
+    slots[protocol.MEMO], slots[protocol.MEMO + 1] = route.end
+    if route.outcome == LOOPS:
+        return pack(route.cells, protocol.NO_PART2)
+    marking = slots[protocol.WANTS_EVIDENCE] != 0
+    return pack(route.cells, count_obstructions(lab, survey, route.cells - 1, marking))
 
 
 def solve(address: int, size: int, scratch: int) -> int:
-    text, slots = text_at(address, trimmed_size(text_at(address, size))), slots_at(scratch)
+    text, slots = text_at(address, trimmed_size(address, size)), slots_at(scratch)
     shape, bitmap = measure(text), bitmap_after(slots, text)
     if not shape.height:
         return protocol.NOT_CLEAN
     if not fits(slots, bitmap):
         return protocol.NEEDS_SCRATCH
-    total, empty = mark(text, bitmap, is_obstacle)
+    obstacles, empty = mark(text, bitmap, is_obstacle)
     guard = find_guard(text)
-    if guard.place == NO_GUARD or total + empty + 1 != shape.width * shape.height:
+    if guard.place == NO_GUARD or obstacles + empty + 1 != shape.width * shape.height:
         return protocol.NOT_CLEAN
-    survey = lay_out(slots, text, shape, total)
-    looks = outlooks_after(survey.forest.stand_in, shape.width)
-    if not fits(slots, looks.left_above.feeders):
+    survey = lay_out(slots, text, shape, obstacles)
+    if not fits(slots, behind_bands(survey, threads_offered(slots))):
         return protocol.NEEDS_SCRATCH
-    lab = Lab(text, shape.stride, survey.route)
-    visited, last, leaves = walk(lab, guard)
-    leave_evidence(slots, survey.route)
-    slots[protocol.EVIDENCE_DETAIL] = HEADINGS * last.place + last.heading
-    if not leaves:
-        return pack(visited, protocol.NO_PART2)
-    budget = STEPS_PER_BUMP * len(survey.forest.number)
-    traps = count_traps_on_foot(lab, budget) if LEAST_STEPS_PER_CANDIDATE * visited < budget else TOO_LONG
-    if traps == TOO_LONG:
-        doom = Doom(grow_forest(survey), survey.forest.stand_in)
-        traps = count_traps(survey, doom, looks, range(shape.height), slots[protocol.WANTS_EVIDENCE] != 0)
-    return pack(visited, traps)
+    return patrol(slots, Lab(text, shape.stride, survey.route), survey, guard)

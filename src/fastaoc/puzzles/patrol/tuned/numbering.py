@@ -26,6 +26,8 @@ from fastaoc.puzzles.patrol.tuned.bumps import bump
 ON_CYCLE = 1 << 31
 COUNT_BITS = ON_CYCLE - 1
 
+BATCH = 4096
+
 
 class Forest(NamedTuple):
     """Tables by bump. The bumps into posts come last, and have no `onward`."""
@@ -52,35 +54,35 @@ def forest_after(previous: Span, obstacles: int, posts: int) -> Forest:
 
 @kernel
 def count_children(forest: Forest, waiting: Span) -> None:
-    """Posts wait for one child more than they have, which keeps them out of the queue."""
-    real = len(forest.onward)
-    fill(subspan(waiting, 0, real), 0)
-    fill(subspan(waiting, real, len(waiting) - real), 1)
-    for child in range(real):
+    """Each bump also waits for its own turn, which never comes for the posts."""
+    fill(waiting, 1)
+    for child in range(len(forest.onward)):
         waiting[forest.onward[child]] += 1
+
+
+@kernel
+def release(queue: Span, queued: int, waiting: Span, bump: int) -> int:
+    """The bump is always written, and the queue grows only if it waits no more: no branch."""
+    waiting[bump] -= 1
+    queue[queued] = bump
+    return queued + (waiting[bump] == 0)
 
 
 @kernel
 def weigh(forest: Forest, waiting: Span) -> int:
     """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
 
-    Each bump is written to the queue, and the queue grows only if it belongs there. A branch
-    would be mispredicted half of the time.
+    Bumps get their turns a batch at a time, so that the work on a large map stays in the cache.
     """
     fill(forest.weight, 1)
-    queue, queued = forest.order, 0
-    for leaf in range(len(forest.onward)):
-        queue[queued] = leaf
-        queued += waiting[leaf] == 0
-    weighed = 0
-    while weighed < queued:
-        child = queue[weighed]
-        parent = forest.onward[child]
-        forest.weight[parent] += forest.weight[child]
-        waiting[parent] -= 1
-        queue[queued] = parent
-        queued += waiting[parent] == 0
-        weighed += 1
+    queue, queued, weighed = forest.order, 0, 0
+    for first in range(0, len(forest.onward), BATCH):
+        for due in range(first, min(first + BATCH, len(forest.onward))):
+            queued = release(queue, queued, waiting, due)
+        while weighed < queued:
+            child, weighed = queue[weighed], weighed + 1
+            forest.weight[forest.onward[child]] += forest.weight[child]
+            queued = release(queue, queued, waiting, forest.onward[child])
     return weighed
 
 

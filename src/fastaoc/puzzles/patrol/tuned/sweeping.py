@@ -6,13 +6,13 @@ import numpy as np
 
 from fastaoc.native.bits import count_ones, lowest_one
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, subspan
+from fastaoc.native.spans import Span, skip_copies, subspan
 from fastaoc.native.vectors import Vector, as_bits, load, load_widened, where
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.marks import FIRST_VISIT_BITS, FIRST_VISIT_SHIFT, TRAP
-from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, in_row
+from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, in_row
 from fastaoc.puzzles.patrol.tuned.judging import NEVER, Around, Doom, feeders_of, trapped
-from fastaoc.puzzles.patrol.tuned.numbering import ON_CYCLE, Forest
+from fastaoc.puzzles.patrol.tuned.numbering import ON_CYCLE
 from fastaoc.puzzles.patrol.tuned.outlooks import (
     LANES,
     Outlook,
@@ -22,7 +22,7 @@ from fastaoc.puzzles.patrol.tuned.outlooks import (
     outlook_after,
     pass_obstacle,
 )
-from fastaoc.puzzles.scanning import Shape
+from fastaoc.puzzles.patrol.tuned.survey import Survey
 
 LANE_NUMBERS = np.arange(LANES, dtype=np.uint32)
 
@@ -38,15 +38,6 @@ class Outlooks(NamedTuple):
     left_above: Outlook
 
 
-class Survey(NamedTuple):
-    """All that is known about the map before any candidate is judged."""
-
-    shape: Shape
-    route: Span
-    obstacles: Obstacles
-    forest: Forest
-
-
 @kernel
 def outlooks_after(previous: Span, width: int) -> Outlooks:
     up = outlook_after(previous, width)
@@ -55,6 +46,13 @@ def outlooks_after(previous: Span, width: int) -> Outlooks:
     left = outlook_after(down.feeders, width)
     right_below = outlook_after(left.feeders, width)
     return Outlooks(up, right, down, left, right_below, outlook_after(right_below.feeders, width))
+
+
+@kernel
+def behind_bands(survey: Survey, bands: int) -> Span:
+    """Each band of rows has outlooks of its own."""
+    first = outlooks_after(survey.forest.stand_in, survey.shape.width)
+    return skip_copies(survey.forest.stand_in, first.left_above.feeders, bands)
 
 
 @kernel
@@ -100,20 +98,22 @@ def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: 
 
 
 @kernel
-def count_traps(survey: Survey, doom: Doom, looks: Outlooks, rows: range, marking: bool) -> int:
+def count_traps(survey: Survey, first_doomed: int, band: int, bands: int, marking: bool) -> int:
     shape, route, obstacles, forest = survey
+    top, bottom = shape.height * band // bands, shape.height * (band + 1) // bands
+    looks = outlooks_after(behind_bands(survey, band), shape.width)
     up, right, down, left, right_below, left_above = looks
     look_from_top(obstacles, forest, up, down)
-    total, passed = 0, 0
+    doom, total, passed = Doom(first_doomed, forest.stand_in), 0, 0
     # One round more, ahead of the band, fills in the outlooks that its first row takes over.
-    for row in range(rows.start - 1, rows.stop):
+    for row in range(top - 1, bottom):
         while passed < in_row(obstacles, row)[1]:
             pass_obstacle(obstacles, forest, passed, up, down)
             passed += 1
         right, right_below, left_above, left = right_below, right, left, left_above
         look_right(obstacles, forest, row + 1, right_below)
         look_left(obstacles, forest, row, left)
-        if row >= rows.start:
+        if row >= top:
             looks = Outlooks(up, right, down, left, right_below, left_above)
             marks = subspan(route, row * shape.stride, shape.width + LANES)
             total += count_in_row(looks, doom, marks, shape.width, marking)

@@ -1,4 +1,4 @@
-"""The guard's walk, step by step: her route, and the candidates of a route that is short."""
+"""The guard's walk, step by step, on the text itself."""
 
 from typing import NamedTuple
 
@@ -6,9 +6,9 @@ from fastaoc.native.bits import WORD, choose, lowest_one
 from fastaoc.native.calling import Text
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, fill
-from fastaoc.native.vectors import as_bits, load
+from fastaoc.native.vectors import as_bits
 from fastaoc.puzzles.headings import ARROWS, HEADINGS, STEPS_ACROSS, STEPS_DOWN
-from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT, TRAP
+from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT
 from fastaoc.puzzles.scanning import EMPTY, block_at
 
 # Line ends have lower codes than an obstacle, and open cells have higher ones.
@@ -16,12 +16,18 @@ OBSTACLE = ord("#")
 OFF_THE_MAP = 0
 GUARDS = tuple(ARROWS.encode())
 NO_GUARD = -1
-TOO_LONG = -1
+LEAVES, LOOPS, UNFINISHED = range(3)
 
 
 class Guard(NamedTuple):
     place: int
     heading: int
+
+
+class Route(NamedTuple):
+    outcome: int
+    cells: int
+    end: Guard
 
 
 class Lab(NamedTuple):
@@ -53,59 +59,20 @@ def tile_at(lab: Lab, place: int) -> int:
 
 
 @kernel
-def walk(lab: Lab, guard: Guard) -> tuple[int, Guard, bool]:
-    """Mark the route. Returns its number of cells, the guard at its end, and whether she leaves."""
-    route, (place, heading), visited = lab.route, guard, 1
+def walk(lab: Lab, guard: Guard, most_cells: int) -> Route:
+    """Mark her route. A heading that a cell has seen before shows a loop."""
+    route, (place, heading), cells = lab.route, guard, 1
     fill(route, 0)
     while not route[place] & 1 << heading:
         route[place] |= 1 << heading
         step, first_visit = step_of(lab, heading), (heading + 1) << FIRST_VISIT_SHIFT
         while tile_at(lab, place + step) > OBSTACLE:
             place += step
-            visited += route[place] == 0
+            cells += route[place] == 0
             route[place] = choose(route[place] == 0, first_visit, route[place]) | 1 << heading
         if tile_at(lab, place + step) != OBSTACLE:
-            return visited, Guard(place, heading), True
+            return Route(LEAVES, cells, Guard(place, heading))
+        if cells > most_cells:
+            return Route(UNFINISHED, cells, Guard(place, heading))
         heading = (heading + 1) % HEADINGS
-    return visited, Guard(place, heading), False
-
-
-@kernel
-def try_obstruction(lab: Lab, obstruction: int, heading: int, budget: int) -> tuple[bool, int]:
-    """Whether it traps the guard who first meets it with that heading, and the steps left over.
-
-    A loop shows when she comes back to a landmark, which moves up to her at growing intervals.
-    """
-    place = obstruction - step_of(lab, heading)
-    landmark, turns = Guard(place, heading), 0
-    while budget > 0:
-        heading = (heading + 1) % HEADINGS
-        step = step_of(lab, heading)
-        while tile_at(lab, place + step) > OBSTACLE and place + step != obstruction:
-            place += step
-            budget -= 1
-        leaves = tile_at(lab, place + step) < OBSTACLE
-        if leaves or Guard(place, heading) == landmark:
-            return not leaves, budget - 1
-        turns, budget = turns + 1, budget - 1
-        if turns & (turns - 1) == 0:
-            landmark = Guard(place, heading)
-    return False, 0
-
-
-@kernel
-def count_traps_on_foot(lab: Lab, budget: int) -> int:
-    """Walk again for each candidate, or give up with TOO_LONG after `budget` steps in all."""
-    traps = 0
-    for start in range(0, len(lab.text), WORD):
-        candidates = as_bits(load(lab.route, start) >> FIRST_VISIT_SHIFT != 0)
-        while candidates:
-            place = start + lowest_one(candidates)
-            candidates &= candidates - 1
-            heading = (lab.route[place] >> FIRST_VISIT_SHIFT) - 1
-            trapped, budget = try_obstruction(lab, place, heading, budget)
-            if budget <= 0:
-                return TOO_LONG
-            lab.route[place] |= TRAP * trapped
-            traps += trapped
-    return traps
+    return Route(LOOPS, cells, Guard(place, heading))

@@ -1,0 +1,87 @@
+"""Call a tuned kernel from Python: lend it memory, offer it threads, and unpack its result."""
+
+import ctypes
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from fastaoc.native import protocol, threads
+from fastaoc.native.loading import BATCH_LOOP, address_of_solve
+from fastaoc.native.scratch import SCRATCH
+
+# Without declared argument types, ctypes skips a conversion that takes longer than a small solve.
+RELEASING_THE_GIL = ctypes.CFUNCTYPE(ctypes.c_int64)
+HOLDING_THE_GIL = ctypes.PYFUNCTYPE(ctypes.c_int64)
+
+
+class Solver:
+    """One puzzle's tuned kernel. A `brief` one takes less time than handing over the GIL."""
+
+    def __init__(self, module_name: str, *, brief: bool) -> None:
+        self.address = address_of_solve(module_name)
+        self.call = (HOLDING_THE_GIL if brief else RELEASING_THE_GIL)(self.address)
+        self.scratch = SCRATCH
+        self._threaded_name = None if brief else f"{module_name}.threaded"
+
+    def run(self, text: bytes, most_threads: int | None = 1, *, evidence: bool = False) -> int:
+        """Packed answers, or NOT_CLEAN. The thread's scratch then holds the evidence."""
+        offered = self._threads_to_offer(len(text), most_threads)
+        result = self._call_with(text, offered, evidence)
+        if result == protocol.NEEDS_THREADS:
+            result = self._finish_on_threads(text, offered)
+        if result == protocol.CRASHED:
+            raise RuntimeError("a kernel failed, which is a bug in fastaoc")
+        return result
+
+    def _threads_to_offer(self, size: int, most_threads: int | None) -> int:
+        if size < protocol.LEAST_SIZE_FOR_THREADS or self._threaded_name is None:
+            return 1
+        if most_threads is None:
+            # Loading prange takes longer than it saves on any one input, so it waits to be asked.
+            return threads.usable(threads.available()) if self._threaded_name in sys.modules else 1
+        return threads.usable(most_threads)
+
+    def _call_with(self, text: bytes, offered: int, evidence: bool) -> int:
+        while True:
+            slots = SCRATCH.slots
+            slots[protocol.THREADS], slots[protocol.WANTS_EVIDENCE] = offered, evidence
+            try:
+                result: int = self.call(text, len(text), SCRATCH.pointer)
+            finally:
+                slots[protocol.THREADS] = slots[protocol.WANTS_EVIDENCE] = 0
+            if result != protocol.NEEDS_SCRATCH:
+                return result
+            SCRATCH.grow()
+
+    def _finish_on_threads(self, text: bytes, offered: int) -> int:
+        with threads.claim(offered) as granted:
+            if granted == 1:
+                return self._call_with(text, 1, evidence=False)
+            with threads.LOADING:
+                finish = import_module(str(self._threaded_name)).finish
+            address = ctypes.cast(ctypes.c_char_p(text), ctypes.c_void_p).value
+            return int(finish(address, len(text), ctypes.addressof(SCRATCH.slots), granted))
+
+
+def unpack(result: int) -> tuple[int, int | None]:
+    part2 = (result >> protocol.HALF) - protocol.PART2_BIAS
+    return result & protocol.LOW_HALF, None if part2 == protocol.NO_PART2 else part2
+
+
+def run_many(addresses: Sequence[int], texts: Sequence[bytes]) -> list[int]:
+    """Each text's result from the solver at its address, in one native call.
+
+    A text for which there is no memory keeps the result NEEDS_SCRATCH.
+    """
+    loop, count = RELEASING_THE_GIL(address_of_solve(BATCH_LOOP)), len(texts)
+    solvers, results = (ctypes.c_int64 * count)(), (ctypes.c_int64 * count)()
+    pointers = (ctypes.c_char_p * count)()
+    solvers[:], pointers[:], results[:] = addresses, texts, list(map(len, texts))
+    done = 0
+    while (done := loop(solvers, pointers, results, done, count, SCRATCH.pointer)) < count:
+        try:
+            SCRATCH.grow()
+        except MemoryError:
+            results[done], done = protocol.NEEDS_SCRATCH, done + 1
+    SCRATCH.trim()
+    return list(results[:])

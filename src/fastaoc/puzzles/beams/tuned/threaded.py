@@ -1,0 +1,40 @@
+"""Search shares of the entries on several threads, after `solve` has found the components.
+
+Only integers enter the prange loop, since Numba cannot pass it nested tuples.
+"""
+
+import numpy as np
+
+from fastaoc.native import protocol
+from fastaoc.native.calling import pack, slots_at, text_at
+from fastaoc.native.kernels import kernel, parallel_entry, prange
+from fastaoc.puzzles.beams.tuned.contraption import Contraption, lay_out
+from fastaoc.puzzles.beams.tuned.searching import NO_LIMIT, Search, most_lit_tiles
+from fastaoc.puzzles.scanning import bitmap_after, measure, trimmed_size
+
+DEVICES, LEADERS = protocol.MEMO, protocol.MEMO + 1
+
+
+@kernel
+def contraption_at(address: int, size: int, scratch: int) -> Contraption:
+    text, slots = text_at(address, trimmed_size(address, size)), slots_at(scratch)
+    return lay_out(bitmap_after(slots, text), measure(text), slots[DEVICES])
+
+
+@kernel
+def search_share(address: int, size: int, scratch: int, share: int, shares: int) -> int:
+    grid = contraption_at(address, size, scratch)
+    return most_lit_tiles(grid, slots_at(scratch)[LEADERS], Search(share, shares, 1, NO_LIMIT))
+
+
+@kernel
+def count_of_first_entry(address: int, size: int, scratch: int) -> int:
+    return contraption_at(address, size, scratch).counts[0]
+
+
+@parallel_entry
+def finish(address: int, size: int, scratch: int, threads: int) -> int:
+    best = 0
+    for share in prange(threads):
+        best = max(best, search_share(address, size, scratch, int(np.int64(share)), threads))
+    return pack(count_of_first_entry(address, size, scratch), best)

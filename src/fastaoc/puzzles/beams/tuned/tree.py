@@ -1,0 +1,69 @@
+"""The components as a tree: the outside is its root, each stands on its base, posts are leaves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.native.bits import choose
+from fastaoc.native.kernels import kernel
+from fastaoc.native.spans import Span, fill, span_after
+from fastaoc.puzzles.beams.tuned.components import Components
+
+NONE = 2**32 - 1
+UNWANTED = -(2**62)  # a peak too low ever to be climbed
+WANTED = 2**62  # and one too high ever to be passed over
+
+
+class Tree(NamedTuple):
+    """Tables by leader or post."""
+
+    peaks: Span  # the greatest weight of any post above it
+    children: Span  # the next child that waits for its turn
+    siblings: Span
+    marks: Span  # where the trail ended before it was flooded
+
+
+@kernel
+def tree_after(previous: Span, devices: int) -> Tree:
+    peaks = span_after(previous, np.int64, devices)
+    children = span_after(peaks, np.uint32, devices)
+    siblings = span_after(children, np.uint32, devices)
+    return Tree(peaks, children, siblings, span_after(siblings, np.uint32, devices))
+
+
+@kernel
+def graft(tree: Tree, child: int, base: int) -> None:
+    """Put the child first if it has the highest peak so far, and second if not.
+
+    The first turn thus goes to a post that is likely to set a mark which few others can beat.
+    """
+    first = tree.children[base]
+    highest = (first == NONE) | (tree.peaks[child] > tree.peaks[base])
+    new_first = choose(highest, child, first)
+    second = choose(highest, first, tree.siblings[new_first])
+    tree.siblings[new_first] = child
+    tree.siblings[child] = second
+    tree.children[base], tree.peaks[base] = new_first, max(tree.peaks[base], tree.peaks[child])
+
+
+@kernel
+def plant(found: Components, tree: Tree, leaders: int, posts: range, last_wanted: int) -> None:
+    """Posts up to `last_wanted` are to be counted exactly, whether or not they can be the best."""
+    fill(tree.peaks, UNWANTED)
+    fill(tree.children, NONE)
+    for post in posts:
+        tree.peaks[post] = WANTED if post <= last_wanted else found.weights[post]
+        graft(tree, post, found.bases[post])
+    for index in range(leaders - 1, -1, -1):
+        graft(tree, found.completed[index], found.bases[found.completed[index]])
+
+
+@kernel
+def next_child(tree: Tree, leader: int, weight_to_beat: int) -> int:
+    """Take the next child whose peak is high enough off the leader's list, or return NONE."""
+    child = tree.children[leader]
+    while child != NONE and tree.peaks[child] <= weight_to_beat:
+        child = tree.siblings[child]
+    if child != NONE:
+        tree.children[leader] = tree.siblings[child]
+    return child

@@ -1,0 +1,45 @@
+"""All that is known about a map before any candidate is judged, and where it lies in memory."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.native.bits import WORD
+from fastaoc.native.calling import Text
+from fastaoc.native.kernels import kernel
+from fastaoc.native.spans import Span, span_after
+from fastaoc.puzzles.patrol.tuned.bumps import (
+    Obstacles,
+    count_posts,
+    link_along_columns,
+    link_along_rows,
+    locate,
+    obstacles_after,
+)
+from fastaoc.puzzles.patrol.tuned.numbering import Forest, forest_after, number
+from fastaoc.puzzles.scanning import Shape, bitmap_after
+
+
+class Survey(NamedTuple):
+    shape: Shape
+    route: Span
+    obstacles: Obstacles
+    forest: Forest
+
+
+@kernel
+def lay_out(slots: Span, text: Text, shape: Shape, total: int) -> Survey:
+    """Only works out addresses, so any thread can call it to find its way about."""
+    bitmap = bitmap_after(slots, text)
+    route = span_after(bitmap, np.uint8, len(text) + WORD)
+    obstacles = obstacles_after(route, bitmap, total, shape)
+    return Survey(shape, route, obstacles, forest_after(obstacles.tops, total, count_posts(shape)))
+
+
+@kernel
+def grow_forest(survey: Survey) -> int:
+    """From the bitmap of obstacles to numbered bumps. Returns the first doomed number."""
+    locate(survey.obstacles, survey.shape)
+    link_along_rows(survey.obstacles, survey.shape, survey.forest.onward)
+    link_along_columns(survey.obstacles, survey.forest.onward)
+    return number(survey.forest)

@@ -1,0 +1,49 @@
+"""What the direct engines share: a grid of tiles, and one independent trial for each candidate."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastaoc.native import threads as policy
+
+Grid: TypeAlias = NDArray[np.uint8]
+Numbers: TypeAlias = NDArray[np.int32]
+
+LEAST_WORK_FOR_THREADS = 2**22  # candidates times cells
+FIRST_SLICE_WORK = 2**28
+SHORT_SLICE_SECONDS = 0.05
+
+
+class Trials(NamedTuple):
+    """One loop, compiled twice. Both take (grid, marks, lists, candidates, results)."""
+
+    alone: Callable[[Grid, Grid, Numbers, Numbers, Numbers], None]
+    together: Callable[[Grid, Grid, Numbers, Numbers, Numbers], None]
+
+
+def as_grid(text: bytes) -> Grid:
+    return np.frombuffer(text, np.uint8).reshape(-1, text.index(b"\n") + 1)[:, :-1].copy()
+
+
+def run_trials(
+    trials: Trials, grid: Grid, candidates: Numbers, list_length: int, threads: int | None
+) -> Numbers:
+    """Each candidate's result. Each worker is lent a clean grid of marks, and a list."""
+    worthwhile = len(candidates) * grid.size >= LEAST_WORK_FOR_THREADS
+    with policy.claim((threads or policy.available()) if worthwhile else 1) as workers:
+        marks = np.zeros((workers, *grid.shape), np.uint8)
+        lists = np.empty((workers, list_length), np.int32)
+        results = np.empty_like(candidates)
+        loop = trials.together if workers > 1 else trials.alone
+        # Python sees Ctrl-C only between calls, so long work is cut into slices.
+        start, length = 0, workers * (1 + FIRST_SLICE_WORK // grid.size)
+        while start < len(candidates):
+            began, part = time.perf_counter(), slice(start, start + length)
+            loop(grid, marks, lists, candidates[part], results[part])
+            start += length
+            if time.perf_counter() - began < SHORT_SLICE_SECONDS:
+                length *= 2
+    return results
