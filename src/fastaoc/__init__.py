@@ -4,9 +4,10 @@ The names in `__all__` are the public interface. Every submodule is private.
 """
 
 from fastaoc.batches import solve_many
+from fastaoc.explaining import explain
 from fastaoc.generating import generate
 from fastaoc.model import Answer, InputError
 from fastaoc.solving import solve
 
-__all__ = ["Answer", "InputError", "generate", "solve", "solve_many"]
+__all__ = ["Answer", "InputError", "explain", "generate", "solve", "solve_many"]
 __version__ = "0.1.0"

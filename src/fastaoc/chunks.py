@@ -9,10 +9,10 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from fastaoc.engines import SOLVERS
 from fastaoc.model import MAX_INPUT_BYTES, Answer, InputError
 from fastaoc.native.protocol import HALF, LEAST_FULL_ANSWER, LOW_HALF, NOT_CLEAN, PART2_BIAS
 from fastaoc.puzzles import named
+from fastaoc.puzzles.engines import SOLVERS
 from fastaoc.puzzles.recognising import guess
 from fastaoc.reading.sources import is_tile_array, load
 from fastaoc.solving import blame, new_answer, solve_saved

@@ -2,6 +2,7 @@
 
 from fastaoc.model import MAX_INPUT_BYTES, whole_number
 from fastaoc.puzzles import named
+from fastaoc.puzzles.puzzle import Puzzle
 
 
 def generate(puzzle: str, *, seed: int = 0, size: int | None = None) -> bytes:
@@ -11,10 +12,13 @@ def generate(puzzle: str, *, seed: int = 0, size: int | None = None) -> bytes:
     """
     from fastaoc.puzzles.dice import Dice
 
-    chosen = named(puzzle)
-    size = chosen.official_size if size is None else whole_number("size", size, least=1)
-    generating = chosen.module("generating")
-    if generating.text_size(size) > MAX_INPUT_BYTES:
-        raise ValueError(f"size {size} would pass the input limit of {MAX_INPUT_BYTES >> 20} MiB")
-    text: bytes = generating.generate(Dice(whole_number("seed", seed)), size)
+    chosen, dice = named(puzzle), Dice(whole_number("seed", seed))
+    text: bytes = chosen.module("generating").generate(dice, check_size(chosen, size))
     return text
+
+
+def check_size(puzzle: Puzzle, size: int | None) -> int:
+    size = puzzle.official_size if size is None else whole_number("size", size, least=1)
+    if puzzle.module("generating").text_size(size) > MAX_INPUT_BYTES:
+        raise ValueError(f"size {size} would pass the input limit of {MAX_INPUT_BYTES >> 20} MiB")
+    return size

@@ -6,7 +6,6 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from fastaoc.engines import SOLVERS, solve_clean, try_tuned
 from fastaoc.model import ENGINES, Answer, InputError, whole_number
 from fastaoc.native.protocol import (
     HALF,
@@ -16,6 +15,7 @@ from fastaoc.native.protocol import (
     PART2_BIAS,
 )
 from fastaoc.puzzles import BY_SPELLING, named
+from fastaoc.puzzles.engines import SOLVERS, solve_clean, try_tuned
 from fastaoc.puzzles.recognising import guess, recognise
 from fastaoc.reading.sources import is_tile_array, load
 from fastaoc.reading.tidying import as_clean, tidy

@@ -4,28 +4,46 @@ Only the module of the command that runs is imported, since start-up is most of 
 """
 
 import argparse
+import io
+import os
 import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
 
 from fastaoc import __version__
+from fastaoc.cli.terminal import CommandError, complain, printable
+from fastaoc.model import InputError
 
 COMMANDS = {
     "solve": "solve files, folders or standard input",
+    "check": "solve the files that an answers CSV lists, and report differences",
+    "show": "draw the cells behind an answer",
+    "generate": "make inputs of any size",
+    "bench": "time the engines against each other, or against your own solver",
+    "warmup": "compile everything ahead of time",
 }
 
 EXAMPLES = """\
 examples:
   fastaoc solve input.txt
-  fastaoc solve inputs --format csv --output answers.csv
+  fastaoc solve inputs --output answers.csv
+  fastaoc check answers.csv
+  fastaoc show input.txt --output picture.png
+  fastaoc generate 2024/6 --size 1000 | fastaoc solve -
+  fastaoc bench --against my_solver.py:solve
 
 `fastaoc COMMAND --help` describes each command.
 """
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # it may quote a file's name
+
+
 def build_parser(command: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="fastaoc",
         description="Solve Advent of Code 2020/5, 2023/16 and 2024/6, fast.",
         epilog=EXAMPLES,
@@ -34,7 +52,9 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"fastaoc {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        subparser = commands.add_parser(name, help=summary, formatter_class=parser.formatter_class)
+        subparser = commands.add_parser(
+            name, help=summary, description=summary, formatter_class=parser.formatter_class
+        )
         if name == command:
             module = import_module(f"fastaoc.cli.{name}")
             module.configure(subparser)
@@ -45,7 +65,14 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 def main(argv: list[str]) -> int:
     """Run one command line, and return its exit status."""
     arguments = build_parser(argv[0] if argv else None).parse_args(argv)
-    status: int = arguments.execute(arguments)
+    try:
+        status: int = arguments.execute(arguments)
+    except (CommandError, InputError) as error:
+        complain(error)
+        return 1
+    except MemoryError:
+        complain("there is not enough memory")
+        return 1
     return status
 
 
@@ -55,4 +82,14 @@ def run() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    sys.exit(main(sys.argv[1:]))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file's name need not be valid in the output's encoding.
+        utf8 = sys.stdout.encoding.lower() == "utf-8"
+        sys.stdout.reconfigure(errors="surrogateescape" if utf8 else "backslashreplace")
+    try:
+        status = main(sys.argv[1:])
+        sys.stdout.flush()
+    except OSError as error:  # such as a full disk
+        complain(error)
+        os._exit(1)  # an ordinary exit would try the same write again
+    sys.exit(status)

@@ -31,3 +31,15 @@ def add_engine(parser: argparse.ArgumentParser) -> None:
 def add_threads(parser: argparse.ArgumentParser) -> None:
     summary = "use at most N threads (default: as many as repay their cost)"
     parser.add_argument("--threads", type=positive, metavar="N", help=summary)
+
+
+def output_file(text: str) -> str | None:
+    """A dash means standard output, like no file at all."""
+    return None if text == "-" else text
+
+
+def format_of(output: str | None, formats: tuple[str, ...]) -> str:
+    """The format that the file's extension names, or else the first."""
+    extension = (output or "").rpartition(".")[2].lower()
+    extension = {"md": "markdown"}.get(extension, extension)
+    return extension if extension in formats else formats[0]

@@ -3,6 +3,10 @@
 import sys
 
 
+class CommandError(Exception):
+    """Ends a command with one line on stderr, and the exit status 1."""
+
+
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that a file name cannot drive a terminal."""
     if text.isprintable():
@@ -16,3 +20,7 @@ def say(message: str) -> None:
 
 def complain(problem: object) -> None:
     say(f"fastaoc: {problem}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

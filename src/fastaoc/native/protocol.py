@@ -29,3 +29,8 @@ SLOTS = 8
 
 SMALLEST_SCRATCH = 1 << 18  # a kernel may count on this much without asking
 LEAST_SIZE_FOR_THREADS = 1 << 18  # bytes of text; below this, threads cost what they save
+
+
+def unpack(result: int) -> tuple[int, int | None]:
+    part2 = (result >> HALF) - PART2_BIAS
+    return result & LOW_HALF, None if part2 == NO_PART2 else part2

@@ -1,9 +1,10 @@
-"""Call a tuned kernel from Python: lend it memory, offer it threads, and unpack its result."""
+"""Call a tuned kernel from Python: lend it memory, and offer it threads."""
 
 import ctypes
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import cast
 
 from fastaoc.native import protocol, threads
 from fastaoc.native.loading import BATCH_LOOP, address_of_solve
@@ -33,6 +34,14 @@ class Solver:
             raise RuntimeError("a kernel failed, which is a bug in fastaoc")
         return result
 
+    def load_threaded(self) -> Callable[[int, int, int, int], int]:
+        """The kernel that finishes on several threads. A brief solver has none."""
+        with threads.LOADING:
+            finish = import_module(str(self._threaded_name)).finish
+            if not finish.signatures:
+                finish.compile("int64, int64, int64, int64")
+            return cast(Callable[[int, int, int, int], int], finish)
+
     def _threads_to_offer(self, size: int, most_threads: int | None) -> int:
         if size < protocol.LEAST_SIZE_FOR_THREADS or self._threaded_name is None:
             return 1
@@ -57,15 +66,9 @@ class Solver:
         with threads.claim(offered) as granted:
             if granted == 1:
                 return self._call_with(text, 1, evidence=False)
-            with threads.LOADING:
-                finish = import_module(str(self._threaded_name)).finish
-            address = ctypes.cast(ctypes.c_char_p(text), ctypes.c_void_p).value
-            return int(finish(address, len(text), ctypes.addressof(SCRATCH.slots), granted))
-
-
-def unpack(result: int) -> tuple[int, int | None]:
-    part2 = (result >> protocol.HALF) - protocol.PART2_BIAS
-    return result & protocol.LOW_HALF, None if part2 == protocol.NO_PART2 else part2
+            finish = self.load_threaded()
+            address = ctypes.cast(ctypes.c_char_p(text), ctypes.c_void_p).value or 0
+            return finish(address, len(text), ctypes.addressof(SCRATCH.slots), granted)
 
 
 def run_many(addresses: Sequence[int], texts: Sequence[bytes]) -> list[int]:

@@ -9,3 +9,12 @@ ARROWS = "^>v<"
 # A kernel's steps, by heading.
 STEPS_DOWN = (-1, 0, 1, 0)
 STEPS_ACROSS = (0, 1, 0, -1)
+
+
+def names_in(bitmask: int) -> list[str]:
+    return [name for heading, name in enumerate(NAMES) if bitmask >> heading & 1]
+
+
+def glyph_of(bitmask: int) -> str:
+    """An arrow for one heading, and a cross for several."""
+    return ARROWS[bitmask.bit_length() - 1] if bitmask.bit_count() == 1 else "+"

@@ -38,7 +38,7 @@ def read_file(path: str) -> bytes:
     try:
         descriptor = os.open(path, READ_FLAGS)
     except (OSError, ValueError) as error:
-        raise _unreadable(error) from None
+        raise unreadable(error) from None
     try:
         return read_descriptor(descriptor)
     finally:
@@ -56,13 +56,13 @@ def read_descriptor(descriptor: int) -> bytes:
             total += len(block)
             refuse_if_large(total)
     except OSError as error:
-        raise _unreadable(error) from None
+        raise unreadable(error) from None
     return b"".join(blocks)
 
 
-def _unreadable(error: Exception) -> InputError:
+def unreadable(error: Exception, what: str = "file") -> InputError:
     cause = getattr(error, "strerror", None) or str(error)
-    return InputError(f"cannot read the file: {cause[:1].lower()}{cause[1:]}")
+    return InputError(f"cannot read the {what}: {cause[:1].lower()}{cause[1:]}")
 
 
 def is_tile_array(data: object) -> bool:

@@ -1,0 +1,125 @@
+"""`fastaoc show`."""
+
+import json
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import IO
+
+from fastaoc.cli import options, saving
+from fastaoc.cli.finding import STDIN, Found
+from fastaoc.cli.terminal import CommandError
+from fastaoc.drawing import figures
+from fastaoc.explaining import examine
+from fastaoc.model import Answer
+from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.headings import ARROWS, NAMES
+from fastaoc.puzzles.picture import Findings
+from fastaoc.reading.sources import read_descriptor
+
+FORMATS = ("text", "json")
+HEADINGS = {
+    spelling: heading
+    for heading, name in enumerate(NAMES)
+    for spelling in (name, name[0], ARROWS[heading])
+}
+EXAMPLES = """\
+Rows and columns count from 1.
+
+examples:
+  fastaoc show input.txt
+  fastaoc show input.txt --output picture.png
+  fastaoc show input.txt --format json
+  fastaoc show patrol.txt --obstruct 7,4
+  fastaoc show beams.txt --enter 1,4,down
+"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
+    add, add_look = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("file", metavar="FILE", help="an input, or - for standard input")
+    options.add_puzzle(parser)
+    add_look("--obstruct", type=cell, metavar="ROW,COL", help="2024/6: walk with this obstruction")
+    add_look("--enter", type=beam, metavar="ROW,COL,HEADING", help="2023/16: draw this beam")
+    add("--format", choices=FORMATS, help="(default: by the extension of --output, or text)")
+    add("--output", type=options.output_file, metavar="FILE", help="a .png, .svg, .json or .txt")
+
+
+def cell(text: str) -> tuple[int, int]:
+    try:
+        row, column = map(int, text.split(","))
+    except ValueError:
+        raise ArgumentTypeError(f"expected ROW,COL such as 7,4, found {text!r}") from None
+    return row, column
+
+
+def beam(text: str) -> tuple[int, int, int]:
+    place, _, heading = text.lower().rpartition(",")
+    if heading.strip() not in HEADINGS or place.count(",") != 1:
+        wanted = f"ROW,COL,HEADING such as 1,4,down, with one of {', '.join(NAMES)}"
+        raise ArgumentTypeError(f"expected {wanted}; found {text!r}")
+    return *cell(place), HEADINGS[heading.strip()]
+
+
+def execute(arguments: Namespace) -> int:
+    form = choose_format(arguments)
+    if arguments.output:
+        saving.check_target(arguments, arguments.output, [arguments.file])
+    data = read_descriptor(0) if arguments.file == STDIN else Found(arguments.file, in_folder=False)
+    answer, findings = examine(data, arguments.puzzle)
+    findings = look_closer(findings, answer, arguments)
+    if form in figures.IMAGE_FORMATS:
+        from fastaoc.drawing import image
+
+        saving.save(arguments.output, image.draw(findings.picture(), heading_of(answer), form))
+    elif arguments.output:
+        with saving.spool() as spool:
+            write(answer, findings, form, spool)
+            saving.save_spool(arguments.output, spool)
+    else:
+        write(answer, findings, form, sys.stdout)
+    return 0
+
+
+def choose_format(arguments: Namespace) -> str:
+    image = figures.image_format(arguments.output or "")
+    if image and arguments.format:
+        arguments.usage_error(f"--format {arguments.format} cannot be written as a .{image}")
+    if image and not figures.has_matplotlib():
+        raise CommandError(figures.NO_MATPLOTLIB)
+    known = (arguments.output or ".txt").lower().endswith((".txt", ".json"))
+    if not (image or arguments.format or known):
+        arguments.usage_error("--output must end in .png, .svg, .json or .txt")
+    return image or arguments.format or options.format_of(arguments.output, FORMATS)
+
+
+def look_closer(findings: Findings, answer: Answer, arguments: Namespace) -> Findings:
+    """Each option is a method of the findings of the puzzle that it suits."""
+    for option in ("obstruct", "enter"):
+        if (place := getattr(arguments, option)) is None:
+            continue
+        if not hasattr(findings, option):
+            arguments.usage_error(f"--{option} does not apply to {answer.puzzle}")
+        try:
+            findings = getattr(findings, option)(*place)
+        except ValueError as error:
+            arguments.usage_error(f"--{option}: {error}")
+    return findings
+
+
+def heading_of(answer: Answer) -> list[str]:
+    part2 = "no answer" if answer.part2 is None else answer.part2
+    name = f"Advent of Code {answer.puzzle}, {PUZZLES[answer.puzzle].title}"
+    notes = [note if len(note) <= 100 else f"{note[:97]}..." for note in answer.notes]
+    return [name, f"Part 1: {answer.part1}    Part 2: {part2}", *notes]
+
+
+def write(answer: Answer, findings: Findings, form: str, out: IO[str]) -> None:
+    if form == "json":
+        fields = {**answer._asdict(), **findings.evidence()}
+        lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items()]
+        out.write("{\n" + ",\n".join(lines) + "\n}\n")
+    else:
+        from fastaoc.drawing import text
+
+        text.draw(findings.picture(), heading_of(answer), out)

@@ -1,0 +1,75 @@
+"""Tell a damaged input of ours from the other files in someone's Advent of Code repository."""
+
+import re
+
+from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.puzzle import Puzzle
+from fastaoc.reading.lines import decode, failed_download, split_lines
+from fastaoc.reading.rules import Rules
+
+SAMPLE_BYTES = 1 << 18
+MOST_LINES_AROUND = 4
+MOST_GUARDS = 3
+GUARDLESS_OBSTACLE_SHARE = (0.03, 0.15)  # other days' maps of . and # are sparser or denser
+
+YEAR = r"(?<!\d)(20[12]\d)(?!\d)"
+DAY = r"(?:\bd|day|20[12]\d)[ /\\_-]?(\d\d?)(?!\d)"
+
+
+def why_foreign(path: str, only: str | None = None) -> str | None:
+    """Why the file is none of our puzzles, or not the `only` one. None if it is, or may be."""
+    try:
+        with open(path, "rb") as file:
+            sample = file.read(SAMPLE_BYTES)
+    except OSError:
+        return None
+    text = decode(sample)
+    lines = [line.text for line in split_lines(text)]
+    if not lines:
+        return "empty"
+    whole = len(sample) < SAMPLE_BYTES
+    names = [only] if only else list(PUZZLES)
+    if failed_download(text) or any(_resembles(lines, PUZZLES[n], path, whole) for n in names):
+        return None
+    return "binary" if "\0" in text else f"not an input of {' or '.join(names)}"
+
+
+def _resembles(lines: list[str], puzzle: Puzzle, path: str, whole: bool) -> bool:
+    rules = puzzle.rules
+    drop_tiles = str.maketrans("", "", rules.accepted)
+    rows = [line for line in lines if _is_like_row(line, len(line.translate(drop_tiles)), rules)]
+    others = len(lines) - len(rows)
+    if len(rows) <= others and not (len(rows) > 1 and others <= MOST_LINES_AROUND):
+        return False
+    tiles = "".join(rows)
+    foreign = len(tiles.translate(drop_tiles))
+    if foreign > max(2, len(tiles) // 50):
+        return False
+    if not any(tile in tiles for tile in rules.telltales + rules.stand_ins):
+        return not whole
+    guards = sum(tiles.count(guard) for guard in rules.guards + rules.stand_ins)
+    if not rules.guards or 1 <= guards <= MOST_GUARDS:
+        return True
+    return guards == 0 and (not whole or _has_lost_its_guard(tiles, foreign, puzzle, path))
+
+
+def _is_like_row(line: str, foreign: int, rules: Rules) -> bool:
+    if rules.layout and not len(rules.layout) // 2 < len(line) <= 2 * len(rules.layout):
+        return False
+    return 3 * foreign <= len(line)
+
+
+def _has_lost_its_guard(tiles: str, foreign: int, puzzle: Puzzle, path: str) -> bool:
+    """Several other days have such maps, so the path decides if it names a day or a year."""
+    year, day = map(int, puzzle.name.split("/"))
+    tail = "/".join(re.split(r"[/\\]", path.lower())[-4:])
+    years, days = re.findall(YEAR, tail), re.findall(DAY, tail)
+    if days and int(days[-1]) != day:
+        return False
+    if days and (not years or int(years[-1]) == year):
+        return True
+    if days:
+        return False
+    sparsest, densest = GUARDLESS_OBSTACLE_SHARE
+    share = tiles.count(puzzle.rules.telltales[0]) / len(tiles)
+    return not foreign and (len(tiles) < 400 or share >= sparsest) and share <= densest

@@ -1,0 +1,61 @@
+"""`fastaoc warmup`."""
+
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from fastaoc import explain, generate, solve
+from fastaoc.cli.progress import Bar
+from fastaoc.cli.terminal import CommandError, printable, say
+from fastaoc.native import cache, notice
+from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.engines import solver_of
+from fastaoc.puzzles.puzzle import Puzzle
+
+EXAMPLES = """\
+Prints the cache's folder, which FASTAOC_CACHE_DIR overrides. The code is compiled for this
+processor, so warm up on the kind of machine that will run it.
+
+examples:
+  fastaoc warmup
+  FASTAOC_CACHE_DIR=/opt/fastaoc-cache fastaoc warmup --tuned-only
+"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
+    summary = "only what `solve` and `check` need by default"
+    parser.add_argument("--tuned-only", action="store_true", help=summary)
+
+
+def execute(arguments: Namespace) -> int:
+    try:
+        cache.prepare_folder()
+    except OSError as error:
+        reason = error.strerror or str(error)
+        raise CommandError(f"cannot keep compiled code in {cache.folder()}: {reason}") from None
+    notice.silence()
+    steps = [step for puzzle in PUZZLES.values() for step in steps_of(puzzle, arguments.tuned_only)]
+    with Bar(len(steps), "compiling", at_once=True) as bar:
+        for label, step in steps:
+            bar.advance(0, f"compiling {label}")
+            began = time.perf_counter()
+            step()
+            bar.erase()
+            say(f"{label}: ready in {time.perf_counter() - began:.1f} s")
+            bar.done += 1
+    print(printable(f"compiled code is cached in {cache.folder()}"))
+    return 0
+
+
+def steps_of(puzzle: Puzzle, tuned_only: bool) -> Iterator[tuple[str, Callable[[], object]]]:
+    text = generate(puzzle.name)
+    yield f"{puzzle.name} tuned", partial(solve, text)
+    if tuned_only:
+        return
+    yield f"{puzzle.name} direct", partial(solve, text, engine="direct", threads=1)
+    yield f"{puzzle.name} evidence", partial(explain, text)
+    if not puzzle.brief:
+        yield f"{puzzle.name} tuned, on threads", lambda: solver_of(puzzle).load_threaded()
+        yield f"{puzzle.name} direct, on threads", partial(solve, text, engine="direct")

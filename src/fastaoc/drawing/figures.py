@@ -1,0 +1,43 @@
+"""What every image shares: matplotlib if it is installed, and the bytes of a finished figure."""
+
+import io
+import os
+from typing import Any
+
+IMAGE_FORMATS = ("png", "svg")
+DOTS_PER_INCH = 160
+NO_MATPLOTLIB = (
+    "pictures need matplotlib: run `pip install matplotlib`, "
+    'or `pip install ".[plot]"` in the fastaoc folder'
+)
+
+
+def has_matplotlib() -> bool:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
+def image_format(path: str) -> str | None:
+    extension = os.path.splitext(path)[1][1:].lower()
+    return extension if extension in IMAGE_FORMATS else None
+
+
+def new_figure(width: float, height: float) -> Any:
+    """A bare Figure needs no display, and leaves pyplot's state alone."""
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), dpi=DOTS_PER_INCH, layout="constrained")
+
+
+def render(figure: Any, form: str) -> bytes:
+    """Without a date and the program's address, so that the same figure gives the same file."""
+    from matplotlib import rc_context
+
+    blank = {"Software": None} if form == "png" else dict.fromkeys(("Date", "Creator"))
+    content = io.BytesIO()
+    with rc_context({"svg.hashsalt": "fastaoc"}):
+        figure.savefig(content, format=form, metadata=blank)
+    return content.getvalue()

@@ -1,0 +1,126 @@
+"""Draw a picture as a PNG or an SVG."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+from PIL import Image
+
+from fastaoc.drawing.figures import new_figure, render
+from fastaoc.drawing.palette import BLUE, PALETTE, VERMILION, legend_of
+from fastaoc.puzzles.picture import Mark, Panel, Picture
+
+LARGEST_WITH_GLYPHS = 200  # cells a side
+MOST_PIXELS = 1500  # a side; larger grids are averaged down
+CHART_INCHES = 2.0
+LEGEND_COLUMNS = 3
+PIN_POINTS = 15
+
+# Each glyph as strokes through points, in a cell that reaches from -1 to 1.
+STROKES = {
+    "^": [[(-0.6, -0.35), (0, 0.45), (0.6, -0.35)]],
+    "v": [[(-0.6, 0.35), (0, -0.45), (0.6, 0.35)]],
+    ">": [[(-0.35, -0.6), (0.45, 0), (-0.35, 0.6)]],
+    "<": [[(0.35, -0.6), (-0.45, 0), (0.35, 0.6)]],
+    "+": [[(-0.6, 0), (0.6, 0)], [(0, -0.6), (0, 0.6)]],
+    "|": [[(0, -0.85), (0, 0.85)]],
+    "-": [[(-0.85, 0), (0.85, 0)]],
+    "/": [[(-0.75, -0.75), (0.75, 0.75)]],
+    "\\": [[(-0.75, 0.75), (0.75, -0.75)]],
+    "O": [[(0.5 * np.cos(turn), 0.5 * np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 17)]],
+}
+
+
+def draw(picture: Picture, heading: list[str], form: str) -> bytes:
+    first, count = picture.panels[0], len(picture.panels)
+    shape = min(max(first.height / first.width, 0.08), 1.3)
+    width = 13.0 if count > 1 or shape < 0.3 else 9.0
+    panel_inches = (width / count - 0.7) * shape + 0.8
+    legend = {label: marks for panel in picture.panels for label, marks in legend_of(panel).items()}
+    text_inches = 0.3 * len(heading) + 0.25 * -(-len(legend) // LEGEND_COLUMNS) + 0.3
+    heights = [panel_inches, CHART_INCHES] if picture.chart else [panel_inches]
+
+    figure = new_figure(width, sum(heights) + text_inches)
+    figure.suptitle("\n".join(heading), fontsize=14, parse_math=False, wrap=True)
+    rows = figure.add_gridspec(len(heights), count, height_ratios=heights)
+    for index, panel in enumerate(picture.panels):
+        _draw_panel(figure.add_subplot(rows[0, index]), panel, 72 * (width / count - 0.8))
+    if picture.chart:
+        _draw_chart(figure, rows[1, :], picture)
+    handles = [_legend_entry(label, marks[0], picture.panels) for label, marks in legend.items()]
+    figure.legend(handles=handles, loc="outside lower center", ncols=LEGEND_COLUMNS, frameon=False)
+    return render(figure, form)
+
+
+def _draw_panel(axes: Any, panel: Panel, points: float) -> None:
+    edge, side = panel.first_number - 0.5, max(panel.width, panel.height)
+    extent = (edge, edge + panel.width, edge + panel.height, edge)
+    small = side <= LARGEST_WITH_GLYPHS
+    aspect = "equal" if small or side < 12 * min(panel.width, panel.height) else "auto"
+    axes.imshow(
+        _pixels(panel), extent=extent, aspect=aspect, interpolation="none" if small else None
+    )
+    if small:
+        _draw_glyphs(axes, panel, points / side)
+    for row, column, mark in panel.pins:
+        at, colours = (column + panel.first_number, row + panel.first_number), PALETTE[mark.role]
+        size = min(max(0.7 * points / side, PIN_POINTS), 3 * PIN_POINTS)
+        axes.plot(*at, "o", ms=size, mfc=colours.fill, mec="white", clip_on=False, zorder=5)
+        style = {"color": colours.ink, "size": 0.6 * size, "weight": "bold", "zorder": 6}
+        axes.text(*at, mark.glyph, ha="center", va="center_baseline", **style)
+    axes.set(xlim=extent[:2], ylim=extent[2:], ylabel=panel.axes[0], xlabel=panel.axes[1])
+    axes.set_title(panel.title, fontsize=11, pad=12)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(
+            MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        )
+
+
+def _pixels(panel: Panel) -> Any:
+    colours = np.zeros((256, 3), np.uint8)
+    for key, mark in panel.marks.items():
+        colours[key] = np.round(255 * np.array(to_rgb(PALETTE[mark.role].fill)))
+    image = Image.frombytes("P", (panel.width, panel.height), panel.cells)
+    image.putpalette(colours.tobytes())
+    factors = (-(-panel.width // MOST_PIXELS), -(-panel.height // MOST_PIXELS))
+    return np.asarray(image.convert("RGB").reduce(factors))
+
+
+def _draw_glyphs(axes: Any, panel: Panel, cell_points: float) -> None:
+    """One path for each kind of cell, which keeps an SVG small and quick."""
+    cells = np.frombuffer(panel.cells, np.uint8).reshape(-1, panel.width)
+    for key, mark in panel.marks.items():
+        centres = np.argwhere(cells == key)[:, None, ::-1] + panel.first_number
+        ink = PALETTE[mark.role].ink
+        for stroke in STROKES.get(mark.glyph, []) if ink and len(centres) else []:
+            points = (centres + np.array(stroke) * (0.5, -0.5)).reshape(-1, 2)
+            codes = ([Path.MOVETO] + [Path.LINETO] * (len(stroke) - 1)) * len(centres)
+            width = min(max(0.07 * cell_points, 0.55), 3)
+            pen = {"color": ink, "linewidth": width, "capstyle": "round", "joinstyle": "round"}
+            axes.add_artist(PathPatch(Path(points, codes), fill=False, in_layout=False, **pen))
+
+
+def _draw_chart(figure: Any, place: Any, picture: Picture) -> None:
+    best = max(max(counts) for _, counts in picture.chart)
+    row = place.subgridspec(1, len(picture.chart)).subplots(sharey=True)
+    for axes, (label, counts) in zip(row, picture.chart, strict=True):
+        axes.stairs(counts, np.arange(len(counts) + 1) + 0.5, fill=True, color=BLUE)
+        winners = [number for number, count in enumerate(counts, 1) if count == best]
+        axes.plot(winners, [best] * len(winners), "v", color=VERMILION, ms=6, clip_on=False)
+        axes.set(xlabel=label, xlim=(0.5, len(counts) + 0.5), ylim=(0, 1.08 * best))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+        axes.spines[["top", "right"]].set_visible(False)
+    row[0].set_title(f"{picture.chart_title} (▼ the best)", fontsize=11, loc="left")
+
+
+def _legend_entry(label: str, mark: Mark, panels: Sequence[Panel]) -> Any:
+    fill, ink, _ = PALETTE[mark.role]
+    if any(pin.mark == mark for panel in panels for pin in panel.pins):
+        return Line2D([], [], marker="o", ms=10, color=fill, ls="", label=f"{mark.glyph}: {label}")
+    hatch = "//" if mark.role == "faint" else None
+    return Patch(facecolor=fill, edgecolor=ink if hatch else "#BBBBBB", hatch=hatch, label=label)

@@ -1,0 +1,104 @@
+"""Draw a picture as text. A grid wider than the window is cut into bands of columns."""
+
+import os
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby
+from typing import IO
+
+from rich.color import ColorSystem
+from rich.console import Console
+from rich.style import Style
+
+from fastaoc.drawing.palette import PALETTE, legend_of
+from fastaoc.puzzles.picture import Mark, Panel, Picture
+
+LARGEST_ON_A_TERMINAL = 300  # rows, and columns
+RULER_STEP = 10
+
+
+class Sheet:
+    """Where the text goes, and what it may look like there."""
+
+    def __init__(self, out: IO[str]) -> None:
+        console = Console(file=out)
+        self.coloured = bool(console.color_system) and not os.environ.get("NO_COLOR")
+        self.window = console.width if out.isatty() else None
+
+    def glyph(self, mark: Mark) -> str:
+        return mark.glyph if self.coloured else mark.plain_glyph or mark.glyph
+
+    def styled(self, text: str, role: str) -> str:
+        system = ColorSystem.EIGHT_BIT if self.coloured else None
+        return Style.parse(PALETTE[role].terminal).render(text, color_system=system)
+
+    def wrapped(self, text: str, indent: str = "") -> list[str]:
+        return textwrap.wrap(text, self.window or 100, subsequent_indent=indent)
+
+
+def draw(picture: Picture, heading: list[str], out: IO[str]) -> None:
+    sheet = Sheet(out)
+    lines = [line for text in heading for line in sheet.wrapped(text)]
+    for panel in picture.panels:
+        lines += ["", *sheet.wrapped(panel.title), *_grid(panel, sheet), *_legend(panel, sheet)]
+    if picture.chart:
+        lines += ["", picture.chart_title]
+    for label, counts in picture.chart:
+        lines += sheet.wrapped(f"{label}: {' '.join(map(str, counts))}", "  ")
+    out.writelines(f"{line}\n" for line in lines)
+
+
+def _grid(panel: Panel, sheet: Sheet) -> Iterator[str]:
+    height, width = panel.height, panel.width
+    if sheet.window and max(height, width) > LARGEST_ON_A_TERMINAL:
+        height, width = min(height, LARGEST_ON_A_TERMINAL), min(width, LARGEST_ON_A_TERMINAL)
+        yield from sheet.wrapped(f"Only the top-left {height} x {width}; pipe it or use --output.")
+    cells, marks = _with_pins(panel)
+    glyphs = bytes(ord(sheet.glyph(marks[key])) if key in marks else 0 for key in range(256))
+    margin = len(str(height))
+    band = width if sheet.window is None else max(sheet.window - margin - 1, 1)
+    if RULER_STEP < band < width:
+        band -= band % RULER_STEP
+    for left in range(0, width, band):
+        right = min(left + band, width)
+        yield ""
+        yield " " * (margin + 1) + _ruler(left + panel.first_number, right - left)
+        for row in range(height):
+            keys = cells[row * panel.width + left : row * panel.width + right]
+            text = (
+                _in_colour(keys, marks, sheet)
+                if sheet.coloured
+                else keys.translate(glyphs).decode()
+            )
+            yield f"{row + panel.first_number:{margin}} {text}"
+    yield ""
+
+
+def _with_pins(panel: Panel) -> tuple[bytearray, dict[int, Mark]]:
+    cells, marks = bytearray(panel.cells), dict(panel.marks)
+    spare_keys = (key for key in range(256) if key not in panel.marks)
+    keys = dict(zip(dict.fromkeys(pin.mark for pin in panel.pins), spare_keys, strict=False))
+    for pin in reversed(panel.pins):
+        cells[pin.row * panel.width + pin.column], marks[keys[pin.mark]] = keys[pin.mark], pin.mark
+    return cells, marks
+
+
+def _ruler(first: int, length: int) -> str:
+    """Each number begins above the column that it names."""
+    numbers = [str(first + offset) for offset in range(0, length, RULER_STEP)]
+    ruler = "".join(number.ljust(RULER_STEP) for number in numbers).rstrip()
+    return ruler if len(ruler) <= length or len(numbers) == 1 else ruler.rpartition(" ")[0].rstrip()
+
+
+def _in_colour(keys: bytearray, marks: dict[int, Mark], sheet: Sheet) -> str:
+    runs = groupby((marks[key] for key in keys), key=lambda mark: mark.role)
+    return "".join(sheet.styled("".join(map(sheet.glyph, run)), role) for role, run in runs)
+
+
+def _legend(panel: Panel, sheet: Sheet) -> Iterator[str]:
+    for label, marks in legend_of(panel).items():
+        glyphs = "".join(sorted(set(map(sheet.glyph, marks)), reverse=True))
+        crossing = " (arrows are headings, + is several)" if set(glyphs) & set("^>v<+") else ""
+        yield f"{sheet.styled(glyphs, marks[0].role)}{' ' * (7 - len(glyphs))}{label}{crossing}"
+    if panel.axes != ("row", "column"):
+        yield "{}s run down, and {}s across".format(*panel.axes).capitalize()

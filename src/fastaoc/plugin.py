@@ -1,0 +1,12 @@
+"""The plugin that advent-of-code-data's runner finds under the name `fastaoc`."""
+
+from fastaoc.puzzles import PUZZLES
+from fastaoc.solving import solve
+
+
+def solve_for_aocd(year: int, day: int, data: str) -> tuple[int | None, int | None]:
+    """(None, None) tells the runner that a puzzle is not solved here."""
+    if f"{year}/{day}" not in PUZZLES:
+        return None, None
+    answer = solve(data, f"{year}/{day}")
+    return answer.part1, answer.part2

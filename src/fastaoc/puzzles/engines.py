@@ -1,0 +1,72 @@
+"""The three engines, behind one way to call them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from fastaoc.native.protocol import MEMO, NOT_CLEAN, unpack
+
+if TYPE_CHECKING:
+    from fastaoc.model import Parts
+    from fastaoc.native.solver import Solver
+    from fastaoc.puzzles.puzzle import Puzzle
+
+REFUSED = "a kernel refused a clean input, which is a bug in fastaoc"
+
+# The tuned kernels that this process has loaded, by the puzzle's name.
+SOLVERS: dict[str, Solver] = {}
+
+
+class Evidence(NamedTuple):
+    parts: Parts
+    content: bytes
+    memo: list[int]
+
+
+def solver_of(puzzle: Puzzle) -> Solver:
+    if puzzle.name not in SOLVERS:
+        from fastaoc.native.solver import Solver
+
+        SOLVERS[puzzle.name] = Solver(f"{puzzle.package}.tuned", brief=puzzle.brief)
+    return SOLVERS[puzzle.name]
+
+
+def try_tuned(puzzle: Puzzle, saved: bytes, threads: int | None) -> Parts | None:
+    """The tuned kernel checks its input itself. None means that it needs tidying, or is bad."""
+    solver = solver_of(puzzle)
+    try:
+        result = solver.run(saved, threads)
+        return None if result == NOT_CLEAN else _parts(puzzle, solver, result)
+    finally:
+        solver.scratch.trim()
+
+
+def solve_clean(puzzle: Puzzle, text: bytes, engine: str, threads: int | None) -> Parts:
+    parts: Parts | None
+    if engine == "python":
+        parts = puzzle.module("baseline").solve(text)
+    elif engine == "direct":
+        parts = puzzle.module("direct").solve(text, threads)
+    else:
+        parts = try_tuned(puzzle, text, threads)
+    if parts is None:
+        raise RuntimeError(REFUSED)
+    return parts
+
+
+def gather_evidence(puzzle: Puzzle, text: bytes) -> Evidence:
+    """Run the tuned kernel on clean text, and keep what it leaves behind."""
+    solver = solver_of(puzzle)
+    try:
+        result = solver.run(text, evidence=True)
+        if result == NOT_CLEAN:
+            raise RuntimeError(REFUSED)
+        content, memo = bytes(solver.scratch.evidence()), solver.scratch.slots[MEMO:]
+        return Evidence(_parts(puzzle, solver, result), content, memo)
+    finally:
+        solver.scratch.trim()
+
+
+def _parts(puzzle: Puzzle, solver: Solver, result: int) -> Parts:
+    part1, part2 = unpack(result)
+    return part1, part2, () if part2 is not None else puzzle.why_no_part2(solver.scratch.evidence())
