@@ -89,6 +89,8 @@ def run() -> NoReturn:
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()
+    except KeyboardInterrupt:  # from a command that had to tidy up first
+        signal.raise_signal(signal.SIGINT)
     except OSError as error:  # such as a full disk
         complain(error)
         os._exit(1)  # an ordinary exit would try the same write again

@@ -45,7 +45,7 @@ def spool() -> TextIOWrapper:
 
 def save_spool(path: str, text: TextIOWrapper) -> None:
     text.seek(0)
-    save(path, text.buffer.read())
+    save(path, bytes(text.buffer.read()))
 
 
 def save(path: str, content: bytes) -> None:

@@ -22,7 +22,7 @@ LEGEND_COLUMNS = 3
 PIN_POINTS = 15
 
 # Each glyph as strokes through points, in a cell that reaches from -1 to 1.
-STROKES = {
+STROKES: dict[str, list[list[tuple[float, float]]]] = {
     "^": [[(-0.6, -0.35), (0, 0.45), (0.6, -0.35)]],
     "v": [[(-0.6, 0.35), (0, -0.45), (0.6, 0.35)]],
     ">": [[(-0.35, -0.6), (0.45, 0), (-0.35, 0.6)]],

@@ -10,14 +10,14 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.ccallback import CFunc
 from numba.core.compiler import CompileResult
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic, lower_builtin, register_jitable
 
 from fastaoc.native import cache, notice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # NumPy's error model drops the check before each division, which would be a way to raise.
-OPTIONS = {"error_model": "numpy"}
+OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 
 prange = cast(Callable[[int], range], numba.prange)
 
@@ -27,7 +27,7 @@ def kernel(function: Function) -> Function:
 
     Reference counting is off, so allocating in one is a compile error.
     """
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function))
+    return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
 
 
 def entry(function: Function) -> Function:
@@ -45,16 +45,21 @@ def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(definition))
 
 
+def lowering(operation: Any, *operands: Any) -> Callable[[Function], Function]:
+    """An operator's LLVM IR for these types: Numba's `lower_builtin`, with annotations."""
+    return cast(Callable[[Function], Function], cast(Any, lower_builtin)(operation, *operands))
+
+
 def compile_for_c(function: Callable[..., int], arguments: tuple[Any, ...]) -> Any:
     """Compile a function of integers, now, so that ctypes can call it."""
-    compiled = CFunc(function, (arguments, numba.int64), {}, {"_nrt": False, **OPTIONS})
+    compiled: Any = CFunc(function, (arguments, numba.int64), {}, {"_nrt": False, **OPTIONS})
     compiled._cache = CheckedCache(function, parallel=False)
     compiled.compile()
     return compiled
 
 
 def _dispatcher(function: Function, *, parallel: bool) -> Function:
-    dispatcher = numba.njit(nogil=True, parallel=parallel, **OPTIONS)(function)
+    dispatcher: Any = numba.njit(nogil=True, parallel=parallel, **OPTIONS)(function)
     dispatcher._cache = CheckedCache(function, parallel=parallel)
     return cast(Function, dispatcher)
 
@@ -81,5 +86,9 @@ class CheckedCache(NullCache):
 
     def _entry_name(self, signature: Any, context: Any) -> str:
         # A program can set these in `numba.config`, where the fingerprint does not see them.
-        variant = (str(signature), context.codegen().magic_tuple(), numba.config.BOUNDSCHECK)
+        variant = (
+            str(signature),
+            context.codegen().magic_tuple(),
+            vars(numba.config)["BOUNDSCHECK"],
+        )
         return f"{self.name}-{hashlib.sha256(repr(variant).encode()).hexdigest()[:8]}"

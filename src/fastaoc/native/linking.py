@@ -35,7 +35,7 @@ define i64 @{entry}({parameters}) {{
 
 def make_image(compiled: Any) -> bytes:
     """Raises UnsupportedError if the kernel needs anything beyond its own code."""
-    elf = ELFFile(io.BytesIO(_object_file(compiled)))
+    elf: Any = ELFFile(io.BytesIO(_object_file(compiled)))
     code, starts = _lay_out(elf)
     symbols = elf.get_section_by_name(".symtab")
     for table in elf.iter_sections("SHT_RELA"):

@@ -79,7 +79,7 @@ def run_many(addresses: Sequence[int], texts: Sequence[bytes]) -> list[int]:
     loop, count = RELEASING_THE_GIL(address_of_solve(BATCH_LOOP)), len(texts)
     solvers, results = (ctypes.c_int64 * count)(), (ctypes.c_int64 * count)()
     pointers = (ctypes.c_char_p * count)()
-    solvers[:], pointers[:], results[:] = addresses, texts, list(map(len, texts))
+    solvers[:], pointers[:], results[:] = [*addresses], [*texts], [*map(len, texts)]
     done = 0
     while (done := loop(solvers, pointers, results, done, count, SCRATCH.pointer)) < count:
         try:

@@ -12,9 +12,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import models, register_model, type_callable
 
-from fastaoc.native.kernels import kernel, primitive
+from fastaoc.native.kernels import kernel, lowering, primitive
 
 CACHE_LINE = 64
 
@@ -52,7 +52,7 @@ def _type_length(_: Any) -> Any:
     return lambda span: types.int64 if isinstance(span, SpanType) else None
 
 
-@lower_builtin(len, SpanType)
+@lowering(len, SpanType)
 def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.make_helper(builder, signature.args[0], arguments[0]).nitems
 
@@ -64,7 +64,7 @@ def _type_read(_: Any) -> Any:
     )
 
 
-@lower_builtin(operator.getitem, SpanType, types.Integer)
+@lowering(operator.getitem, SpanType, types.Integer)
 def _read(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, (span, index) = signature.args[0], arguments
     item = builder.load(item_pointer(context, builder, kind, span, index, 1))
@@ -78,7 +78,7 @@ def _type_write(_: Any) -> Any:
     )
 
 
-@lower_builtin(operator.setitem, SpanType, types.Integer, types.Integer)
+@lowering(operator.setitem, SpanType, types.Integer, types.Integer)
 def _write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, (span, index, value) = signature.args[0], arguments
     item = context.cast(builder, value, types.int64, kind.dtype)

@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import models, register_model, type_callable
 
-from fastaoc.native.kernels import primitive
+from fastaoc.native.kernels import lowering, primitive
 from fastaoc.native.spans import item_pointer
 
 Vector: TypeAlias = Any  # exists only inside kernels, where Numba checks its use
@@ -86,7 +86,7 @@ def _define(operation: Any, emit: Callable[[Any, Any, Any], Any], *, compares: b
         return emit(builder, arguments[0], _spread(builder, signature.args[0], arguments[1]))
 
     type_callable(operation)(lambda _: typer)
-    lower_builtin(operation, VectorType, types.Any)(build)
+    lowering(operation, VectorType, types.Any)(build)
 
 
 def _define_arithmetic(operation: Any, name: str) -> None:

@@ -103,7 +103,7 @@ class Patrol(NamedTuple):
             text[cell + cell // self.width] = ord(tile)
         return bytes(text)
 
-    def _cells(self, mask: NDArray[np.uint8]) -> list[list[int]]:
+    def _cells(self, mask: NDArray[np.integer]) -> list[list[int]]:
         cells: list[list[int]] = (np.argwhere(mask.reshape(-1, self.width)) + 1).tolist()
         return cells
 

@@ -1,0 +1,119 @@
+"""A benchmark run as data. Its JSON form is versioned, and docs/commands.md describes it."""
+
+import json
+import math
+import platform
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from fastaoc import __version__
+from fastaoc.model import InputError
+from fastaoc.native.threads import available
+from fastaoc.reading.lines import decode
+from fastaoc.reading.sources import read_file
+
+FORMAT, VERSION = "fastaoc-bench", 1
+OK, WRONG, LEFT_OUT = "ok", "wrong", "left out"
+WARM, GROWTH, PROCESS = "warm", "growth", "process"
+
+
+@dataclass
+class Row:
+    """One contender's result. Times are seconds for one input."""
+
+    name: str
+    threads: int | None
+    status: str = OK
+    note: str = ""
+    samples: list[float] = field(default_factory=list)
+    median: float | None = None
+    spread: float | None = None
+    speedup: float | None = None
+    interval: list[float] | None = None
+    change: float | None = None  # this median divided by that of a saved run
+    change_interval: list[float] | None = None
+
+
+@dataclass
+class Table:
+    """One race."""
+
+    kind: str
+    puzzle: str
+    source: str  # where the inputs came from
+    inputs: int
+    bytes: int  # of one input, on average
+    size: int | None  # as `generate` takes it, if they were generated
+    baseline: str | None = None
+    noisy: bool = False
+    rows: list[Row] = field(default_factory=list)
+
+
+@dataclass
+class Run:
+    created: str
+    machine: dict[str, Any]
+    versions: dict[str, str]
+    threads: int
+    tables: list[Table] = field(default_factory=list)
+
+
+def new_run(threads: int) -> Run:
+    machine = {
+        "processor": _processor(),
+        "cores": available(),
+        "system": f"{platform.system()} {platform.machine()}",
+    }
+    versions = {"fastaoc": __version__, "python": platform.python_version()}
+    versions |= {library: version(library) for library in ("numba", "llvmlite", "numpy")}
+    return Run(datetime.now(UTC).isoformat(timespec="seconds"), machine, versions, threads)
+
+
+def _processor() -> str:
+    """Virtual machines often hide the model, so the widest vectors help to tell them apart."""
+    with suppress(OSError), open("/proc/cpuinfo") as file:
+        facts = file.read()
+        if name := re.search(r"model name\s*: (.*)", facts):
+            vectors = "AVX-512" if "avx512bw" in facts else "AVX2" if "avx2" in facts else "no AVX2"
+            return f"{name[1]} ({vectors})"
+    return platform.processor() or platform.machine()
+
+
+def to_json(run: Run) -> str:
+    text = json.dumps({"format": FORMAT, "version": VERSION, **asdict(run)}, indent=1)
+    return re.sub(r"(?<=[\[\d,])\n +(?=\d)|(?<=\d)\n +(?=\])", "", text) + "\n"  # lists on one line
+
+
+def load(path: str) -> Run:
+    try:
+        saved = json.loads(decode(read_file(path)))
+        if saved["format"] != FORMAT:
+            raise KeyError
+        if saved["version"] != VERSION:
+            raise InputError(f"found format version {saved['version']}, expected {VERSION}")
+        return _parse(saved)
+    except InputError as error:
+        raise InputError(error.reason, file=path) from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        reason = "found no saved benchmark, expected what `fastaoc bench --format json` writes"
+        raise InputError(reason, file=path) from None
+
+
+def _parse(saved: dict[str, Any]) -> Run:
+    run = Run(**_known(Run, saved))
+    run.machine, run.versions = dict(run.machine), dict(run.versions)
+    run.tables = [Table(**_known(Table, table)) for table in saved["tables"]]
+    for table, saved_table in zip(run.tables, saved["tables"], strict=True):
+        table.rows = [Row(**_known(Row, row)) for row in saved_table["rows"]]
+        if not all(0 < time < math.inf for row in table.rows for time in row.samples):
+            raise ValueError
+    return run
+
+
+def _known(kind: type, saved: dict[str, Any]) -> dict[str, Any]:
+    """A later release may add fields without a new version."""
+    return {each.name: saved[each.name] for each in fields(kind) if each.name in saved}
