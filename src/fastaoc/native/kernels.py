@@ -13,6 +13,7 @@ from numba.core.compiler import CompileResult
 from numba.extending import intrinsic, lower_builtin, register_jitable
 
 from fastaoc.native import cache, notice
+from fastaoc.native.plain_loops import PlainLoops
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,6 +28,12 @@ def kernel(function: Function) -> Function:
 
     Reference counting is off, so allocating in one is a compile error.
     """
+    inlined = register_jitable(_nrt=False, forceinline=True, pipeline_class=PlainLoops, **OPTIONS)
+    return inlined(function)
+
+
+def bulk_kernel(function: Function) -> Function:
+    """A kernel with one long and simple loop, which LLVM is left to vectorise."""
     return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
 
 

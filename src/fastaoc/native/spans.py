@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model, type_callable
 
-from fastaoc.native.kernels import kernel, lowering, primitive
+from fastaoc.native.kernels import bulk_kernel, kernel, lowering, primitive
 
 CACHE_LINE = 64
 
@@ -35,7 +35,7 @@ class SpanType(types.Type):
 class SpanModel(models.StructModel):
     def __init__(self, manager: Any, kind: SpanType) -> None:
         fields = [("data", types.CPointer(kind.dtype)), ("nitems", types.int64)]
-        super().__init__(manager, kind, fields)
+        super().__init__(manager, kind, fields)  # type: ignore[no-untyped-call]
 
 
 def item_pointer(context: Any, builder: Any, kind: Any, items: Any, index: Any, count: int) -> Any:
@@ -152,7 +152,13 @@ def skip_copies(previous: Span, last: Span, copies: int) -> Span:
     return behind
 
 
-@kernel
+@bulk_kernel
 def fill(span: Span, value: int) -> None:
     for index in range(len(span)):
         span[index] = value
+
+
+@bulk_kernel
+def copy(source: Span, target: Span) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]

@@ -16,7 +16,7 @@ import numpy as np
 
 from fastaoc.native.bits import choose
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after, subspan
+from fastaoc.native.spans import Span, copy, span_after, subspan
 from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, OPPOSITE, Devices, device_of, port
 from fastaoc.puzzles.headings import DOWN, HEADINGS, UP
 
@@ -83,8 +83,7 @@ def record_arms(devices: Devices, arms: Arms, splitters: Span) -> None:
 
 @kernel
 def trace(devices: Devices, arms: Arms) -> None:
-    for index in range(len(arms.far)):
-        arms.far[index] = devices.facing[index]
+    copy(devices.facing, arms.far)
     mirrors = sort_devices(devices, arms)
     for index in range(mirrors):
         mirror = arms.kinds[index]

@@ -16,9 +16,8 @@ from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span
 from fastaoc.native.vectors import Vector, as_bits, gather, maximum, where
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
+from fastaoc.puzzles.patrol.marks import MET, NEVER
 from fastaoc.puzzles.patrol.tuned.numbering import COUNT_BITS
-
-NEVER = 0  # a meeting is this, or 1 + her heading
 
 
 class Feeders(NamedTuple):
@@ -54,32 +53,32 @@ def tag_if_within(feeders: Feeders, number: Vector) -> Vector:
 
 
 @kernel
-def next_meeting(around: Around, number: Vector) -> Vector:
+def innermost(around: Around, number: Vector) -> Vector:
     """Ranges that hold the same number are nested, and she passes through the innermost first."""
-    tag = maximum(
+    return maximum(
         maximum(tag_if_within(around.up, number), tag_if_within(around.right, number)),
         maximum(tag_if_within(around.down, number), tag_if_within(around.left, number)),
     )
-    return where(tag == 0, NEVER, (tag & 3) + 1)
 
 
 @kernel
-def deflect(around: Around, doom: Doom, on_cycle: Vector, heading: int, number: Vector) -> Vector:
+def deflect(around: Around, doom: Doom, on_cycle: bool, heading: int, number: Vector) -> Vector:
     """One entry of the table, in its four bits. `number` is the bump that she reaches."""
-    meeting = next_meeting(around, number)
-    doomed = (meeting == NEVER) & (number >= doom.first)
-    if as_bits(doomed & on_cycle):
+    # To be caught in an old cycle is as good as to meet the obstruction the same way for ever.
+    # That is the lowest tag there is, so any range that holds the number overrules it.
+    caught = MET | heading
+    tag = maximum(innermost(around, number), where(number >= doom.first, caught, NEVER))
+    if on_cycle and as_bits(tag == caught) & as_bits(number >= doom.first):
         # She may still meet the candidate on her way round the cycle, behind the cut.
-        stand_in = gather(doom.stand_in, where(doomed & on_cycle, number, doom.first))
-        meeting = where(doomed & on_cycle, next_meeting(around, stand_in), meeting)
-        doomed = doomed & (meeting == NEVER)
-    # Caught in an old cycle is as good as meeting the obstruction the same way forever.
-    return where(doomed, heading + 1, meeting) << 4 * (heading + 1)
+        stand_in = gather(doom.stand_in, where(number >= doom.first, number, doom.first))
+        round_the_cycle = maximum(innermost(around, stand_in), tag)
+        tag = where((tag == caught) & (number >= doom.first), round_the_cycle, tag)
+    return where(tag == NEVER, NEVER, tag & 3 | MET) << 4 * (MET | heading)
 
 
 @kernel
 def trapped(
-    around: Around, doom: Doom, on_cycle: Vector, reached: tuple[Vector, ...], meeting: Vector
+    around: Around, doom: Doom, on_cycle: bool, reached: tuple[Vector, ...], meeting: Vector
 ) -> int:
     """A bit for each candidate that traps the guard, given her first meeting with it."""
     table = (

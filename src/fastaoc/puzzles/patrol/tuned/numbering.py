@@ -26,7 +26,7 @@ from fastaoc.puzzles.patrol.tuned.bumps import bump
 ON_CYCLE = 1 << 31
 COUNT_BITS = ON_CYCLE - 1
 
-BATCH = 4096
+BATCH = 1 << 16
 
 
 class Forest(NamedTuple):
@@ -63,9 +63,9 @@ def count_children(forest: Forest, waiting: Span) -> None:
 @kernel
 def release(queue: Span, queued: int, waiting: Span, bump: int) -> int:
     """The bump is always written, and the queue grows only if it waits no more: no branch."""
-    waiting[bump] -= 1
-    queue[queued] = bump
-    return queued + (waiting[bump] == 0)
+    remaining = waiting[bump] - 1
+    waiting[bump], queue[queued] = remaining, bump
+    return queued + (remaining == 0)
 
 
 @kernel
@@ -81,8 +81,9 @@ def weigh(forest: Forest, waiting: Span) -> int:
             queued = release(queue, queued, waiting, due)
         while weighed < queued:
             child, weighed = queue[weighed], weighed + 1
-            forest.weight[forest.onward[child]] += forest.weight[child]
-            queued = release(queue, queued, waiting, forest.onward[child])
+            parent = forest.onward[child]
+            forest.weight[parent] += forest.weight[child]
+            queued = release(queue, queued, waiting, parent)
     return weighed
 
 

@@ -7,7 +7,7 @@ from fastaoc.native.bits import WORD, lowest_one
 from fastaoc.native.kernels import kernel
 from fastaoc.native.vectors import as_bits, load
 from fastaoc.puzzles.headings import HEADINGS
-from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT, TRAP
+from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT, MET, TRAP
 from fastaoc.puzzles.patrol.tuned.walking import OBSTACLE, Guard, Lab, step_of, tile_at
 
 TOO_LONG = -1
@@ -45,7 +45,7 @@ def count_traps_on_foot(lab: Lab, budget: int) -> int:
         while candidates:
             place = start + lowest_one(candidates)
             candidates &= candidates - 1
-            heading = (lab.route[place] >> FIRST_VISIT_SHIFT) - 1
+            heading = (lab.route[place] >> FIRST_VISIT_SHIFT) - MET
             trapped, budget = try_obstruction(lab, place, heading, budget)
             if budget <= 0:
                 return TOO_LONG

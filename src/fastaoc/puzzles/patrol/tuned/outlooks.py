@@ -33,12 +33,19 @@ def outlook_after(previous: Span, width: int) -> Outlook:
 
 
 @kernel
+def clear(outlook: Outlook) -> None:
+    fill(outlook.ahead, 0)
+    fill(outlook.feeders, 0)
+
+
+@kernel
 def look_from_top(obstacles: Obstacles, forest: Forest, up: Outlook, down: Outlook) -> None:
+    clear(up)  # so that lanes beyond the map hold real numbers too
+    clear(down)
     for column in range(len(obstacles.tops)):
         way_out = bump(post(obstacles, column - MARGIN), UP)
         up.ahead[column], up.feeders[column] = forest.number[way_out], forest.feeders[way_out]
         down.ahead[column] = forest.number[bump(obstacles.tops[column], DOWN)]
-        down.feeders[column] = 0
 
 
 @kernel
@@ -53,12 +60,6 @@ def pass_obstacle(
     down.ahead[column] = forest.number[bump(obstacles.below[obstacle], DOWN)]
     down.feeders[column] = 0
     down.feeders[column - 1] += forest.weight[bump(obstacle, RIGHT)]
-
-
-@kernel
-def clear(changes: Outlook) -> None:
-    fill(changes.ahead, 0)
-    fill(changes.feeders, 0)
 
 
 @kernel

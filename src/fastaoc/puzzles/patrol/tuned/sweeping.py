@@ -9,9 +9,9 @@ from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, skip_copies, subspan
 from fastaoc.native.vectors import Vector, as_bits, load, load_widened, where
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
-from fastaoc.puzzles.patrol.marks import FIRST_VISIT_BITS, FIRST_VISIT_SHIFT, TRAP
+from fastaoc.puzzles.patrol.marks import FIRST_VISIT_BITS, FIRST_VISIT_SHIFT, NEVER, TRAP
 from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, in_row
-from fastaoc.puzzles.patrol.tuned.judging import NEVER, Around, Doom, feeders_of, trapped
+from fastaoc.puzzles.patrol.tuned.judging import Around, Doom, feeders_of, trapped
 from fastaoc.puzzles.patrol.tuned.numbering import ON_CYCLE
 from fastaoc.puzzles.patrol.tuned.outlooks import (
     LANES,
@@ -60,7 +60,7 @@ def judge(looks: Outlooks, doom: Doom, column: int, first_visits: Vector) -> int
     at = MARGIN + column
     up, right = load(looks.up.feeders, at), load(looks.right.feeders, at)
     down, left = load(looks.down.feeders, at), load(looks.left.feeders, at)
-    on_cycle = ((up | right | down | left) >= ON_CYCLE) & (first_visits != NEVER)
+    on_cycle = as_bits(where(first_visits != NEVER, up | right | down | left, 0) >= ON_CYCLE) != 0
     around = Around(
         feeders_of(load(looks.up.ahead, at), up, UP),
         feeders_of(load(looks.right.ahead, at), right, RIGHT),

@@ -8,7 +8,7 @@ from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, fill
 from fastaoc.native.vectors import as_bits
 from fastaoc.puzzles.headings import ARROWS, HEADINGS, STEPS_ACROSS, STEPS_DOWN
-from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT
+from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT, MET
 from fastaoc.puzzles.scanning import EMPTY, block_at
 
 # Line ends have lower codes than an obstacle, and open cells have higher ones.
@@ -50,6 +50,7 @@ def find_guard(text: Text) -> Guard:
 
 @kernel
 def step_of(lab: Lab, heading: int) -> int:
+    heading %= HEADINGS  # shows the compiler that indexing the tuples cannot raise
     return STEPS_DOWN[heading] * lab.stride + STEPS_ACROSS[heading]
 
 
@@ -65,7 +66,7 @@ def walk(lab: Lab, guard: Guard, most_cells: int) -> Route:
     fill(route, 0)
     while not route[place] & 1 << heading:
         route[place] |= 1 << heading
-        step, first_visit = step_of(lab, heading), (heading + 1) << FIRST_VISIT_SHIFT
+        step, first_visit = step_of(lab, heading), (MET | heading) << FIRST_VISIT_SHIFT
         while tile_at(lab, place + step) > OBSTACLE:
             place += step
             cells += route[place] == 0
