@@ -5,6 +5,7 @@ import csv
 import io
 import os
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.cli.terminal import CommandError
@@ -15,6 +16,7 @@ from fastaoc.reading.sources import read_file
 
 PARTS = ("part1", "part2")
 DELIMITERS = ",;\t|"
+MOST_ROWS_ABOVE_THE_HEADER = 5  # such as a title, or Excel's sep= line
 NOT_TEXT = re.compile(r"[\s=+@'-].|[=+@]|[\d.,:eE-]+$", re.DOTALL)  # to a spreadsheet
 NUMBER = r"([0-9]{1,18}|[0-9]{1,3}(?:[,.' \xa0\u202f][0-9]{3})+?)(?:[.,]0{1,2})?"
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
@@ -66,24 +68,28 @@ def _read_text(path: str) -> str:
 
 
 def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
-    """The delimiter is whichever makes a header of the first row that has words in it."""
+    """Each row with its line number. The delimiter is whichever makes a header of some row."""
     for delimiter in DELIMITERS:
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
         )
-        filled = (cells for cells in reader if _has_content(cells))
-        header = [re.sub(r"[\s_-]", "", cell).lower() for cell in next(filled, [])]
-        if "file" in header and any(part in header for part in PARTS):
-            if any(header.count(column) > 1 for column in ("file", "puzzle", *PARTS)):
-                raise InputError("found a column twice in the header, expected each once")
-            padding = [""] * len(header)
-            return [(reader.line_num, dict(zip(header, c + padding, strict=False))) for c in filled]
+        rows = ((reader.line_num, cells) for cells in reader if "".join(cells).strip())
+        for _, cells in islice(rows, MOST_ROWS_ABOVE_THE_HEADER + 1):
+            if header := _as_header(cells):
+                padding = [""] * len(header)
+                return [(n, dict(zip(header, row + padding, strict=False))) for n, row in rows]
+            if sum(bool(re.fullmatch(NUMBER, cell)) for cell in cells) > 1:
+                break  # answers above the header would go unchecked
     raise InputError("found no header with the columns file, puzzle, part1 and part2")
 
 
-def _has_content(cells: list[str]) -> bool:
-    text = "".join(cells).strip()
-    return bool(text) and not text.startswith(("sep=", "# "))
+def _as_header(cells: list[str]) -> list[str] | None:
+    header = [re.sub(r"[\s_-]", "", cell).lower() for cell in cells]
+    if "file" not in header or not any(part in header for part in PARTS):
+        return None
+    if any(header.count(column) > 1 for column in ("file", "puzzle", *PARTS)):
+        raise InputError("found a column twice in the header, expected each once")
+    return header
 
 
 def _parse(row: dict[str, str], folder: str) -> Listed:

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from fastaoc.native import cache, image
-from fastaoc.native.threads import LOADING
+from fastaoc.native.threads import LOADING, expect_numba
 
 BATCH_LOOP = "fastaoc.native.batch_loop"
 
@@ -20,17 +20,22 @@ _compilations: list[Any] = []  # Numba's code lives as long as these do
 def address_of_solve(module_name: str) -> int:
     """The module has a function `solve` of integers, whose Numba types it lists in ARGUMENTS."""
     with LOADING:
-        if module_name not in _addresses:
-            _addresses[module_name] = _from_image(module_name) or _from_numba(module_name)
-        return _addresses[module_name]
+        if not _addresses.get(module_name):
+            _addresses[module_name] = _from_image(module_name)
+    if not _addresses[module_name]:
+        expect_numba()
+        with LOADING:
+            _addresses[module_name] = _addresses[module_name] or _from_numba(module_name)
+    return _addresses[module_name]
 
 
-def _from_image(module_name: str) -> int | None:
+def _from_image(module_name: str) -> int:
+    """The address, or 0."""
     stored = cache.read(f"{module_name}.image") if image.supported() else None
     if stored:
         with suppress(image.UnsupportedError, OSError):
             return image.map_image(stored)
-    return None
+    return 0
 
 
 def _from_numba(module_name: str) -> int:

@@ -36,6 +36,7 @@ class Solver:
 
     def load_threaded(self) -> Callable[[int, int, int, int], int]:
         """The kernel that finishes on several threads. A brief solver has none."""
+        threads.expect_numba()
         with threads.LOADING:
             finish = import_module(str(self._threaded_name)).finish
             if not finish.signatures:

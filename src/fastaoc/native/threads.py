@@ -50,6 +50,7 @@ def claim(wanted: int) -> Iterator[int]:
 
 @contextmanager
 def _numba_threads(wanted: int) -> Iterator[int]:
+    expect_numba()
     with LOADING:
         numba: Any = __import__("numba")
         before = numba.get_num_threads()
@@ -91,7 +92,24 @@ def _after_fork_in_child() -> None:
     _after_fork()
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork_in_child
-    )
+def _hook_into_forks() -> None:
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(
+            before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork_in_child
+        )
+
+
+@cache
+def expect_numba() -> None:
+    """Call this before taking LOADING for anything that imports Numba.
+
+    A fork also takes the lock of `logging`, which Numba needs in order to finish. Later hooks run
+    first, so hooking in again behind that module makes a fork wait for Numba before it does that.
+    """
+    import logging
+
+    _hook_into_forks()
+    logging.getLogger("numba")  # takes that lock, so it waits for a fork that is under way
+
+
+_hook_into_forks()

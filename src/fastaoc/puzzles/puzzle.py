@@ -6,8 +6,10 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-from fastaoc.native.threads import LOADING
+from fastaoc.native.threads import LOADING, expect_numba
 from fastaoc.reading.rules import Rules
+
+PURE_PYTHON = (".baseline", ".generating")
 
 
 class Puzzle(NamedTuple):
@@ -27,5 +29,7 @@ class Puzzle(NamedTuple):
 
 @cache
 def _imported(name: str) -> ModuleType:
+    if not name.endswith(PURE_PYTHON):
+        expect_numba()
     with LOADING:
         return import_module(name)

@@ -1,0 +1,80 @@
+"""Inputs and ways to run things that many tests share."""
+
+import os
+import pty
+import subprocess
+import sys
+import termios
+import textwrap
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from fastaoc.native.threads import available
+
+ROOT = Path(__file__).parents[1]
+INPUTS = ROOT / "inputs"
+CASES = ROOT / "tests" / "cases"
+ENGINES = ("python", "direct", "tuned")
+COMMAND = (sys.executable, "-m", "fastaoc")
+HANG_SECONDS = 180  # only there so that a hang fails the test
+
+PASSES = b"FBFBBFFRLR\nFBFBBFFRRR\nFBFBBFFRLL\n"
+BEAMS = b"\\.-.\\\n.....\n\\.|./\n..-..\n"
+PATROL = (CASES / "2024-06-obstacle-behind-the-guard.txt").read_bytes()
+SAMPLES = {"2020/5": (PASSES, 359, 358), "2023/16": (BEAMS, 18, 18), "2024/6": (PATROL, 13, 1)}
+
+needs_two_cores = pytest.mark.skipif(available() < 2, reason="needs two cores")
+
+
+def run(arguments, *, stdin=b"", env=None, check=False, **options):
+    done = subprocess.run(
+        [str(argument) for argument in arguments],
+        input=stdin,
+        capture_output=True,
+        env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
+        timeout=HANG_SECONDS,
+        **options,
+    )
+    done.stdout = done.stdout.decode(errors="surrogateescape")
+    done.stderr = done.stderr.decode(errors="replace")
+    assert "Traceback" not in done.stderr, done.stderr
+    assert not check or done.returncode == 0, done.stderr
+    return done
+
+
+def cli(*arguments, **options):
+    return run([*COMMAND, *arguments], **options)
+
+
+def python(code, **options):
+    """What the code prints in a fresh interpreter, which can import the tests' helpers."""
+    prelude = f"import sys; sys.path.append({str(ROOT / 'tests')!r})\n"
+    script = prelude + textwrap.dedent(code)
+    return run([sys.executable, "-c", script], check=True, **options).stdout.strip()
+
+
+def on_terminal(*arguments, env=None, columns=80):
+    """All that the command writes to a terminal of that width."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, columns))
+    unset = ("NO_COLOR", "COLUMNS", "FORCE_COLOR")
+    inherited = {name: value for name, value in os.environ.items() if name not in unset}
+    environment = {**inherited, "TERM": "xterm-256color", **(env or {})}
+    command = [*COMMAND, *map(str, arguments)]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment):
+        os.close(theirs)
+        written = b""
+        with suppress(OSError):  # Linux reports the end of a terminal as an error
+            while block := os.read(ours, 1 << 16):
+                written += block
+    os.close(ours)
+    return written.decode().replace("\r\n", "\n")
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -1,0 +1,120 @@
+"""The three engines agree, whatever the grid and however many threads there are."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from shapes import HOSTILE, as_text, as_tiles, scattered, turned, two_floods
+from support import needs_two_cores
+
+from fastaoc import generate, solve
+from fastaoc.native import protocol
+from fastaoc.native.solver import Solver
+from fastaoc.puzzles import PUZZLES, trials
+from fastaoc.puzzles.boarding.generating import boarding_pass
+
+SEEDS = st.integers(0, 2**32)
+SHAPES = st.one_of(
+    st.tuples(st.integers(1, 24), st.integers(1, 24)),
+    st.tuples(st.just(1), st.integers(1, 140)),
+    st.tuples(st.integers(1, 140), st.just(1)),
+    st.tuples(st.integers(2, 9), st.sampled_from((15, 16, 17, *range(61, 67), 127, 128, 129))),
+)
+SHARES = st.sampled_from((0, 0.02, 0.1, 0.2, 0.35, 0.6, 1))
+EVERY_SHAPE = [shape for shapes in HOSTILE.values() for shape in shapes]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def threads_even_for_small_inputs():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trials, "LEAST_WORK_FOR_THREADS", 0)
+        patch.setattr(protocol, "LEAST_SIZE_FOR_THREADS", 0)
+        patch.setattr("fastaoc.solving.LEAST_SIZE_FOR_THREADS", 0)
+        yield
+
+
+def assert_agreement(text, puzzle=None, reference="python"):
+    expected = solve(text, puzzle, engine=reference)
+    for engine in ("direct", "tuned"):
+        for threads in (1, 2):
+            assert solve(text, puzzle, engine=engine, threads=threads) == expected, (
+                engine,
+                threads,
+            )
+    return expected
+
+
+@st.composite
+def random_maps(draw):
+    height, width = draw(SHAPES)
+    tiles = scattered(height, width, b"#", draw(SHARES), draw(SEEDS))
+    tiles.flat[draw(st.integers(0, tiles.size - 1))] = draw(st.sampled_from(b"^>v<"))
+    return as_text(tiles)
+
+
+@st.composite
+def maps_with_long_routes(draw):
+    """A random map nearly always has a short route, which is counted by another method."""
+    text = generate("2024/6", seed=draw(SEEDS), size=draw(st.integers(8, 36)))
+    for _ in range(draw(st.integers(0, 3))):
+        text = turned(text)
+    return text
+
+
+@settings(max_examples=400)
+@given(random_maps())
+def test_random_maps(text):
+    assert_agreement(text)
+
+
+@settings(max_examples=200)
+@given(maps_with_long_routes())
+def test_maps_with_long_routes(text):
+    assert_agreement(text)
+
+
+@settings(max_examples=400)
+@given(SHAPES, SHARES, st.sampled_from((b"/\\|-", b"/\\", b"|-", b"/\\/\\/\\|-")), SEEDS)
+def test_random_beam_grids(shape, share, devices, seed):
+    assert_agreement(as_text(scattered(*shape, devices, share, seed)), "2023/16")
+
+
+@given(st.lists(st.integers(0, 1023), min_size=1, max_size=80))
+def test_random_passes(seats):
+    assert_agreement(b"".join(map(boarding_pass, seats)))
+
+
+@given(st.one_of(random_maps(), maps_with_long_routes()))
+def test_a_turned_map_has_the_same_answers(text):
+    assert solve(turned(text)) == solve(text)
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES)
+@pytest.mark.parametrize("size", [64, 130, 257])
+def test_generated_inputs(puzzle, size):
+    assert_agreement(generate(puzzle, seed=size, size=size), reference="direct")
+
+
+@pytest.mark.parametrize("shape", EVERY_SHAPE)
+def test_hostile_shapes(shape):
+    assert_agreement(shape(24))
+    assert_agreement(shape(150), reference="direct")
+
+
+def test_a_route_that_crosses_a_cycle_of_the_map():
+    """An obstruction on the old cycle frees a guard who would otherwise be caught in it."""
+    for seed in range(40):
+        tiles = as_tiles(generate("2024/6", seed=seed, size=40))
+        low, high = np.random.default_rng(seed).integers((1, 22), (18, 39))
+        tiles[[low - 1, low, high + 1, high], [low, high + 1, high, low - 1]] = ord("#")
+        if ord("^") in tiles:
+            assert_agreement(as_text(tiles), reference="direct")
+
+
+@needs_two_cores
+@pytest.mark.parametrize("text", [generate("2024/6"), two_floods(60)], ids=["patrol", "beams"])
+def test_the_tuned_engine_really_hands_over_to_prange(text, monkeypatch):
+    loads, load = [], Solver.load_threaded
+    monkeypatch.setattr(Solver, "load_threaded", lambda self: loads.append(self) or load(self))
+    assert solve(text, threads=2) == solve(text, threads=1)
+    assert len(loads) == 1

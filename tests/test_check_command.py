@@ -1,0 +1,84 @@
+"""`fastaoc check`, and the answers CSV."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+from support import BEAMS, CASES, PASSES, PATROL, cli, write_files
+
+pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
+
+HEAD = "file,puzzle,part1,part2\n"
+RESAVED = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "semicolons": lambda text: text.replace(",", ";").replace("\n", "\r\n"),
+    "separator line": lambda text: "sep=;\n" + text.replace(",", ";"),
+    "unicode text": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "header case": lambda text: text.replace(HEAD, "File,PUZZLE,Part 1,Part_2\n"),
+    "empty rows": lambda text: ",,,\n" + text.replace("\n", "\n,,,\n\n"),
+    "dates": lambda text: text.replace("2024/6", "Jun-24").replace("2020/5", "01/05/2020"),
+    "decimals": lambda text: text.replace(",13,", ",13.0,"),
+    "backslashes": lambda text: text.replace("in/", "in\\"),
+    "title": lambda text: "My answers,,,\n\n" + text,
+}
+
+
+@pytest.mark.parametrize("engine", ["python", "direct", "tuned"])
+def test_the_cases(engine):
+    assert cli("check", CASES / "answers.csv", "--engine", engine).returncode == 0
+
+
+@pytest.mark.parametrize("form", RESAVED)
+def test_after_a_spreadsheet_saved_it(form):
+    text = HEAD + "in/é.txt,2024/6,13,1\nin/b.txt,2020/5,359,0\n"
+    write_files(".", {"in/é.txt": PATROL, "in/b.txt": PASSES, "a.csv": RESAVED[form](text)})
+    done = cli("check", "a.csv")
+    assert done.stdout == "in/b.txt: part 2: expected 0, got 358\n"
+    assert (done.returncode, done.stderr) == (1, "1 match, 1 differ, 0 failed\n")
+
+
+def test_it_reads_what_solve_wrote_wherever_that_was_put():
+    names = ["=1+1", "@x", "-x", "+x", "01", 'a,"b"', "a;=b", " a ", "new\nline", "\udcff", "# a"]
+    write_files("work/in", {**dict.fromkeys(names, BEAMS), "one pass": "FBFBBFFRLR"})
+    Path("work/out").mkdir()
+    for output in ("in/answers.csv", "out/answers.csv"):
+        cli("solve", "work/in", "--format", "csv", "--output", f"work/{output}", check=True)
+    shutil.move("work", "moved")
+    for output in ("in/answers.csv", "out/answers.csv"):
+        assert cli("check", f"moved/{output}").stderr == "12 match, 0 differ, 0 failed\n"
+    with open("moved/in/answers.csv", newline="", errors="replace") as file:
+        assert not any(cell.startswith(tuple("=+-@")) for row in csv.reader(file) for cell in row)
+
+
+def test_the_first_released_format_still_opens():
+    text = "file,puzzle,part1,part2,notes,error\n./01,2020/5,357,,no part 2,\nbad,,,,,empty\n"
+    write_files(".", {"01": "FBFBBFFRLR", "bad": "", "a.csv": text})
+    assert cli("check", "a.csv").stderr.endswith("1 match, 0 differ, 1 failed\n")
+
+
+def test_an_empty_cell_expects_no_answer():
+    write_files(".", {"a": PATROL, "a.csv": HEAD + "a,2024/6,13,\n"})
+    assert cli("check", "a.csv").stdout == "a: part 2: expected no answer, got 1\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no header"),
+        ("name,answer\na,1\n", "no header"),
+        (HEAD, "no rows"),
+        ("file,part1,part1\na,1,13\n", "twice"),
+        (HEAD + "a,2024/6,many,1\n", "line 2: found 'many' as part1"),
+        (HEAD + "a,2024/6,13.5,1\n", "line 2: found '13.5'"),
+        (HEAD + "a,2024/7,13,1\n", "line 2: unknown puzzle"),
+        (HEAD + ",2024/6,13,1\n", "line 2: found no file name"),
+        (HEAD + "absent,2024/6,13,1\n", "absent: cannot read"),
+    ],
+)
+def test_a_bad_csv(text, words):
+    write_files(".", {"a": PATROL, "a.csv": text})
+    done = cli("check", "a.csv")
+    assert done.returncode == 1
+    assert words in done.stderr

@@ -1,0 +1,168 @@
+"""A good guest among other people's threads and processes."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from support import PATROL, SAMPLES, needs_two_cores, python, run, write_files
+
+from fastaoc import Answer
+from fastaoc.plugin import solve_for_aocd
+
+pytestmark = pytest.mark.usefixtures("warm_cache")
+
+LAYERS = pytest.mark.parametrize("layer", ["omp", "workqueue"])
+AFTER_PRANGE = """
+        import functools, multiprocessing, numba
+        from concurrent.futures import ThreadPoolExecutor
+        from fastaoc import generate, solve, solve_many
+
+        jobs = [
+            functools.partial(solve, generate("2024/6", size=600), threads=2),
+            functools.partial(solve, generate("2024/6"), engine="direct", threads=2),
+            functools.partial(solve, generate("2023/16"), engine="direct", threads=2),
+        ]
+        expected = [job() for job in jobs]
+"""
+
+
+@needs_two_cores
+@LAYERS
+def test_several_threads_at_once(layer):
+    code = """
+        with ThreadPoolExecutor(6) as pool:
+            answers = list(pool.map(lambda job: job(), jobs * 20))
+        print(numba.threading_layer(), answers == expected * 20)
+    """
+    assert python(AFTER_PRANGE + code, env={"NUMBA_THREADING_LAYER": layer}) == f"{layer} True"
+
+
+@needs_two_cores
+@LAYERS
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_workers_after_the_parent_used_prange(layer, method):
+    code = f"""
+        import operator
+        with multiprocessing.get_context({method!r}).Pool(2) as pool:
+            print(numba.threading_layer(), pool.map(operator.call, jobs * 4, 1) == expected * 4)
+    """
+    assert python(AFTER_PRANGE + code, env={"NUMBA_THREADING_LAYER": layer}) == f"{layer} True"
+
+
+def test_a_batch_in_a_child_after_one_in_the_parent():
+    code = """
+        import os
+        from fastaoc import generate, solve_many
+        texts = [generate("2024/6", seed=seed) for seed in range(8)] * 40
+        expected = list(solve_many(texts))
+        child = os.fork()
+        agrees = list(solve_many(texts[:: 1 if child else -1]))[:: 1 if child else -1] == expected
+        if not child:
+            os._exit(not agrees)
+        print(agrees, os.wait()[1])
+    """
+    assert python(code) == "True 0"
+
+
+def test_a_fork_while_another_thread_compiles(tmp_path):
+    code = """
+        import os, threading, time
+        from fastaoc import solve
+        compiling = threading.Thread(target=solve, args=["FFFFFFFLLR"])
+        compiling.start()
+        while "numba.core.compiler" not in sys.modules:
+            time.sleep(0.001)
+        if not os.fork():
+            os._exit(solve("FFFFFFFLRR").part1 + solve("FFFFFFFRLL", engine="direct").part1)
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert python(code, env={"FASTAOC_CACHE_DIR": tmp_path}) == "7"
+
+
+def test_a_serial_solve_starts_no_threading_layer():
+    code = """
+        import multiprocessing
+        from fastaoc import generate, solve
+        solve(generate("2024/6"), engine="direct", threads=1)
+        multiprocessing.set_start_method("spawn")
+        print(sys.modules["numba.np.ufunc.parallel"]._is_initialized)
+    """
+    assert python(code) == "False"
+
+
+@needs_two_cores
+def test_the_callers_thread_count_is_restored():
+    code = """
+        import numba
+        from fastaoc import generate, solve
+        numba.set_num_threads(1)
+        solve(generate("2024/6"), engine="direct", threads=2)
+        print(numba.get_num_threads())
+    """
+    assert python(code) == "1"
+
+
+def test_ctrl_c_reaches_a_long_call_in_python():
+    """The call would take hours."""
+    code = """
+        import signal
+        from fastaoc import generate, solve
+        text = generate("2024/6", size=2000)
+        solve(generate("2024/6"), engine="direct")
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.5)
+        try:
+            solve(text, engine="direct")
+        except KeyboardInterrupt:
+            print(solve("^", engine="direct").part1)
+    """
+    assert python(code) == "1"
+
+
+def test_on_a_dask_cluster():
+    from distributed import Client, LocalCluster
+
+    import fastaoc
+
+    options = {"n_workers": 2, "threads_per_worker": 2, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        *good, bad = client.map(
+            fastaoc.solve, [s[0] for s in SAMPLES.values()] + [b"^x"], threads=1
+        )
+        assert client.gather(good) == [Answer(name, *s[1:]) for name, s in SAMPLES.items()]
+        assert (type(bad.exception()), bad.exception().column) == (fastaoc.InputError, 2)
+
+
+def test_the_plugin_leaves_other_days_alone():
+    assert solve_for_aocd(year=2024, day=7, data="x") == (None, None)
+    assert solve_for_aocd(year=2024, day=6, data=PATROL.decode().strip()) == (13, 1)
+
+
+NO_NETWORK = """
+import sys
+
+def refuse(event, arguments):
+    if event == "socket.getaddrinfo" or (event == "socket.connect" and type(arguments[1]) is tuple):
+        raise RuntimeError("the test tried to use the network")
+
+sys.addaudithook(refuse)
+"""
+
+
+@pytest.mark.parametrize(("part2", "status"), [("1", 0), ("2", 1)])
+def test_through_aocds_own_runner(part2, status, tmp_path):
+    files = {
+        "sitecustomize.py": NO_NETWORK,
+        "token2id.json": '{"dummy": "me"}',
+        "me/2024_06_input.txt": PATROL,
+        "me/2024_06a_answer.txt": "13",
+        "me/2024_06b_answer.txt": part2,
+        "prose/2024_06_prose.0.html": "<h2>--- Day 6: X ---</h2>",
+    }
+    write_files(tmp_path, files)
+    runner = Path(sys.executable).with_name("aoc")
+    folders = dict.fromkeys(("AOCD_DIR", "AOCD_CONFIG_DIR", "PYTHONPATH"), tmp_path)
+    arguments = [runner, "-p", "fastaoc", "--no-submit", "-y", "2024", "-d", "6"]
+    done = run(arguments, env={"AOC_SESSION": "dummy", **folders})
+    assert done.returncode == status
+    assert "part a: 13" in done.stdout

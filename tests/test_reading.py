@@ -1,0 +1,150 @@
+"""Files as people save them."""
+
+import os
+
+import pytest
+from support import BEAMS, COMMAND, ENGINES, PASSES, PATROL, SAMPLES, python, run
+
+from fastaoc import Answer, InputError, solve
+from fastaoc.model import MAX_INPUT_BYTES
+
+HARMLESS = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "mixed line ends": lambda text: text.replace("\n", "\r", 1).replace("\n", "\r\n", 1).encode(),
+    "no last newline": lambda text: text[:-1].encode(),
+    "crlf, no last newline": lambda text: text[:-1].replace("\n", "\r\n").encode(),
+    "utf-8 bom": lambda text: text.encode("utf-8-sig"),
+    "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "blank lines around": lambda text: f"\n \n{text}\n\t\n".encode(),
+    "empty lines behind": lambda text: f"{text}\n\n".encode(),
+    "indented": lambda text: "".join(f"    {row} \t\n" for row in text.split()).encode(),
+    "lower case": lambda text: text.lower().encode(),
+}
+NOTED = {
+    "blank line between": (lambda text: text.replace("\n", "\n\n", 1), "line 2"),
+    "title": (lambda text: f"--- Day 6: my input ---\n{text}", "line 1"),
+    "heading": (lambda text: f"\n# My input\n\n{text}", "line 2"),
+    "row count": (lambda text: f"{len(text.split())}\n{text}", "line 1"),
+    "fence": (lambda text: f"```text\n{text}```\n", "line 1"),
+}
+REFUSED = [
+    ("...\n.^\n...\n", 2, 3, "found a row of 2 characters, expected 3"),
+    (".^.\n..\n...\n...\n", 2, 3, "expected 3"),
+    ("..\n.^.\n...\n", 1, 3, "found a row of 2 characters, expected 3"),
+    ("./..\n.|.\n..-.\n", 2, 4, "backslashes may have been lost"),
+    ("\r\n  .#.\r\n  .^x\r\n", 3, 5, "found 'x', expected . # ^ > v or <"),
+    (".#.\n.^é\n".encode("utf-16"), 2, 3, "U+00E9"),
+    (b".#.\n.^\xff\n", 2, 3, "not text"),
+    (".#.\n...\n", 1, 1, "found no guard"),
+    (".^.\n#.>\n", 2, 3, "second guard"),
+    ("FBFBBFFRLR\nFBFBBFFRL\n", 2, 10, "found a pass of 9 characters, expected 10"),
+    ("FBFBBFFRLR\nFBFBBFRRLR\n", 2, 7, "found 'R', expected F or B"),
+    ("", 1, 1, "empty"),
+    (" \n\n", 1, 1, "empty"),
+    (b"\x7fELF\x00\x00", 1, 5, "binary"),
+    ("Puzzle inputs differ by user.\n", 1, 1, "failed download"),
+    ("Please don't repeatedly request this\n", 1, 1, "failed download"),
+    ("404 Not Found\n", 1, 1, "failed download"),
+]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("puzzle", SAMPLES)
+@pytest.mark.parametrize("form", HARMLESS)
+def test_harmless_forms(form, puzzle, engine):
+    text, *parts = SAMPLES[puzzle]
+    assert solve(HARMLESS[form](text.decode()), engine=engine) == Answer(puzzle, *parts)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_capital_v_is_a_guard(engine):
+    assert solve(".V.\n...\n.#.\n", engine=engine) == Answer("2024/6", 3, 0)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("puzzle", SAMPLES)
+@pytest.mark.parametrize("form", NOTED)
+def test_forms_that_get_a_note(form, puzzle, engine):
+    (text, *parts), (change, line) = SAMPLES[puzzle], NOTED[form]
+    answer = solve(change(text.decode()), engine=engine)
+    assert answer[:3] == (puzzle, *parts)
+    assert answer.notes[0].startswith(f"{line}: ignored")
+
+
+@pytest.mark.parametrize(("data", "line", "column", "words"), REFUSED)
+def test_refusals_are_one_line_and_alike_on_every_engine(data, line, column, words):
+    messages = set()
+    for engine in ENGINES:
+        with pytest.raises(InputError) as caught:
+            solve(data, engine=engine)
+        assert (caught.value.line, caught.value.column) == (line, column)
+        messages.add(str(caught.value))
+    (message,) = messages
+    assert words in message
+    assert "\n" not in message
+
+
+@pytest.mark.parametrize("text", [PASSES, BEAMS, PATROL])
+@pytest.mark.parametrize("row", [0, -1])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda row: row[:-1],
+        lambda row: row[:2],
+        lambda row: b"x" + row[1:],
+        lambda row: row[:-2] + b"xy",
+        lambda row: row + b" my input",
+        lambda row: b"input: " + row,
+        lambda row: b"99",
+    ],
+)
+def test_a_damaged_outer_row_is_never_taken_for_a_title(text, row, damage):
+    rows = text.split()
+    rows[row] = damage(rows[row])
+    with pytest.raises(InputError) as caught:
+        solve(b"\n".join(rows))
+    assert caught.value.line == (len(rows) if row else 1)
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    with pytest.raises(InputError, match="absent: cannot read the file: no such file"):
+        solve(tmp_path / "absent")
+    with pytest.raises(InputError, match="cannot read the file: is a directory"):
+        solve(tmp_path)
+
+
+def test_a_file_over_the_limit_is_not_read(tmp_path, monkeypatch):
+    with open(tmp_path / "huge", "wb") as file:
+        file.truncate(MAX_INPUT_BYTES + 1)
+    monkeypatch.delattr(os, "read")
+    with pytest.raises(InputError, match="128 MiB"):
+        solve(tmp_path / "huge")
+
+
+def test_bytes_over_the_limit():
+    with pytest.raises(InputError, match="128 MiB"):
+        solve(b"^" + b"." * MAX_INPUT_BYTES)
+
+
+def test_an_endless_pipe():
+    done = run(["sh", "-c", 'yes .... | "$@" solve -', "sh", *COMMAND])
+    assert done.returncode == 1
+    assert "standard input: the input is larger than the limit of 128 MiB" in done.stderr
+
+
+@pytest.mark.parametrize("engine", ["direct", "tuned"])
+def test_running_out_of_memory_fails_that_input_alone(engine):
+    code = f"""
+        import os, resource
+        from fastaoc import generate, solve_many
+        small, large = generate("2023/16"), (b"|-" * 4000 + b"\\n") * 8000
+        list(solve_many([small] * 9, engine={engine!r}, threads=1))
+        used = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+        resource.setrlimit(resource.RLIMIT_AS, (used + 300 * 2**20, -1))
+        for outcome in solve_many([small, small, large, small], engine={engine!r}, threads=1):
+            print(getattr(outcome, "puzzle", outcome))
+    """
+    failure = "there is not enough memory to solve this input"
+    assert python(code).splitlines() == ["2023/16", "2023/16", failure, "2023/16"]

@@ -1,0 +1,116 @@
+"""`fastaoc show`."""
+
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.image import imread
+from support import BEAMS, INPUTS, PASSES, PATROL, cli, on_terminal, write_files
+
+from fastaoc import explain, generate
+from fastaoc.cli import main
+from fastaoc.drawing.palette import PALETTE
+
+pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
+
+SMALL_MAP = ".#..\n...#\n.^..\n..#.\n"
+
+
+def drawn_rows(text):
+    return re.findall(r"^ *\d+ (\S+)$", text, re.MULTILINE)
+
+
+def test_a_route_is_legible_when_piped():
+    shown = cli("show", "-", stdin=SMALL_MAP.encode(), check=True).stdout
+    assert drawn_rows(shown) == [".#..", ".++#", "ES+.", "..#."]
+    assert "Part 1: 5    Part 2: 1" in shown
+    assert "\x1b" not in shown
+
+
+def test_one_obstruction():
+    looping = cli("show", "-", "--obstruct", "3,1", stdin=SMALL_MAP.encode()).stdout
+    assert drawn_rows(looping) == [".#..", ".**#", "XS*.", "..#."]
+    assert "is caught in a loop" in looping
+    assert "and leaves" in cli("show", "-", "--obstruct", "2,2", stdin=SMALL_MAP.encode()).stdout
+
+
+def test_one_beam():
+    shown = cli("show", "-", "--enter", "2,5,left", stdin=BEAMS, check=True).stdout
+    assert drawn_rows(shown) == [":.:.:", "<<<<S", ":.:.:", "..:.."]
+    assert "5 lit" in shown
+
+
+def test_seats():
+    shown = cli("show", "-", stdin=PASSES, check=True).stdout
+    assert [row[44] for row in drawn_rows(shown)] == list("....##FH")
+    assert "free seat: row 44, column 6, id 358" in shown
+
+
+def test_a_terminal_gets_colour_unless_told_not_to():
+    path = INPUTS / "2024-06-small.txt"
+    assert "\x1b[" in on_terminal("show", path)
+    assert "\x1b[" not in on_terminal("show", path, env={"NO_COLOR": "1"})
+
+
+def test_a_grid_wider_than_the_window_is_cut_into_bands():
+    path = INPUTS / "2024-06-full.txt"
+    shown = on_terminal("show", path, env={"NO_COLOR": "1"}, columns=60)
+    assert max(map(len, shown.splitlines())) <= 60
+    bands = [row for row in drawn_rows(shown) if not row.isdigit()]
+    assert ["".join(bands[row::130]) for row in range(130)] == drawn_rows(cli("show", path).stdout)
+
+
+def test_json_is_the_answer_and_its_evidence():
+    shown = json.loads(cli("show", "-", "--format", "json", stdin=PATROL).stdout)
+    answer = {"puzzle": "2024/6", "part1": 13, "part2": 1, "notes": []}
+    assert shown == answer | explain(PATROL).evidence
+
+
+@pytest.mark.parametrize(
+    ("name", "role"), [("2020-05", "path"), ("2023-16", "light"), ("2024-06", "finding")]
+)
+@pytest.mark.parametrize("size", ["small", "full"])
+def test_pictures(name, role, size):
+    for output in ("picture.png", "picture.svg"):
+        assert main(["show", str(INPUTS / f"{name}-{size}.txt"), "--output", output]) == 0
+    pixels = imread("picture.png")[:, :, :3]
+    assert np.isclose(pixels, to_rgb(PALETTE[role].fill), atol=0.01).all(axis=2).sum() > 1000
+    assert ElementTree.parse("picture.svg").getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize("text", [b"^", b"-" * 900, generate("2024/6", size=1600)], ids=range(3))
+def test_pictures_of_extreme_shapes(text):
+    write_files(".", {"input": text})
+    assert main(["show", "input", "--output", "picture.png"]) == 0
+    assert 300 < min(imread("picture.png").shape[:2]) < 3000
+
+
+def test_without_matplotlib_it_says_how_to_get_it():
+    write_files(".", {"matplotlib.py": "raise ImportError"})
+    done = cli("show", "-", "--output", "picture.png", stdin=PATROL, env={"PYTHONPATH": "."})
+    assert done.returncode == 1
+    assert 'pip install ".[plot]"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--obstruct", "3,2"], "the guard starts"),
+        (["--obstruct", "1,2"], "obstacle at 1,2 already"),
+        (["--obstruct", "0,1"], "outside the grid"),
+        (["--obstruct", "1"], "expected ROW,COL"),
+        (["--enter", "1,1,down"], "does not apply to 2024/6"),
+        (["--enter", "1,1,north"], "expected ROW,COL,HEADING"),
+        (["--output", "picture.gif"], "must end in"),
+        (["--output", "map.txt"], "is an input"),
+    ],
+)
+def test_wrong_usage(arguments, words):
+    write_files(".", {"map.txt": SMALL_MAP})
+    done = cli("show", "map.txt", *arguments)
+    assert (done.returncode, Path("map.txt").read_text()) == (2, SMALL_MAP)
+    assert words in done.stderr
