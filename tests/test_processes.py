@@ -127,7 +127,7 @@ def test_on_a_dask_cluster():
     options = {"n_workers": 2, "threads_per_worker": 2, "dashboard_address": None}
     with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
         *good, bad = client.map(
-            fastaoc.solve, [s[0] for s in SAMPLES.values()] + [b"^x"], threads=1
+            fastaoc.solve, [s[0] for s in SAMPLES.values()] + [b"^^"], threads=1
         )
         assert client.gather(good) == [Answer(name, *s[1:]) for name, s in SAMPLES.items()]
         assert (type(bad.exception()), bad.exception().column) == (fastaoc.InputError, 2)

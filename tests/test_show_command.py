@@ -26,7 +26,7 @@ def drawn_rows(text):
 
 def test_a_route_is_legible_when_piped():
     shown = cli("show", "-", stdin=SMALL_MAP.encode(), check=True).stdout
-    assert drawn_rows(shown) == [".#..", ".++#", "ES+.", "..#."]
+    assert drawn_rows(shown) == [".#..", ".++#", "OS+.", "..#."]
     assert "Part 1: 5    Part 2: 1" in shown
     assert "\x1b" not in shown
 

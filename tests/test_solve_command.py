@@ -150,7 +150,7 @@ def test_a_named_puzzle_skips_the_others_in_a_folder():
 
 def test_a_named_file_is_never_skipped_and_finding_nothing_fails():
     write_files("repo", FOREIGN)
-    rows, done = rows_of("repo/README.md")
+    rows, done = rows_of("repo/day06.py")
     assert (done.returncode, list(rows[0])) == (1, ["file", "error"])
     rows, done = rows_of("repo")
     assert (done.returncode, rows) == (1, [])

@@ -23,7 +23,7 @@ def draw(run: Run, form: str) -> bytes:
         if table.kind == GROWTH:
             growths[table.puzzle].append(table)
     heights = [len(table.rows) + 2 for table in comparisons] + [GROWTH_ROWS + 2] * len(growths)
-    figure = new_figure(9, 0.27 * sum(heights) + 0.8)
+    figure = new_figure(9, 0.3 * sum(heights) + 0.8)
     figure.suptitle(f"Time for one input on {run.machine['processor']}", parse_math=False)
     all_axes = iter(figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0])
     for table in comparisons:

@@ -41,7 +41,8 @@ def _resembles(lines: list[str], puzzle: Puzzle, path: str, whole: bool) -> bool
     others = len(lines) - len(rows)
     if len(rows) <= others and not (len(rows) > 1 and others <= MOST_LINES_AROUND):
         return False
-    tiles = "".join(rows)
+    widths = set(map(len, rows))
+    tiles = "".join(line for line in lines if len(line) in widths)  # the worst rows count too
     foreign = len(tiles.translate(drop_tiles))
     if foreign > max(2, len(tiles) // 50):
         return False

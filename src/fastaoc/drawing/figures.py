@@ -6,6 +6,7 @@ from typing import Any
 
 IMAGE_FORMATS = ("png", "svg")
 DOTS_PER_INCH = 160
+MARGIN_INCHES = 0.1
 NO_MATPLOTLIB = (
     "pictures need matplotlib: run `pip install matplotlib`, "
     'or `pip install ".[plot]"` in the fastaoc folder'
@@ -28,8 +29,10 @@ def image_format(path: str) -> str | None:
 def new_figure(width: float, height: float) -> Any:
     """A bare Figure needs no display, and leaves pyplot's state alone."""
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-    return Figure(figsize=(width, height), dpi=DOTS_PER_INCH, layout="constrained")
+    layout = ConstrainedLayoutEngine(w_pad=MARGIN_INCHES, h_pad=MARGIN_INCHES)
+    return Figure(figsize=(width, height), dpi=DOTS_PER_INCH, layout=layout)
 
 
 def render(figure: Any, form: str) -> bytes:

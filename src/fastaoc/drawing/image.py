@@ -16,6 +16,7 @@ from fastaoc.drawing.palette import BLUE, PALETTE, VERMILION, legend_of
 from fastaoc.puzzles.picture import Mark, Panel, Picture
 
 LARGEST_WITH_GLYPHS = 200  # cells a side
+MOST_LINES_RULED = 40
 MOST_PIXELS = 1500  # a side; larger grids are averaged down
 CHART_INCHES = 2.0
 LEGEND_COLUMNS = 3
@@ -42,16 +43,18 @@ def draw(picture: Picture, heading: list[str], form: str) -> bytes:
     width = 13.0 if count > 1 or shape < 0.3 else 9.0
     panel_inches = (width / count - 0.7) * shape + 0.8
     legend = {label: marks for panel in picture.panels for label, marks in legend_of(panel).items()}
-    text_inches = 0.3 * len(heading) + 0.25 * -(-len(legend) // LEGEND_COLUMNS) + 0.3
+    text_inches = 0.3 * len(heading) + 0.25 * -(-len(legend) // LEGEND_COLUMNS) + 0.7
     heights = [panel_inches, CHART_INCHES] if picture.chart else [panel_inches]
 
     figure = new_figure(width, sum(heights) + text_inches)
     figure.suptitle("\n".join(heading), fontsize=14, parse_math=False, wrap=True)
-    rows = figure.add_gridspec(len(heights), count, height_ratios=heights)
-    for index, panel in enumerate(picture.panels):
-        _draw_panel(figure.add_subplot(rows[0, index]), panel, 72 * (width / count - 0.8))
+    parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    for axes, panel in zip(
+        parts[0].subplots(1, count, squeeze=False)[0], picture.panels, strict=True
+    ):
+        _draw_panel(axes, panel, 72 * (width / count - 0.8))
     if picture.chart:
-        _draw_chart(figure, rows[1, :], picture)
+        _draw_chart(parts[1], picture)
     handles = [_legend_entry(label, marks[0], picture.panels) for label, marks in legend.items()]
     figure.legend(handles=handles, loc="outside lower center", ncols=LEGEND_COLUMNS, frameon=False)
     return render(figure, form)
@@ -67,18 +70,33 @@ def _draw_panel(axes: Any, panel: Panel, points: float) -> None:
     )
     if small:
         _draw_glyphs(axes, panel, points / side)
-    for row, column, mark in panel.pins:
-        at, colours = (column + panel.first_number, row + panel.first_number), PALETTE[mark.role]
-        size = min(max(0.7 * points / side, PIN_POINTS), 3 * PIN_POINTS)
-        axes.plot(*at, "o", ms=size, mfc=colours.fill, mec="white", clip_on=False, zorder=5)
-        style = {"color": colours.ink, "size": 0.6 * size, "weight": "bold", "zorder": 6}
-        axes.text(*at, mark.glyph, ha="center", va="center_baseline", **style)
+    if min(panel.width, panel.height) <= MOST_LINES_RULED and small:
+        _rule_lines(axes, panel)
+    _draw_pins(axes, panel, points / side)
     axes.set(xlim=extent[:2], ylim=extent[2:], ylabel=panel.axes[0], xlabel=panel.axes[1])
     axes.set_title(panel.title, fontsize=11, pad=12)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(
             MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
         )
+
+
+def _draw_pins(axes: Any, panel: Panel, cell_points: float) -> None:
+    for row, column, mark in panel.pins:
+        at, colours = (column + panel.first_number, row + panel.first_number), PALETTE[mark.role]
+        size = min(max(0.7 * cell_points, PIN_POINTS), 3 * PIN_POINTS)
+        axes.plot(*at, "o", ms=size, mfc=colours.fill, mec="white", clip_on=False, zorder=5)
+        style = {"color": colours.ink, "size": 0.6 * size, "weight": "bold", "zorder": 6}
+        axes.text(*at, mark.glyph, ha="center", va="center_baseline", **style)
+
+
+def _rule_lines(axes: Any, panel: Panel) -> None:
+    """Thin lines between the cells, so that they can be counted."""
+    edge = panel.first_number - 0.5
+    for row in range(1, panel.height):
+        axes.axhline(edge + row, color="white", linewidth=0.8)
+    for column in range(1, panel.width):
+        axes.axvline(edge + column, color="white", linewidth=0.8)
 
 
 def _pixels(panel: Panel) -> Any:
@@ -105,17 +123,17 @@ def _draw_glyphs(axes: Any, panel: Panel, cell_points: float) -> None:
             axes.add_artist(PathPatch(Path(points, codes), fill=False, in_layout=False, **pen))
 
 
-def _draw_chart(figure: Any, place: Any, picture: Picture) -> None:
+def _draw_chart(figure: Any, picture: Picture) -> None:
     best = max(max(counts) for _, counts in picture.chart)
-    row = place.subgridspec(1, len(picture.chart)).subplots(sharey=True)
+    row = figure.subplots(1, len(picture.chart), sharey=True)
     for axes, (label, counts) in zip(row, picture.chart, strict=True):
         axes.stairs(counts, np.arange(len(counts) + 1) + 0.5, fill=True, color=BLUE)
         winners = [number for number, count in enumerate(counts, 1) if count == best]
-        axes.plot(winners, [best] * len(winners), "v", color=VERMILION, ms=6, clip_on=False)
-        axes.set(xlabel=label, xlim=(0.5, len(counts) + 0.5), ylim=(0, 1.08 * best))
+        axes.plot(winners, [best] * len(winners), "v", color=VERMILION, ms=6)
+        axes.set(xlabel=label, xlim=(0.5, len(counts) + 0.5), ylim=(0, 1.15 * best))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         axes.spines[["top", "right"]].set_visible(False)
-    row[0].set_title(f"{picture.chart_title} (▼ the best)", fontsize=11, loc="left")
+    figure.suptitle(f"{picture.chart_title} (▼ marks the best)", fontsize=11)
 
 
 def _legend_entry(label: str, mark: Mark, panels: Sequence[Panel]) -> Any:

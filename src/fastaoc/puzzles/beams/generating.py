@@ -4,7 +4,7 @@ from fastaoc.puzzles.beams import PUZZLE
 from fastaoc.puzzles.beams.baseline import lit_tiles
 from fastaoc.puzzles.dice import Dice, as_text
 
-SHARES = {b"/": 7, b"\\": 7, b"|": 6, b"-": 6}
+SHARES = {b"/": 6, b"\\": 7, b"|": 6, b"-": 6}
 LEAST_LIT = 0.5
 MOST_DRAWS = 40  # about half of the draws are good, except on tiny grids
 
