@@ -55,7 +55,7 @@ def random_maps(draw):
 @st.composite
 def maps_with_long_routes(draw):
     """A random map nearly always has a short route, which is counted by another method."""
-    text = generate("2024/6", seed=draw(SEEDS), size=draw(st.integers(8, 36)))
+    text = generate("2024/6", seed=draw(SEEDS), size=draw(st.integers(8, 44)))
     for _ in range(draw(st.integers(0, 3))):
         text = turned(text)
     return text

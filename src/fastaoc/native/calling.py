@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import unpack_tuple
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
@@ -30,6 +31,26 @@ def text_at(_: Any, address: Any, size: Any) -> Any:
         return array._getvalue()
 
     return kind(types.int64, types.int64), build
+
+
+@primitive
+def array_at(_: Any, address: Any, dtype: Any, shape: Any) -> Any:
+    """Lent memory as a NumPy array, for kernels that the direct engine uses too."""
+    kind = types.Array(dtype.instance_type, len(shape), "C")
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array, lengths = (
+            context.make_array(kind)(context, builder),
+            unpack_tuple(builder, arguments[2]),
+        )
+        strides = [ir.IntType(64)(kind.dtype.bitwidth // 8)]
+        for length in lengths[:0:-1]:
+            strides.insert(0, builder.mul(strides[0], length))
+        data = builder.inttoptr(arguments[0], array.data.type)
+        populate_array(array, data, lengths, strides, strides[-1], meminfo=None)
+        return array._getvalue()
+
+    return kind(types.int64, dtype, shape), build
 
 
 @kernel

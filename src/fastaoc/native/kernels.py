@@ -19,6 +19,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # NumPy's error model drops the check before each division, which would be a way to raise.
 OPTIONS: dict[str, Any] = {"error_model": "numpy"}
+# A C wrapper would be a second copy of the body to compile, and nothing would call it.
+INLINED: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, **OPTIONS}
 
 prange = cast(Callable[[int], range], numba.prange)
 
@@ -28,13 +30,12 @@ def kernel(function: Function) -> Function:
 
     Reference counting is off, so allocating in one is a compile error.
     """
-    inlined = register_jitable(_nrt=False, forceinline=True, pipeline_class=PlainLoops, **OPTIONS)
-    return inlined(function)
+    return register_jitable(pipeline_class=PlainLoops, **INLINED)(function)
 
 
 def bulk_kernel(function: Function) -> Function:
     """A kernel with one long and simple loop, which LLVM is left to vectorise."""
-    return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
+    return register_jitable(**INLINED)(function)
 
 
 def entry(function: Function) -> Function:

@@ -1,7 +1,8 @@
 """A compiler pipeline that keeps LLVM from vectorising or partly unrolling a kernel's loops.
 
 Both pay off only in long loops. The kernels' loops are mostly a few rounds long, where the extra
-branches are mispredicted, and the long ones use `vectors` outright. Compiling is quicker too.
+branches are mispredicted, and the long ones use `vectors` outright. Left alone, LLVM turns the
+five stores of the boarding loop into a masked vector loop, and the kernel takes 60% longer.
 """
 
 from typing import Any

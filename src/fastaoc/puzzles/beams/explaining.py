@@ -6,11 +6,12 @@ import numpy as np
 
 from fastaoc.model import Parts
 from fastaoc.puzzles.beams import PUZZLE
-from fastaoc.puzzles.beams.direct import EMPTY, edge_entries, headings_through
+from fastaoc.puzzles.beams.direct import headings_through
+from fastaoc.puzzles.beams.shining import EMPTY, edge_entry
 from fastaoc.puzzles.engines import gather_evidence
 from fastaoc.puzzles.headings import HEADINGS, NAMES, RIGHT, glyph_of
 from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin, cell_at, cell_index
-from fastaoc.puzzles.trials import Grid, Numbers, as_grid
+from fastaoc.puzzles.trials import Grid, as_grid
 
 # In a panel a cell is a dark tile's code, LIT plus a device's code, or a bitmask of headings.
 LIT = 128
@@ -50,11 +51,11 @@ class Beam(NamedTuple):
 class Contraption(NamedTuple):
     parts: Parts
     grid: Grid
-    entries: Numbers
     counts: list[int]
 
     def evidence(self) -> dict[str, Any]:
-        entries = zip(self.entries.tolist(), self.counts, strict=True)
+        height, width = self.grid.shape
+        entries = ((edge_entry(height, width, n), count) for n, count in enumerate(self.counts))
         return {
             "lit": Beam(self.parts, self.grid, RIGHT).evidence()["lit"],
             "best": self._best().evidence(),
@@ -80,7 +81,8 @@ class Contraption(NamedTuple):
         return Beam(self.parts, self.grid, entry)
 
     def _best(self) -> Beam:
-        return Beam(self.parts, self.grid, int(self.entries[np.argmax(self.counts)]))
+        (height, width), best = self.grid.shape, self.counts.index(max(self.counts))
+        return Beam(self.parts, self.grid, edge_entry(height, width, best))
 
 
 def describe(entry: int, grid: Grid, count: int) -> dict[str, Any]:
@@ -90,7 +92,4 @@ def describe(entry: int, grid: Grid, count: int) -> dict[str, Any]:
 
 def examine(text: bytes) -> Contraption:
     parts, counts, _ = gather_evidence(PUZZLE, text)
-    grid = as_grid(text)
-    return Contraption(
-        parts, grid, edge_entries(*grid.shape), memoryview(counts).cast("I").tolist()
-    )
+    return Contraption(parts, as_grid(text), memoryview(counts).cast("I").tolist())

@@ -9,6 +9,7 @@
     canvas       the tiles that they light
     searching    the best entry
     threaded     the same on several threads
+    on_foot      plain searches, for a crowded grid whose beams do not spread
 
 The evidence is the count of lit tiles for each entry.
 """
@@ -16,6 +17,7 @@ The evidence is the count of lit tiles for each entry.
 from fastaoc.native import protocol
 from fastaoc.native.calling import (
     SOLVER_ARGUMENTS,
+    Text,
     fits,
     leave_evidence,
     pack,
@@ -26,7 +28,9 @@ from fastaoc.native.calling import (
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span
 from fastaoc.native.vectors import Vector
+from fastaoc.puzzles.beams.shining import BACKSLASH, BAR, DASH, SLASH
 from fastaoc.puzzles.beams.tuned.contraption import Contraption, assemble, lay_out
+from fastaoc.puzzles.beams.tuned.on_foot import count_on_foot, is_crowded, lists_after, seen_after
 from fastaoc.puzzles.beams.tuned.searching import (
     NO_LIMIT,
     TOO_LONG,
@@ -37,8 +41,6 @@ from fastaoc.puzzles.beams.tuned.searching import (
 from fastaoc.puzzles.scanning import bitmap_after, mark, measure, trimmed_size
 
 ARGUMENTS = SOLVER_ARGUMENTS
-
-SLASH, BACKSLASH, BAR, DASH = b"/\\|-"
 
 # Each thread would flood the large cycle for itself. So threads repay only a search that has to
 # flood the same splitters again and again.
@@ -51,16 +53,30 @@ def is_device(tiles: Vector) -> Vector:
 
 
 @kernel
-def shine(slots: Span, grid: Contraption, leaders: int) -> int:
+def search(slots: Span, grid: Contraption, leaders: int) -> int:
     wanted = len(grid.counts) if slots[protocol.WANTS_EVIDENCE] else 1
-    alone = threads_offered(slots) == 1
-    budget = NO_LIMIT if alone else FLOODS_WORTH_THREADS * len(grid.devices.twists)
+    threads = threads_offered(slots)
+    budget = NO_LIMIT if threads == 1 else FLOODS_WORTH_THREADS * len(grid.devices.twists)
     best = most_lit_tiles(grid, leaders, Search(0, 1, wanted, budget))
-    if best == TOO_LONG:
-        slots[protocol.MEMO], slots[protocol.MEMO + 1] = grid.devices.outside, leaders
-        return protocol.NEEDS_THREADS
+    if best != TOO_LONG:
+        return pack(grid.counts[0], best)
+    slots[protocol.MEMO], slots[protocol.MEMO + 1] = grid.devices.outside, leaders
+    roomy = fits(slots, behind_shares(grid, threads))
+    return protocol.NEEDS_THREADS if roomy else protocol.NEEDS_SCRATCH
+
+
+@kernel
+def light_up(slots: Span, grid: Contraption, text: Text, bitmap: Span) -> int:
+    crowded = is_crowded(grid)
+    if not fits(slots, behind_shares(grid, 1)):
+        return protocol.NEEDS_SCRATCH
+    if crowded and not fits(slots, lists_after(seen_after(grid), grid)):
+        return protocol.NEEDS_SCRATCH
     leave_evidence(slots, grid.counts)
-    return pack(grid.counts[0], best)
+    best = count_on_foot(grid, text) if crowded else TOO_LONG
+    if best != TOO_LONG:
+        return pack(grid.counts[0], best)
+    return search(slots, grid, assemble(grid, text, bitmap))
 
 
 def solve(address: int, size: int, scratch: int) -> int:
@@ -73,7 +89,4 @@ def solve(address: int, size: int, scratch: int) -> int:
     devices, empty = mark(text, bitmap, is_device)
     if devices + empty != shape.width * shape.height:
         return protocol.NOT_CLEAN
-    grid = lay_out(bitmap, shape, devices)
-    if not fits(slots, behind_shares(grid, threads_offered(slots))):
-        return protocol.NEEDS_SCRATCH
-    return shine(slots, grid, assemble(grid, text, bitmap))
+    return light_up(slots, lay_out(bitmap, shape, devices), text, bitmap)

@@ -67,7 +67,7 @@ def device_of(port: int) -> int:
 
 @kernel
 def post(devices: Devices, entry: int) -> int:
-    """Entries are numbered along the left edge, the right, the top, and then the bottom."""
+    """Entries are numbered as in `shining.edge_entry`."""
     return devices.outside + 1 + entry
 
 

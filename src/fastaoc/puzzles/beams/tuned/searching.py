@@ -20,7 +20,7 @@ from fastaoc.puzzles.beams.tuned.trail import (
     start_trail,
     trail_after,
 )
-from fastaoc.puzzles.beams.tuned.tree import NONE, Tree, next_child, plant, tree_after
+from fastaoc.puzzles.beams.tuned.tree import NONE, Posts, Tree, next_child, plant, tree_after
 
 TOO_LONG = -1
 NO_LIMIT = 2**62
@@ -71,8 +71,7 @@ def climb(grid: Contraption, tree: Tree, trail: Trail, budget: int) -> int:
 @kernel
 def most_lit_tiles(grid: Contraption, leaders: int, search: Search) -> int:
     tree, trail = memory_after(behind_shares(grid, search.share), grid)
-    first, entries = post(grid.devices, 0), len(grid.counts)
-    start = first + entries * search.share // search.shares
-    stop = first + entries * (search.share + 1) // search.shares
-    plant(grid.components, tree, leaders, range(start, stop), first + search.wanted - 1)
+    first = post(grid.devices, 0)
+    posts = Posts(first + search.share, search.shares, first + search.wanted - 1)
+    plant(grid.components, tree, leaders, posts)
     return climb(grid, tree, trail, search.budget)

@@ -23,6 +23,14 @@ class Tree(NamedTuple):
     marks: Span  # where the trail ended before it was flooded
 
 
+class Posts(NamedTuple):
+    """The leaves of one thread's tree. Threads take turns, since neighbours cost about the same."""
+
+    first: int
+    step: int
+    last_wanted: int  # those up to here are counted exactly, even if they cannot be the best
+
+
 @kernel
 def tree_after(previous: Span, devices: int) -> Tree:
     peaks = span_after(previous, np.int64, devices)
@@ -47,13 +55,14 @@ def graft(tree: Tree, child: int, base: int) -> None:
 
 
 @kernel
-def plant(found: Components, tree: Tree, leaders: int, posts: range, last_wanted: int) -> None:
-    """Posts up to `last_wanted` are to be counted exactly, whether or not they can be the best."""
+def plant(found: Components, tree: Tree, leaders: int, posts: Posts) -> None:
     fill(tree.peaks, UNWANTED)
     fill(tree.children, NONE)
-    for post in posts:
-        tree.peaks[post] = WANTED if post <= last_wanted else found.weights[post]
+    post = posts.first
+    while post < len(tree.peaks):
+        tree.peaks[post] = WANTED if post <= posts.last_wanted else found.weights[post]
         graft(tree, post, found.bases[post])
+        post += posts.step
     for index in range(leaders - 1, -1, -1):
         graft(tree, found.completed[index], found.bases[found.completed[index]])
 

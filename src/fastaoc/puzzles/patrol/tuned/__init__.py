@@ -47,6 +47,7 @@ ARGUMENTS = SOLVER_ARGUMENTS
 STEPS_PER_BUMP = 2
 LEAST_STEPS_PER_CANDIDATE = 3
 BUMPS_PER_CELL_WORTH_THREADS = 8
+NARROWEST_FOR_THREADS = 32  # cells
 
 
 @kernel
@@ -68,7 +69,8 @@ def count_obstructions(lab: Lab, survey: Survey, candidates: int, marking: bool)
 def patrol(slots: Span, lab: Lab, survey: Survey, guard: Guard) -> int:
     """With threads on offer, she walks only until the route has proved to be long."""
     long_route = len(survey.forest.number) // BUMPS_PER_CELL_WORTH_THREADS
-    route = walk(lab, guard, long_route if threads_offered(slots) > 1 else len(lab.text))
+    sharing = threads_offered(slots) > 1 and min(survey.shape[:2]) >= NARROWEST_FOR_THREADS
+    route = walk(lab, guard, long_route if sharing else len(lab.text))
     if route.outcome == UNFINISHED:
         slots[protocol.MEMO] = survey.obstacles.total
         return protocol.NEEDS_THREADS

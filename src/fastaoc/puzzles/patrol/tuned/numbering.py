@@ -26,7 +26,7 @@ from fastaoc.puzzles.patrol.tuned.bumps import bump
 ON_CYCLE = 1 << 31
 COUNT_BITS = ON_CYCLE - 1
 
-BATCH = 1 << 16
+BATCH = 1 << 19
 
 
 class Forest(NamedTuple):
@@ -152,7 +152,8 @@ def number(forest: Forest) -> int:
     """Fill in the forest from its `onward` links. Returns the first doomed number."""
     waiting = forest.feeders  # by bump, its children not yet weighed; the table is free until then
     count_children(forest, waiting)
-    first_cut = cut_cycles(forest, waiting, weigh(forest, waiting))
+    weighed = weigh(forest, waiting)
+    first_cut = cut_cycles(forest, waiting, weighed)
     cuts = subspan(forest.order, first_cut, len(forest.onward) - first_cut)
     line_up_children(forest)
     first_doomed = number_roots(forest, cuts)

@@ -1,0 +1,84 @@
+"""The baseline's breadth-first search for one beam, compiled, tile by tile.
+
+A beam is 4 * cell + heading. Each tile has a bitmask of the headings that have entered it, and a
+search lists the tiles that it lights, so that only those need cleaning afterwards.
+"""
+
+import numpy as np
+
+from fastaoc.native.kernels import kernel
+from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, STEPS_ACROSS, STEPS_DOWN, UP
+from fastaoc.puzzles.trials import Grid, Numbers
+
+EMPTY, SLASH, BACKSLASH, BAR, DASH = b"./\\|-"
+NO_SPLIT = -1
+
+# By heading. They are arrays because indexing a tuple is a way to raise.
+DOWNS, ACROSSES = np.array(STEPS_DOWN), np.array(STEPS_ACROSS)
+AFTER_SLASH = np.array([RIGHT, UP, LEFT, DOWN])
+AFTER_BACKSLASH = np.array([LEFT, DOWN, RIGHT, UP])
+SPLITTING = np.array([DASH, BAR, DASH, BAR])
+
+
+@kernel
+def edge_entry(height: int, width: int, entry: int) -> int:
+    """Entries are numbered along the left edge, the right, the top, and then the bottom."""
+    if entry < height:
+        return HEADINGS * entry * width + RIGHT
+    if entry < 2 * height:
+        return HEADINGS * ((entry - height + 1) * width - 1) + LEFT
+    column = entry - 2 * height
+    if column < width:
+        return HEADINGS * column + DOWN
+    return HEADINGS * ((height - 2) * width + column) + UP
+
+
+@kernel
+def list_length(cells: int, splitters: int) -> int:
+    """Room for every tile, and for two beams from each flat side of each splitter."""
+    return cells + 2 + 4 * splitters
+
+
+@kernel
+def follow(grid: Grid, seen: Grid, lit: Numbers, count: int, beam: int) -> tuple[int, int]:
+    """Follow one beam. Returns the new count of lit tiles, and the beam as it hits a flat side."""
+    height, width = grid.shape
+    cell, heading = beam // HEADINGS, beam % HEADINGS
+    row, column = cell // width, cell % width
+    while 0 <= row < height and 0 <= column < width and not seen[row, column] & 1 << heading:
+        lit[count] = row * width + column
+        count += seen[row, column] == 0
+        seen[row, column] |= 1 << heading
+        tile = grid[row, column]
+        if tile != EMPTY:
+            if tile == SLASH:
+                heading = AFTER_SLASH[heading]
+            elif tile == BACKSLASH:
+                heading = AFTER_BACKSLASH[heading]
+            elif tile == SPLITTING[heading]:
+                return count, HEADINGS * (row * width + column) + heading
+        row, column = row + DOWNS[heading], column + ACROSSES[heading]
+    return count, NO_SPLIT
+
+
+@kernel
+def shine(grid: Grid, seen: Grid, lists: Numbers, beam: int, most: int) -> int:
+    """Count the tiles that the beam lights, and list them first in `lists`. Stops past `most`."""
+    lit, queue = lists[: grid.size + 1], lists[grid.size + 1 :]
+    queue[0], taken, queued, count = beam, 0, 1, 0
+    while taken < queued and count <= most:
+        count, split = follow(grid, seen, lit, count, queue[taken])
+        taken += 1
+        if split != NO_SPLIT:
+            # The two new beams start on the splitter itself, which lets them through lengthwise.
+            cell, heading = split // HEADINGS, split % HEADINGS
+            queue[queued] = HEADINGS * cell + (heading + 1) % HEADINGS
+            queue[queued + 1] = HEADINGS * cell + (heading - 1) % HEADINGS
+            queued += 2
+    return count
+
+
+@kernel
+def darken(seen: Grid, lit: Numbers, count: int) -> None:
+    for index in range(count):
+        seen.flat[lit[index]] = 0
