@@ -1,7 +1,5 @@
 """What every layer speaks of: answers, bad input and the limits."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:

@@ -4,10 +4,12 @@ Only the module of the command that runs is imported, since start-up is most of 
 """
 
 import argparse
+import gc
 import io
 import os
 import signal
 import sys
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -24,6 +26,7 @@ COMMANDS = {
     "warmup": "compile everything ahead of time",
 }
 
+HELP_WIDTH = 80  # left to ask the terminal, argparse would import shutil on every run
 EXAMPLES = """\
 examples:
   fastaoc solve input.txt
@@ -47,11 +50,12 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         prog="fastaoc",
         description="Solve Advent of Code 2020/5, 2023/16 and 2024/6, fast.",
         epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=HELP_WIDTH),
     )
     parser.add_argument("--version", action="version", version=f"fastaoc {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    for name in [command] if command in COMMANDS else COMMANDS:
+        summary = COMMANDS[name]
         subparser = commands.add_parser(
             name, help=summary, description=summary, formatter_class=parser.formatter_class
         )
@@ -94,4 +98,5 @@ def run() -> NoReturn:
     except OSError as error:  # such as a full disk
         complain(error)
         os._exit(1)  # an ordinary exit would try the same write again
+    gc.freeze()  # spares the exit a last search for garbage
     sys.exit(status)

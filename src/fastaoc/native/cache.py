@@ -4,7 +4,6 @@ Numba's own cache misses a change in a helper's file, and crashes on a damaged e
 is either whole and current or a miss, and a folder that cannot be used only costs a compile.
 """
 
-import hashlib
 import os
 import stat
 import sys
@@ -12,10 +11,9 @@ import time
 from contextlib import suppress
 from functools import cache
 
-from fastaoc.native.fingerprint import fingerprint
+from fastaoc.native.fingerprint import DIGEST_SIZE, digest, fingerprint
 
 SUFFIX = ".fastaoc"  # nothing without it is ever removed, as the folder may be the user's own
-CHECKSUM_SIZE = 32
 KEPT_FINGERPRINTS = 8  # enough for a few environments and machines to share one folder
 ABANDONED_AFTER_SECONDS = 3600
 
@@ -38,7 +36,7 @@ def read(name: str) -> bytes | None:
         _require_private(os.stat(folder()))
         with open(os.path.join(folder(), file_name), "rb") as file:
             _require_private(os.fstat(file.fileno()))
-            checksum, content = file.read(CHECKSUM_SIZE), file.read()
+            checksum, content = file.read(DIGEST_SIZE), file.read()
     except OSError:
         return None
     return content if checksum == _checksum(file_name, content) else None
@@ -71,7 +69,7 @@ def _file_name(name: str) -> str:
 
 def _checksum(file_name: str, content: bytes) -> bytes:
     """The name is part of it, so that an entry copied over another is a miss."""
-    return hashlib.sha256(file_name.encode() + content).digest()
+    return digest(file_name.encode() + content)
 
 
 def _require_private(status: os.stat_result) -> None:

@@ -1,10 +1,15 @@
 """A digest of everything that compiled code depends on, taken without importing Numba."""
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterator
 
+try:
+    from _blake2 import blake2b  # hashlib would load OpenSSL, a tenth of a warm run
+except ImportError:
+    from hashlib import blake2b
+
+DIGEST_SIZE = 32
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 KERNEL_FOLDERS = ("native", "puzzles")
 VERSION_FILES = {"numba": "_version.py", "llvmlite": "_version.py", "numpy": "version.py"}
@@ -16,12 +21,14 @@ RUN_TIME_SETTINGS = ("NUMBA_NUM_THREADS", "NUMBA_THREADING_LAYER", "NUMBA_CACHE_
 RESTLESS_FACTS = (b"cpu mhz", b"bogomips", b"clock", b"processor", b"core id", b"physical id")
 
 
+def digest(content: bytes) -> bytes:
+    return blake2b(content, digest_size=DIGEST_SIZE).digest()
+
+
 def fingerprint() -> str:
     """Raises OSError if some ingredient cannot be read; nothing is stored or trusted then."""
-    digest = hashlib.sha256()
-    for ingredient in (*_sources(), *_versions(), _settings(), _processor()):
-        digest.update(b"%d:" % len(ingredient) + ingredient)
-    return digest.hexdigest()[:32]
+    ingredients = (*_sources(), *_versions(), _settings(), _processor())
+    return digest(b"".join(map(digest, ingredients))).hex()[:32]
 
 
 def _read(path: str, limit: int = -1) -> bytes:

@@ -1,6 +1,5 @@
 """The decorators that make kernels, and the compiler options that they all share."""
 
-import hashlib
 import pickle
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -13,6 +12,7 @@ from numba.core.compiler import CompileResult
 from numba.extending import intrinsic, lower_builtin, register_jitable
 
 from fastaoc.native import cache, notice
+from fastaoc.native.fingerprint import digest
 from fastaoc.native.plain_loops import PlainLoops
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -99,4 +99,4 @@ class CheckedCache(NullCache):
             context.codegen().magic_tuple(),
             vars(numba.config)["BOUNDSCHECK"],
         )
-        return f"{self.name}-{hashlib.sha256(repr(variant).encode()).hexdigest()[:8]}"
+        return f"{self.name}-{digest(repr(variant).encode()).hex()[:8]}"
