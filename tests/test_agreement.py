@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from shapes import HOSTILE, as_text, as_tiles, scattered, turned, two_floods
-from support import needs_two_cores
 
 from fastaoc import generate, solve
 from fastaoc.native import protocol
 from fastaoc.native.solver import Solver
 from fastaoc.puzzles import PUZZLES, trials
 from fastaoc.puzzles.boarding.generating import boarding_pass
+from shapes import HOSTILE, as_text, as_tiles, scattered, turned, two_floods
+from support import needs_two_cores
 
 SEEDS = st.integers(0, 2**32)
 SHAPES = st.one_of(

@@ -3,10 +3,10 @@
 import csv
 
 import pytest
-from support import CASES, ENGINES, INPUTS, SAMPLES
 
 from fastaoc import Answer, solve
 from fastaoc.puzzles.boarding.generating import boarding_pass
+from support import CASES, ENGINES, INPUTS, SAMPLES
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 

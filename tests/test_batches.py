@@ -6,12 +6,12 @@ import tracemalloc
 from collections import deque
 
 import pytest
-from shapes import as_tiles
-from support import BEAMS, CASES, ENGINES, PASSES, PATROL, needs_two_cores
-from trials import outcome
 
 from fastaoc import InputError, generate, solve, solve_many
 from fastaoc.chunks import Chunk
+from shapes import as_tiles
+from support import BEAMS, CASES, ENGINES, PASSES, PATROL, needs_two_cores
+from trials import outcome
 
 
 @pytest.mark.parametrize("engine", ENGINES)

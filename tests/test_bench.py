@@ -7,12 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from support import CASES, INPUTS, PATROL, cli, write_files
 
 from fastaoc import generate, solve
 from fastaoc.bench import comparing, racing, record
 from fastaoc.bench.contenders import Case, Contender
 from fastaoc.bench.figures import duration, ratio_interval, spread
+from support import CASES, INPUTS, PATROL, cli, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
 

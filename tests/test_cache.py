@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import COMMAND, INPUTS, PASSES, ROOT, cli, on_terminal, python
 
 import fastaoc
 from fastaoc.native import cache, fingerprint, image
+from support import COMMAND, INPUTS, PASSES, ROOT, cli, on_terminal, python
 
 needs_images = pytest.mark.skipif(not image.supported(), reason="needs x86-64 Linux")
 

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from support import BEAMS, CASES, PASSES, PATROL, cli, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")

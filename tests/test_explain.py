@@ -4,14 +4,14 @@ import json
 import pickle
 
 import pytest
-from shapes import HOSTILE
-from support import CASES, PASSES, PATROL
 
 from fastaoc import InputError, explain, generate, solve
 from fastaoc.explaining import examine
 from fastaoc.puzzles import PUZZLES
 from fastaoc.puzzles.beams import baseline as beams
 from fastaoc.puzzles.patrol import baseline as patrol
+from shapes import HOSTILE
+from support import CASES, PASSES, PATROL
 
 STEPS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 MAPS = [

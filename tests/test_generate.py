@@ -5,10 +5,10 @@ from pathlib import Path
 from statistics import median
 
 import pytest
-from support import INPUTS, cli
 
 from fastaoc import generate, solve
 from fastaoc.puzzles import PUZZLES
+from support import INPUTS, cli
 
 REAL_RANGES = {
     "2020/5": ((801, 998), (517, 747)),

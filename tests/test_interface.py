@@ -4,11 +4,11 @@ import pickle
 
 import numpy as np
 import pytest
-from shapes import as_tiles
-from support import ENGINES, PATROL, SAMPLES, python
 
 import fastaoc
 from fastaoc import Answer, InputError, solve
+from shapes import as_tiles
+from support import ENGINES, PATROL, SAMPLES, python
 
 
 def test_the_public_names():

@@ -1,10 +1,10 @@
 """No kernel strays outside its memory, and none depends on this processor."""
 
 import pytest
-from support import python
-from trials import check_fuzz, fuzzed, outcome
 
 from fastaoc.puzzles import PUZZLES
+from support import python
+from trials import check_fuzz, fuzzed, outcome
 
 SWEEP = "import trials; print(trials.check_everything())"
 

@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import PATROL, SAMPLES, needs_two_cores, python, run, write_files
 
 from fastaoc import Answer
 from fastaoc.plugin import solve_for_aocd
+from support import PATROL, SAMPLES, needs_two_cores, python, run, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache")
 

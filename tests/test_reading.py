@@ -3,10 +3,10 @@
 import os
 
 import pytest
-from support import BEAMS, COMMAND, ENGINES, PASSES, PATROL, SAMPLES, python, run
 
 from fastaoc import Answer, InputError, solve
 from fastaoc.model import MAX_INPUT_BYTES
+from support import BEAMS, COMMAND, ENGINES, PASSES, PATROL, SAMPLES, python, run
 
 HARMLESS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

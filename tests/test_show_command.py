@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.image import imread
-from support import BEAMS, INPUTS, PASSES, PATROL, cli, on_terminal, write_files
 
 from fastaoc import explain, generate
 from fastaoc.cli import main
 from fastaoc.drawing.palette import PALETTE
+from support import BEAMS, INPUTS, PASSES, PATROL, cli, on_terminal, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
 

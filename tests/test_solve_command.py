@@ -9,6 +9,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
+import fastaoc
 from support import (
     BEAMS,
     COMMAND,
@@ -20,8 +22,6 @@ from support import (
     on_terminal,
     write_files,
 )
-
-import fastaoc
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
 

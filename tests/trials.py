@@ -4,13 +4,12 @@ import ctypes
 import mmap
 from random import Random
 
-from shapes import HOSTILE
-
 from fastaoc import InputError, generate, solve, solve_many
 from fastaoc.native.protocol import NEEDS_SCRATCH, NOT_CLEAN, unpack
 from fastaoc.native.scratch import SCRATCH
 from fastaoc.puzzles import PUZZLES
 from fastaoc.puzzles.engines import solver_of
+from shapes import HOSTILE
 
 STRAYS = b".#^>v</\\|-FBLRfV \t\r\n\n\x00\xff0x"
 

@@ -1,0 +1,48 @@
+"""The engines, threads, batches and a peer on inputs of the official size. Times are for a pass."""
+
+from functools import cache
+
+import pytest
+
+import yardstick
+from fastaoc import generate, solve, solve_many
+from fastaoc.puzzles import PUZZLES
+
+INPUTS = 4
+BATCH = 2000
+
+pytestmark = pytest.mark.parametrize("puzzle", PUZZLES)
+
+
+@cache
+def cases(puzzle):
+    texts = [generate(puzzle, seed=seed) for seed in range(INPUTS)]
+    return texts, [solve(text, puzzle, engine="python") for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("engine", "threads"), [("python", 1), ("direct", 1), ("direct", 2), ("tuned", 1), ("tuned", 2)]
+)
+def test_engine(benchmark, puzzle, engine, threads):
+    texts, expected = cases(puzzle)
+    benchmark.group = f"{puzzle}: {INPUTS} inputs"
+    solve(generate(puzzle, size=70), puzzle, engine=engine, threads=threads)  # compiles
+    answers = benchmark(lambda: [solve(t, puzzle, engine=engine, threads=threads) for t in texts])
+    assert answers == expected
+
+
+def test_pypi_peer(benchmark, puzzle):
+    texts, expected = cases(puzzle)
+    benchmark.group = f"{puzzle}: {INPUTS} inputs"
+    year, day = map(int, puzzle.split("/"))
+    data = [text.decode().rstrip() for text in texts]
+    answers = benchmark(lambda: [yardstick.solve(year, day, text) for text in data])
+    assert answers == [(str(answer.part1), str(answer.part2)) for answer in expected]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_batch(benchmark, puzzle, threads):
+    texts, expected = (each * (BATCH // INPUTS) for each in cases(puzzle))
+    benchmark.group = f"{puzzle}: a batch of {BATCH}"
+    solve(texts[0])
+    assert benchmark(lambda: list(solve_many(texts, puzzle, threads=threads))) == expected

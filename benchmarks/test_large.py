@@ -1,0 +1,34 @@
+"""The tuned engine on large inputs and hostile shapes, as large as `direct` can quickly check."""
+
+from functools import cache, partial
+
+import pytest
+
+from fastaoc import generate, solve
+from shapes import HOSTILE
+
+SIDE = 520  # just large enough for the tuned engine to consider threads
+
+SHAPES = {
+    (puzzle, name): shape
+    for puzzle, hostile in HOSTILE.items()
+    for name, shape in [
+        ("generated", partial(lambda puzzle, side: generate(puzzle, size=side), puzzle)),
+        *((shape.__name__, shape) for shape in hostile),
+    ]
+}
+
+
+@cache
+def case(puzzle, name):
+    text = SHAPES[puzzle, name](SIDE)
+    return text, solve(text, puzzle, engine="direct")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(("puzzle", "name"), SHAPES)
+def test_shape(benchmark, puzzle, name, threads):
+    text, expected = case(puzzle, name)
+    benchmark.group = f"{puzzle}: {SIDE} x {SIDE} cells"
+    solve(text, puzzle, threads=threads)  # compiles
+    assert benchmark(solve, text, puzzle, threads=threads) == expected
