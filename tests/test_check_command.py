@@ -21,6 +21,7 @@ RESAVED = {
     "empty rows": lambda text: ",,,\n" + text.replace("\n", "\n,,,\n\n"),
     "dates": lambda text: text.replace("2024/6", "Jun-24").replace("2020/5", "01/05/2020"),
     "decimals": lambda text: text.replace(",13,", ",13.0,"),
+    "scientific": lambda text: text.replace(",13,", ",1.30E+01,"),
     "backslashes": lambda text: text.replace("in/", "in\\"),
     "title": lambda text: "My answers,,,\n\n" + text,
 }

@@ -11,7 +11,7 @@ from fastaoc.puzzles import PUZZLES
 from fastaoc.puzzles.beams import baseline as beams
 from fastaoc.puzzles.patrol import baseline as patrol
 from shapes import HOSTILE
-from support import CASES, PASSES, PATROL
+from support import CASES, PASSES
 
 STEPS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 MAPS = [
@@ -115,11 +115,3 @@ def test_seats():
         "free": [{"row": 44, "column": 6, "id": 358}],
         "taken": [356, 357, 359],
     }
-
-
-def test_explaining_leaves_nothing_behind_for_solve():
-    from fastaoc.native.protocol import WANTS_EVIDENCE
-    from fastaoc.native.scratch import SCRATCH
-
-    explain(PATROL)
-    assert SCRATCH.slots[WANTS_EVIDENCE] == 0

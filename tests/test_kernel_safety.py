@@ -2,7 +2,10 @@
 
 import pytest
 
+from fastaoc.native.protocol import CAPACITY, unpack
+from fastaoc.native.scratch import Scratch
 from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.engines import solver_of
 from support import python
 from trials import check_fuzz, fuzzed, outcome
 
@@ -43,3 +46,9 @@ def test_bounds_checks_cover_spans():
 
 def test_compiled_for_a_generic_processor():
     assert int(python(SWEEP, env={"NUMBA_CPU_NAME": "generic"})) > 900
+
+
+def test_a_short_route_needs_no_memory_for_the_forest():
+    row, scratch = b"^" + b"." * 2**21, Scratch()
+    assert unpack(solver_of(PUZZLES["2024/6"]).run(row, scratch, 2)) == (1, 0)
+    assert scratch.slots[CAPACITY] < 2 * len(row)

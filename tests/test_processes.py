@@ -79,6 +79,52 @@ def test_a_fork_while_another_thread_compiles(tmp_path):
     assert python(code, env={"FASTAOC_CACHE_DIR": tmp_path}) == "7"
 
 
+def test_several_threads_may_fork_at_once():
+    code = """
+        import os, threading, warnings
+        from fastaoc import solve
+        solve("^", engine="direct")
+        warnings.simplefilter("ignore")
+        sys.setswitchinterval(1e-5)
+
+        def fork_often():
+            for _ in range(60):
+                os.waitpid(os.fork() or os._exit(0), 0)
+
+        threads = [threading.Thread(target=fork_often) for _ in range(4)]
+        [thread.start() for thread in threads], [thread.join() for thread in threads]
+        print(solve("/").part1)
+    """
+    assert python(code) == "1"
+
+
+def test_a_child_can_finish_a_batch_that_the_parent_began():
+    code = """
+        import os
+        from fastaoc import generate, solve_many
+        answers = solve_many([generate("2024/6")] * 500)
+        first = [next(answers) for _ in range(40)][0]
+        if not os.fork():
+            os._exit(list(answers) != [first] * 460)
+        print(os.wait()[1])
+    """
+    assert python(code) == "0"
+
+
+def test_a_signal_handler_may_solve_in_the_middle_of_a_solve():
+    code = """
+        import signal
+        from fastaoc import generate, solve
+        large, small = generate("2024/6", size=600), generate("2023/16", size=9)
+        expected = [solve(large, threads=2), solve(small)][0]
+        signal.signal(signal.SIGALRM, lambda *_: (solve(small), solve(small.decode())))
+        signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+        print({solve(large, threads=2) == expected for _ in range(100)})
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    """
+    assert python(code) == "{True}"
+
+
 def test_a_serial_solve_starts_no_threading_layer():
     code = """
         import multiprocessing

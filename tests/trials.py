@@ -6,7 +6,7 @@ from random import Random
 
 from fastaoc import InputError, generate, solve, solve_many
 from fastaoc.native.protocol import NEEDS_SCRATCH, NOT_CLEAN, unpack
-from fastaoc.native.scratch import SCRATCH
+from fastaoc.native.scratch import Scratch
 from fastaoc.puzzles import PUZZLES
 from fastaoc.puzzles.engines import solver_of
 from shapes import HOSTILE
@@ -39,7 +39,7 @@ def outcome(text, puzzle=None, **options):
 def at_the_edge_of_memory(puzzle, texts, *, at_end):
     """The tuned kernel's raw results, with a page that cannot be read right beside each text."""
     page, solver = mmap.PAGESIZE, solver_of(PUZZLES[puzzle])
-    memory = mmap.mmap(-1, 3 * page)
+    memory, scratch = mmap.mmap(-1, 3 * page), Scratch()
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
     for fence in (start, start + 2 * page):
         assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(fence), ctypes.c_size_t(page), 0) == 0
@@ -47,8 +47,8 @@ def at_the_edge_of_memory(puzzle, texts, *, at_end):
         offset = 2 * page - len(text) if at_end else page
         memory[offset : offset + len(text)] = text
         address = ctypes.c_void_p(start + offset)
-        while (result := solver.call(address, len(text), SCRATCH.pointer)) == NEEDS_SCRATCH:
-            SCRATCH.grow()
+        while (result := solver.call(address, len(text), scratch.pointer)) == NEEDS_SCRATCH:
+            scratch.grow()
         yield result
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
     from fastaoc.model import Answer, Data, InputError
 
-CHUNKS_AHEAD_PER_THREAD = 2
+CHUNKS_AHEAD = 2  # for each thread
 
 
 def solve_many(
@@ -27,8 +28,8 @@ def solve_many(
 ) -> Iterator[Answer | InputError]:
     """Yield an Answer or an InputError for each input, lazily and in order.
 
-    Inputs are what `solve` takes, and may be of different puzzles. They are read a few hundred
-    ahead at most, so the iterable may be endless.
+    Inputs are what `solve` takes, and may be of different puzzles. For each thread, a few hundred
+    are read ahead at most, so the iterable may be endless.
     """
     threads = check_options(puzzle, engine, threads)
     if isinstance(inputs, str | bytes | bytearray | memoryview):
@@ -38,40 +39,52 @@ def solve_many(
 
 
 def _solve_chunks(chunks: Iterator[Chunk], workers: int) -> Iterator[Answer | InputError]:
-    pool: ThreadPoolExecutor | None = None
-    waiting: deque[tuple[Chunk, Future[None] | None]] = deque()
+    crew = Crew(workers)
     try:
         for chunk in chunks:
-            if workers > 1 and chunk.repays_a_thread():
-                pool = pool or _start_pool(workers)
-                waiting.append((chunk, pool.submit(chunk.work)))
-            else:
-                waiting.append((chunk, None))
-            while waiting and (
-                _is_due(waiting[0][1]) or len(waiting) > CHUNKS_AHEAD_PER_THREAD * workers
-            ):
-                yield from _finish(*waiting.popleft())
-        while waiting:
-            yield from _finish(*waiting.popleft())
+            crew.take(chunk)
+            while crew.has_one_due():
+                yield from crew.finish_oldest()
+        while crew.waiting:
+            yield from crew.finish_oldest()
     finally:
-        if pool:
-            pool.shutdown(wait=False, cancel_futures=True)
+        crew.dismiss()
 
 
-def _start_pool(workers: int) -> ThreadPoolExecutor:
-    """A pool for each batch, because one that outlived it would hang in a forked child."""
-    from concurrent.futures import ThreadPoolExecutor
+class Crew:
+    """One batch's threads. In a forked child they are gone, and the caller's thread does it all."""
 
-    return ThreadPoolExecutor(workers, "fastaoc")
+    def __init__(self, workers: int) -> None:
+        self.workers, self.process = workers, os.getpid()
+        self.pool: ThreadPoolExecutor | None = None
+        self.waiting: deque[tuple[Chunk, Future[None] | None]] = deque()
 
+    def take(self, chunk: Chunk) -> None:
+        future = None
+        if self.workers > 1 and chunk.repays_a_thread() and self._is_present():
+            from concurrent.futures import ThreadPoolExecutor
 
-def _is_due(future: Future[None] | None) -> bool:
-    return future is None or future.done()
+            self.pool = self.pool or ThreadPoolExecutor(self.workers, "fastaoc")
+            future = self.pool.submit(chunk.work)
+        self.waiting.append((chunk, future))
 
+    def has_one_due(self) -> bool:
+        if not self.waiting:
+            return False
+        future, crowded = self.waiting[0][1], len(self.waiting) > CHUNKS_AHEAD * self.workers
+        return future is None or crowded or not self._is_present() or future.done()
 
-def _finish(chunk: Chunk, future: Future[None] | None) -> Iterator[Answer | InputError]:
-    if future is None:
-        chunk.work()
-    else:
-        future.result()
-    return chunk.outcomes()
+    def finish_oldest(self) -> Iterator[Answer | InputError]:
+        chunk, future = self.waiting.popleft()
+        if future and self._is_present():
+            future.result()
+        else:
+            chunk.work()
+        return chunk.outcomes()
+
+    def dismiss(self) -> None:
+        if self.pool and self._is_present():
+            self.pool.shutdown(wait=False, cancel_futures=True)
+
+    def _is_present(self) -> bool:
+        return os.getpid() == self.process

@@ -52,7 +52,7 @@ def solve(
     ):
         chosen = BY_SPELLING.get(puzzle) if type(puzzle) is str else puzzle is None and guess(data)
         if chosen and (solver := SOLVERS.get(name := chosen.name)):
-            result = solver.call(data, size, solver.scratch.pointer)
+            result = solver.call(data, size, solver.lender.pointer)
             if result >= LEAST_FULL_ANSWER:
                 parts = (name, result & LOW_HALF, (result >> HALF) - PART2_BIAS, ())
                 return new_answer(Answer, parts)

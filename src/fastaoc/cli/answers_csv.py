@@ -19,6 +19,7 @@ DELIMITERS = ",;\t|"
 MOST_ROWS_ABOVE_THE_HEADER = 5  # such as a title, or Excel's sep= line
 NOT_TEXT = re.compile(r"[\s=+@'-].|[=+@]|[\d.,:eE-]+$", re.DOTALL)  # to a spreadsheet
 NUMBER = r"([0-9]{1,18}|[0-9]{1,3}(?:[,.' \xa0\u202f][0-9]{3})+?)(?:[.,]0{1,2})?"
+SCIENTIFIC = r"[0-9](?:[.,][0-9]{1,15})?[eE][+]?0?[0-9]"
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
 
 
@@ -121,4 +122,6 @@ def _number(cell: str, part: str) -> int | None:
         return None
     if match := re.fullmatch(NUMBER, cell):
         return int(re.sub("[^0-9]", "", match[1]))
+    if re.fullmatch(SCIENTIFIC, cell) and (value := float(cell.replace(",", "."))).is_integer():
+        return int(value)
     raise ValueError(f"found {cell!r} as {part}, expected a whole number or an empty cell")

@@ -64,6 +64,12 @@ def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     return types.int64(types.boolean, types.int64, types.int64), build
 
 
+@primitive
+def signed(_: Any, index: Any) -> Any:
+    """A prange loop's index is unsigned, and would turn any sum with it into a float."""
+    return types.int64(types.int64), lambda context, builder, signature, arguments: arguments[0]
+
+
 @kernel
 def ones_below(position: int) -> int:
     """A word with the bits below `position` set, for a position from 0 to 63."""

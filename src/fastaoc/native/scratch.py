@@ -3,7 +3,8 @@
 import ctypes
 import mmap
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from fastaoc.native import protocol
 from fastaoc.native.free_memory import free_memory
@@ -15,7 +16,7 @@ HUGE_PAGE = 2 << 20
 PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 
-class Scratch(threading.local):
+class Scratch:
     def __init__(self) -> None:
         self._replace(protocol.SMALLEST_SCRATCH)
 
@@ -32,7 +33,7 @@ class Scratch(threading.local):
             self._replace(protocol.SMALLEST_SCRATCH)
 
     def evidence(self) -> memoryview:
-        """What the last kernel left behind. The next one on this thread overwrites it."""
+        """What the last kernel left behind. The next one overwrites it."""
         start, end = self.slots[protocol.EVIDENCE_START], self.slots[protocol.EVIDENCE_END]
         return memoryview(self._memory)[start:end]
 
@@ -50,4 +51,24 @@ class Scratch(threading.local):
         self.pointer = ctypes.byref(self.slots)  # the form that ctypes passes fastest
 
 
-SCRATCH = Scratch()
+class Lender(threading.local):
+    """`pointer` is good for one native call that leaves nothing to be read afterwards."""
+
+    def __init__(self) -> None:
+        self._idle, self._spare = [Scratch()], Scratch()
+        self.pointer = self._idle[0].pointer
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Scratch]:
+        """For longer. A signal handler may solve something meanwhile, and gets other memory."""
+        scratch = self._idle.pop() if self._idle else Scratch()
+        self.pointer = self._spare.pointer
+        try:
+            yield scratch
+        finally:
+            scratch.slots[protocol.THREADS] = scratch.slots[protocol.WANTS_EVIDENCE] = 0
+            scratch.trim()
+            self._idle, self.pointer = [scratch], scratch.pointer
+
+
+LENDER = Lender()

@@ -8,7 +8,7 @@ from typing import cast
 
 from fastaoc.native import protocol, threads
 from fastaoc.native.loading import BATCH_LOOP, address_of_solve
-from fastaoc.native.scratch import SCRATCH
+from fastaoc.native.scratch import LENDER, Scratch
 
 # Without declared argument types, ctypes skips a conversion that takes longer than a small solve.
 RELEASING_THE_GIL = ctypes.CFUNCTYPE(ctypes.c_int64)
@@ -21,15 +21,15 @@ class Solver:
     def __init__(self, module_name: str, *, brief: bool) -> None:
         self.address = address_of_solve(module_name)
         self.call = (HOLDING_THE_GIL if brief else RELEASING_THE_GIL)(self.address)
-        self.scratch = SCRATCH
+        self.lender = LENDER
         self._threaded_name = None if brief else f"{module_name}.threaded"
 
-    def run(self, text: bytes, most_threads: int | None = 1, *, evidence: bool = False) -> int:
-        """Packed answers, or NOT_CLEAN. The thread's scratch then holds the evidence."""
+    def run(self, text: bytes, scratch: Scratch, most_threads: int | None) -> int:
+        """Packed answers, or NOT_CLEAN."""
         offered = self._threads_to_offer(len(text), most_threads)
-        result = self._call_with(text, offered, evidence)
+        result = self._call_with(text, scratch, offered)
         if result == protocol.NEEDS_THREADS:
-            result = self._finish_on_threads(text, offered)
+            result = self._finish_on_threads(text, scratch, offered)
         if result == protocol.CRASHED:
             raise RuntimeError("a kernel failed, which is a bug in fastaoc")
         return result
@@ -51,25 +51,28 @@ class Solver:
             return threads.usable(threads.available()) if self._threaded_name in sys.modules else 1
         return threads.usable(most_threads)
 
-    def _call_with(self, text: bytes, offered: int, evidence: bool) -> int:
+    def _call_with(self, text: bytes, scratch: Scratch, offered: int) -> int:
+        wants_evidence = scratch.slots[protocol.WANTS_EVIDENCE]
         while True:
-            slots = SCRATCH.slots
-            slots[protocol.THREADS], slots[protocol.WANTS_EVIDENCE] = offered, evidence
-            try:
-                result: int = self.call(text, len(text), SCRATCH.pointer)
-            finally:
-                slots[protocol.THREADS] = slots[protocol.WANTS_EVIDENCE] = 0
+            scratch.slots[protocol.THREADS] = offered
+            scratch.slots[protocol.WANTS_EVIDENCE] = wants_evidence
+            result: int = self.call(text, len(text), scratch.pointer)
             if result != protocol.NEEDS_SCRATCH:
                 return result
-            SCRATCH.grow()
+            try:
+                scratch.grow()
+            except MemoryError:
+                if offered == 1:
+                    raise
+                offered = 1  # each thread needs some memory of its own
 
-    def _finish_on_threads(self, text: bytes, offered: int) -> int:
+    def _finish_on_threads(self, text: bytes, scratch: Scratch, offered: int) -> int:
         with threads.claim(offered) as granted:
             if granted == 1:
-                return self._call_with(text, 1, evidence=False)
+                return self._call_with(text, scratch, 1)
             finish = self.load_threaded()
             address = ctypes.cast(ctypes.c_char_p(text), ctypes.c_void_p).value or 0
-            return finish(address, len(text), ctypes.addressof(SCRATCH.slots), granted)
+            return finish(address, len(text), ctypes.addressof(scratch.slots), granted)
 
 
 def run_many(addresses: Sequence[int], texts: Sequence[bytes]) -> list[int]:
@@ -82,10 +85,10 @@ def run_many(addresses: Sequence[int], texts: Sequence[bytes]) -> list[int]:
     pointers = (ctypes.c_char_p * count)()
     solvers[:], pointers[:], results[:] = [*addresses], [*texts], [*map(len, texts)]
     done = 0
-    while (done := loop(solvers, pointers, results, done, count, SCRATCH.pointer)) < count:
-        try:
-            SCRATCH.grow()
-        except MemoryError:
-            results[done], done = protocol.NEEDS_SCRATCH, done + 1
-    SCRATCH.trim()
+    with LENDER.borrowed() as scratch:
+        while (done := loop(solvers, pointers, results, done, count, scratch.pointer)) < count:
+            try:
+                scratch.grow()
+            except MemoryError:
+                results[done], done = protocol.NEEDS_SCRATCH, done + 1
     return list(results[:])

@@ -18,7 +18,7 @@ FORKED_WITHOUT_EXEC = 0x40  # among the flags in /proc/self/stat
 LOADING = threading.RLock()
 
 _in_prange = threading.Lock()
-_held_over_fork: list[Any] = []
+_held_over_fork: dict[int, list[Any]] = {}  # by thread, since several may fork at once
 _forked = False
 
 
@@ -74,16 +74,17 @@ def _forked_before_import() -> bool:
 
 def _before_fork() -> None:
     LOADING.acquire()
-    _held_over_fork.append(LOADING)
+    held = _held_over_fork.setdefault(threading.get_ident(), [])
+    held.append(LOADING)
     compiler = getattr(sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None)
     if compiler is not None:
         compiler.acquire()
-        _held_over_fork.append(compiler)
+        held.append(compiler)
 
 
 def _after_fork() -> None:
-    while _held_over_fork:
-        _held_over_fork.pop().release()
+    for lock in reversed(_held_over_fork.pop(threading.get_ident(), [])):
+        lock.release()
 
 
 def _after_fork_in_child() -> None:

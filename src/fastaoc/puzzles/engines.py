@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from fastaoc.native.protocol import MEMO, NOT_CLEAN, unpack
+from fastaoc.native.protocol import MEMO, NOT_CLEAN, WANTS_EVIDENCE, unpack
 
 if TYPE_CHECKING:
     from fastaoc.model import Parts
+    from fastaoc.native.scratch import Scratch
     from fastaoc.native.solver import Solver
     from fastaoc.puzzles.puzzle import Puzzle
 
@@ -34,11 +35,9 @@ def solver_of(puzzle: Puzzle) -> Solver:
 def try_tuned(puzzle: Puzzle, saved: bytes, threads: int | None) -> Parts | None:
     """The tuned kernel checks its input itself. None means that it needs tidying, or is bad."""
     solver = solver_of(puzzle)
-    try:
-        result = solver.run(saved, threads)
-        return None if result == NOT_CLEAN else _parts(puzzle, solver, result)
-    finally:
-        solver.scratch.trim()
+    with solver.lender.borrowed() as scratch:
+        result = solver.run(saved, scratch, threads)
+        return None if result == NOT_CLEAN else _parts(puzzle, scratch, result)
 
 
 def solve_clean(puzzle: Puzzle, text: bytes, engine: str, threads: int | None) -> Parts:
@@ -57,16 +56,15 @@ def solve_clean(puzzle: Puzzle, text: bytes, engine: str, threads: int | None) -
 def gather_evidence(puzzle: Puzzle, text: bytes) -> Evidence:
     """Run the tuned kernel on clean text, and keep what it leaves behind."""
     solver = solver_of(puzzle)
-    try:
-        result = solver.run(text, evidence=True)
+    with solver.lender.borrowed() as scratch:
+        scratch.slots[WANTS_EVIDENCE] = True
+        result = solver.run(text, scratch, 1)
         if result == NOT_CLEAN:
             raise RuntimeError(REFUSED)
-        content, memo = bytes(solver.scratch.evidence()), solver.scratch.slots[MEMO:]
-        return Evidence(_parts(puzzle, solver, result), content, memo)
-    finally:
-        solver.scratch.trim()
+        content, memo = bytes(scratch.evidence()), scratch.slots[MEMO:]
+        return Evidence(_parts(puzzle, scratch, result), content, memo)
 
 
-def _parts(puzzle: Puzzle, solver: Solver, result: int) -> Parts:
+def _parts(puzzle: Puzzle, scratch: Scratch, result: int) -> Parts:
     part1, part2 = unpack(result)
-    return part1, part2, () if part2 is not None else puzzle.why_no_part2(solver.scratch.evidence())
+    return part1, part2, () if part2 is not None else puzzle.why_no_part2(scratch.evidence())

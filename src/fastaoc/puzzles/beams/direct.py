@@ -3,6 +3,7 @@
 import numpy as np
 
 from fastaoc.model import Parts
+from fastaoc.native.bits import signed
 from fastaoc.native.kernels import entry, parallel_entry, prange
 from fastaoc.puzzles.beams.shining import BAR, DASH, darken, edge_entry, list_length, shine
 from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
@@ -13,7 +14,7 @@ def try_entries(grid: Grid, seen: Grid, lists: Numbers, entries: Numbers, counts
     workers, (height, width) = len(seen), grid.shape
     for worker in prange(workers):
         own_seen, own_lists = seen[worker], lists[worker]
-        for index in range(np.int64(worker), len(entries), workers):
+        for index in range(signed(worker), len(entries), workers):
             beam = edge_entry(height, width, entries[index])
             counts[index] = shine(grid, own_seen, own_lists, beam, grid.size)
             darken(own_seen, own_lists, counts[index])

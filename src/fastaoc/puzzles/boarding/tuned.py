@@ -73,13 +73,15 @@ def survey(seats: Span) -> int:
         taken = as_bits(load(seats, first) != 0)
         if taken:
             highest = first + highest_one(taken)
-        free = taken & as_bits(load(seats, first + 1) < load(seats, first + 2))
-        gap = first + 1 + lowest_one(free) if free else gap
-        gaps += count_ones(free)
+        # A taken seat, then an empty one, then a taken one.
+        before_gaps = taken & as_bits(load(seats, first + 1) < load(seats, first + 2))
+        gap = first + 1 + lowest_one(before_gaps) if before_gaps else gap
+        gaps += count_ones(before_gaps)
     return pack(highest, gap if gaps == 1 else protocol.NO_PART2)
 
 
 def solve(address: int, size: int, scratch: int) -> int:
+    """`native.loading` compiles this as a C function. Python never calls it as it stands."""
     text, slots = text_at(address, size), slots_at(scratch)
     if size < DIGITS:
         return protocol.NOT_CLEAN

@@ -7,6 +7,7 @@ cleans only those, so a candidate costs no more than its own steps.
 import numpy as np
 
 from fastaoc.model import Parts
+from fastaoc.native.bits import signed
 from fastaoc.native.kernels import entry, kernel, parallel_entry, prange
 from fastaoc.puzzles.headings import ARROWS, HEADINGS, STEPS_ACROSS, STEPS_DOWN
 from fastaoc.puzzles.patrol import NEVER_LEAVES
@@ -75,7 +76,7 @@ def try_candidates(
     """Workers take candidates in turn, since neighbours on the route cost about the same."""
     workers = len(turns)
     for worker in prange(workers):
-        for index in range(np.int64(worker), len(candidates), workers):
+        for index in range(signed(worker), len(candidates), workers):
             trapped[index] = traps(lab, turns[worker], marked[worker], candidates[index])
 
 

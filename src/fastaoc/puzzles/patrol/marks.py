@@ -2,7 +2,7 @@
 
 bits 0 to 3   the headings with which the guard stood there
 bits 4 to 6   MET plus the heading with which she first entered it, or NEVER at her start
-bit 7         an obstruction there traps her (only set for a caller who wants evidence)
+bit 7         an obstruction there traps her (complete only if the caller wants evidence)
 """
 
 NEVER, MET = 0, 0b100

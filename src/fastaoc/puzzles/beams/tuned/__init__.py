@@ -29,7 +29,8 @@ from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span
 from fastaoc.native.vectors import Vector
 from fastaoc.puzzles.beams.shining import BACKSLASH, BAR, DASH, SLASH
-from fastaoc.puzzles.beams.tuned.contraption import Contraption, assemble, lay_out
+from fastaoc.puzzles.beams.tuned.contraption import DEVICES, LEADERS, Contraption, assemble, lay_out
+from fastaoc.puzzles.beams.tuned.devices import count_all
 from fastaoc.puzzles.beams.tuned.on_foot import count_on_foot, is_crowded, lists_after, seen_after
 from fastaoc.puzzles.beams.tuned.searching import (
     NO_LIMIT,
@@ -44,7 +45,7 @@ ARGUMENTS = SOLVER_ARGUMENTS
 
 # Each thread would flood the large cycle for itself. So threads repay only a search that has to
 # flood the same splitters again and again.
-FLOODS_WORTH_THREADS = 3
+FLOODS_WORTH_THREADS = 3  # for each device
 
 
 @kernel
@@ -56,11 +57,11 @@ def is_device(tiles: Vector) -> Vector:
 def search(slots: Span, grid: Contraption, leaders: int) -> int:
     wanted = len(grid.counts) if slots[protocol.WANTS_EVIDENCE] else 1
     threads = threads_offered(slots)
-    budget = NO_LIMIT if threads == 1 else FLOODS_WORTH_THREADS * len(grid.devices.twists)
+    budget = NO_LIMIT if threads == 1 else FLOODS_WORTH_THREADS * count_all(grid.devices)
     best = most_lit_tiles(grid, leaders, Search(0, 1, wanted, budget))
     if best != TOO_LONG:
         return pack(grid.counts[0], best)
-    slots[protocol.MEMO], slots[protocol.MEMO + 1] = grid.devices.outside, leaders
+    slots[DEVICES], slots[LEADERS] = grid.devices.outside, leaders
     roomy = fits(slots, behind_shares(grid, threads))
     return protocol.NEEDS_THREADS if roomy else protocol.NEEDS_SCRATCH
 
@@ -80,6 +81,7 @@ def light_up(slots: Span, grid: Contraption, text: Text, bitmap: Span) -> int:
 
 
 def solve(address: int, size: int, scratch: int) -> int:
+    """`native.loading` compiles this as a C function. Python never calls it as it stands."""
     text, slots = text_at(address, trimmed_size(address, size)), slots_at(scratch)
     shape, bitmap = measure(text), bitmap_after(slots, text)
     if not shape.height:

@@ -21,21 +21,24 @@ from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, OPPOSITE, Devices, de
 from fastaoc.puzzles.headings import DOWN, HEADINGS, UP
 
 ARMS = 2
+UNPAINTED = 2**32 - 1
 
 
 class Arms(NamedTuple):
     targets: Span  # two for each splitter and post: the splitter that the arm reaches, or outside
     lengths: Span  # by splitter and post: at least as many as the tiles that it adds
+    starts: Span  # two each: the port where the arm starts, or UNPAINTED
     far: Span  # by port: the port at the other end, beyond the mirrors spliced so far
-    kinds: Span  # the mirrors, and behind them the splitters
+    by_kind: Span  # the mirrors, and behind them the splitters
 
 
 @kernel
 def arms_after(previous: Span, devices: int) -> Arms:
     targets = span_after(previous, np.uint32, ARMS * devices)
     lengths = span_after(targets, np.uint32, devices)
-    far = span_after(lengths, np.uint32, HEADINGS * devices)
-    return Arms(targets, lengths, far, span_after(far, np.uint32, devices))
+    starts = span_after(lengths, np.uint32, ARMS * devices)
+    far = span_after(starts, np.uint32, HEADINGS * devices)
+    return Arms(targets, lengths, starts, far, span_after(far, np.uint32, devices))
 
 
 @kernel
@@ -43,29 +46,34 @@ def sort_devices(devices: Devices, arms: Arms) -> int:
     """Returns how many are mirrors. Each is written to both ends, and one end moves on."""
     mirrors = 0
     for device in range(devices.outside):
-        arms.kinds[mirrors] = arms.kinds[devices.outside - 1 - device + mirrors] = device
+        arms.by_kind[mirrors] = arms.by_kind[devices.outside - 1 - device + mirrors] = device
         mirrors += devices.twists[device] != NO_MIRROR
     return mirrors
 
 
 @kernel
 def splice(devices: Devices, arms: Arms, side: int, twist: int) -> None:
-    """Join the two ways that meet at one face of a mirror, as in a doubly linked list."""
+    """Join the two ways that meet at one face of a mirror, as in a doubly linked list.
+
+    One end takes over the mirror's offsets, so that those of both ends still add up to the length.
+    """
     partner = side ^ twist
     first, second = arms.far[side], arms.far[partner]
     arms.far[first], arms.far[second] = second, first
-    devices.shares[first] += devices.shares[side] + devices.shares[partner]
+    devices.offsets[first] += devices.offsets[side] + devices.offsets[partner]
 
 
 @kernel
-def follow(devices: Devices, arms: Arms, start: int) -> tuple[int, int]:
-    """The arm's target and length. Between two pointed ends, only one direction counts."""
+def record_arm(devices: Devices, arms: Arms, arm: int, start: int) -> int:
+    """Returns its length. Two arms that meet head on are alike, so one stands for both."""
     end = arms.far[start]
     target = device_of(end)
     inside = target < devices.outside
-    repeated = inside & (end < start) & ((end ^ devices.ends[target]) & 1 == 0)
-    length = devices.shares[start] + devices.shares[end]
-    return choose(inside, target, devices.outside), choose(repeated, 0, length)
+    pointed = (end ^ devices.ends[target]) & 1 == 0  # both sides lie on the same axis
+    repeated = inside & pointed & (end < start)
+    arms.targets[arm] = choose(inside, target, devices.outside)
+    arms.starts[arm] = choose(repeated, UNPAINTED, start)
+    return int(choose(repeated, 0, devices.offsets[start] + devices.offsets[end]))
 
 
 @kernel
@@ -73,12 +81,14 @@ def record_arms(devices: Devices, arms: Arms, splitters: Span) -> None:
     for index in range(len(splitters)):
         splitter = splitters[index]
         start = port(splitter, devices.ends[splitter])
-        arms.targets[ARMS * splitter], one = follow(devices, arms, start)
-        arms.targets[ARMS * splitter + 1], other = follow(devices, arms, start ^ OPPOSITE)
+        one = record_arm(devices, arms, ARMS * splitter, start)
+        other = record_arm(devices, arms, ARMS * splitter + 1, start ^ OPPOSITE)
         arms.lengths[splitter] = 1 + one + other
     for post in range(devices.outside + 1, len(arms.lengths)):
-        arms.targets[ARMS * post], length = follow(devices, arms, port(post, devices.ends[post]))
-        arms.targets[ARMS * post + 1], arms.lengths[post] = devices.outside, 1 + length
+        start = port(post, devices.ends[post])
+        arms.lengths[post] = 1 + record_arm(devices, arms, ARMS * post, start)
+        # A post has no second arm.
+        arms.targets[ARMS * post + 1], arms.starts[ARMS * post + 1] = devices.outside, UNPAINTED
 
 
 @kernel
@@ -86,7 +96,7 @@ def trace(devices: Devices, arms: Arms) -> None:
     copy(devices.facing, arms.far)
     mirrors = sort_devices(devices, arms)
     for index in range(mirrors):
-        mirror = arms.kinds[index]
+        mirror = arms.by_kind[index]
         splice(devices, arms, port(mirror, UP), devices.twists[mirror])
         splice(devices, arms, port(mirror, DOWN), devices.twists[mirror])
-    record_arms(devices, arms, subspan(arms.kinds, mirrors, devices.outside - mirrors))
+    record_arms(devices, arms, subspan(arms.by_kind, mirrors, devices.outside - mirrors))

@@ -65,9 +65,9 @@ def stroke(canvas: Canvas, coat: Coat, word: int, bits: int) -> Coat:
 @kernel
 def paint_straight(canvas: Canvas, coat: Coat, first: int, last: int, level: bool) -> Coat:
     """Light the spots from `first` to `last`, which is no lower, along a row or a column."""
-    line = choose(level, TOP_ROW << (first & (WORD - SIDE)), LEFT_COLUMN << first % SIDE)
+    line = choose(level, TOP_ROW << (first & (WORD - SIDE)), LEFT_COLUMN << (first % SIDE))
     step, word, last_word = choose(level, 1, canvas.words_across), first // WORD, last // WORD
-    bits, up_to_last = line & -1 << first % WORD, (2 << last % WORD) - 1
+    bits, up_to_last = line & (-1 << (first % WORD)), (2 << (last % WORD)) - 1
     while True:
         for _ in range(STROKES_AT_ONCE):
             ended = word == last_word

@@ -45,6 +45,7 @@ def components_after(previous: Span, devices: int) -> Components:
 
 @kernel
 def complete(arms: Arms, found: Components, members: Span, outside: int) -> None:
+    """The heaviest successor is the base. The others count in full, as any overlap is unknown."""
     leader, base, added = members[0], outside, 0
     found.weights[leader] = 0  # for now, so that arms within the component count for nothing
     for index in range(len(members)):

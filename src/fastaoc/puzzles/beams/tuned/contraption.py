@@ -6,11 +6,20 @@ import numpy as np
 
 from fastaoc.native.calling import Text
 from fastaoc.native.kernels import kernel
+from fastaoc.native.protocol import MEMO
 from fastaoc.native.spans import Span, span_after
 from fastaoc.puzzles.beams.tuned.arms import Arms, arms_after, trace
 from fastaoc.puzzles.beams.tuned.components import Components, components_after, condense
-from fastaoc.puzzles.beams.tuned.devices import Devices, count_entries, devices_after, link
+from fastaoc.puzzles.beams.tuned.devices import (
+    Devices,
+    count_all,
+    count_entries,
+    devices_after,
+    link,
+)
 from fastaoc.puzzles.scanning import Shape, list_places
+
+DEVICES, LEADERS = MEMO, MEMO + 1  # the slots that carry two counts from `solve` to the threads
 
 
 class Contraption(NamedTuple):
@@ -25,8 +34,8 @@ class Contraption(NamedTuple):
 def lay_out(bitmap: Span, shape: Shape, total: int) -> Contraption:
     """Only works out addresses, so any thread can call it to find its way about."""
     devices = devices_after(bitmap, total, shape)
-    arms = arms_after(devices.shares, len(devices.twists))
-    components = components_after(arms.kinds, len(devices.twists))
+    arms = arms_after(devices.offsets, count_all(devices))
+    components = components_after(arms.by_kind, count_all(devices))
     counts = span_after(components.completed, np.uint32, count_entries(shape))
     return Contraption(shape, devices, arms, components, counts)
 

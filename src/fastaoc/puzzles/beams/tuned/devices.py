@@ -29,13 +29,13 @@ SPLITTER_ENDS[ord("-")] = RIGHT
 class Devices(NamedTuple):
     """Devices in reading order, then one that stands for the outside, then the posts."""
 
-    outside: int
+    outside: int  # which is also the number of mirrors and splitters
     spots: Span  # on the canvas; a post's is that of its edge tile
     twists: Span
     ends: Span  # one of a splitter's two pointed sides, or the side of a post that faces in
     nearest: Span  # by column, while linking
     facing: Span  # by port
-    shares: Span  # by port: added to that of the facing port, it gives the straight's length
+    offsets: Span  # by port: added to that of the facing port, it gives the straight's length
 
 
 @kernel
@@ -51,8 +51,14 @@ def devices_after(previous: Span, total: int, shape: Shape) -> Devices:
     ends = span_after(twists, np.uint8, every)
     nearest = span_after(ends, np.uint32, shape.width)
     facing = span_after(nearest, np.uint32, HEADINGS * every)
-    shares = span_after(facing, np.int32, HEADINGS * every)
-    return Devices(total, spots, twists, ends, nearest, facing, shares)
+    offsets = span_after(facing, np.int32, HEADINGS * every)
+    return Devices(total, spots, twists, ends, nearest, facing, offsets)
+
+
+@kernel
+def count_all(devices: Devices) -> int:
+    """Mirrors, splitters, the outside and the posts."""
+    return len(devices.twists)
 
 
 @kernel
@@ -81,16 +87,14 @@ def connect(devices: Devices, first: int, side: int, second: int) -> None:
 def locate(devices: Devices, shape: Shape, device: int, row: int, column: int) -> None:
     """A straight's length is row + column at its lower or right end, less the same at the other."""
     devices.spots[device] = spot(shape, row, column)
-    devices.shares[port(device, UP)] = devices.shares[port(device, LEFT)] = row + column
-    devices.shares[port(device, DOWN)] = devices.shares[port(device, RIGHT)] = -row - column
+    devices.offsets[port(device, UP)] = devices.offsets[port(device, LEFT)] = row + column
+    devices.offsets[port(device, DOWN)] = devices.offsets[port(device, RIGHT)] = -row - column
 
 
 @kernel
 def set_post(devices: Devices, shape: Shape, device: int, row: int, column: int, side: int) -> None:
     devices.twists[device], devices.ends[device] = NO_MIRROR, side
     locate(devices, shape, device, row, column)
-    # With a second arm, which only leads back to itself, a post can be treated like a splitter.
-    devices.facing[port(device, side ^ OPPOSITE)] = port(device, side)
 
 
 @kernel

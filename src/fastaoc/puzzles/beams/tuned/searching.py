@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, skip_copies
 from fastaoc.puzzles.beams.tuned.contraption import Contraption
-from fastaoc.puzzles.beams.tuned.devices import post
+from fastaoc.puzzles.beams.tuned.devices import count_all, post
 from fastaoc.puzzles.beams.tuned.trail import (
     Trail,
     flood,
@@ -32,13 +32,13 @@ class Search(NamedTuple):
     share: int  # which of the equal shares of the entries it takes
     shares: int
     wanted: int  # how many entries, from the first on, need their exact counts
-    budget: int  # how many splitters it may flood before it gives up
+    budget: int  # how many splitters and posts it may flood before it gives up
 
 
 @kernel
 def memory_after(previous: Span, grid: Contraption) -> tuple[Tree, Trail]:
-    tree = tree_after(previous, len(grid.devices.twists))
-    return tree, trail_after(tree.marks, grid.shape, len(grid.devices.twists))
+    tree = tree_after(previous, count_all(grid.devices))
+    return tree, trail_after(tree.trail_ends, grid.shape, count_all(grid.devices))
 
 
 @kernel
@@ -52,19 +52,21 @@ def climb(grid: Contraption, tree: Tree, trail: Trail, budget: int) -> int:
     outside, found = grid.devices.outside, grid.components
     leader, extent, best = outside, start_trail(trail, outside), 0
     while budget >= 0:
-        child = next_child(tree, leader, found.weights[leader] + best - most_lit(trail, extent))
+        # A post above lights at most what is lit here, and as much more as it is heavier.
+        weight_to_beat = found.weights[leader] + best - most_lit(trail, extent)
+        child = next_child(tree, leader, weight_to_beat)
         if child != NONE:
-            tree.marks[child] = extent.end
+            tree.trail_ends[child] = extent.end
             leader, extent = child, flood(grid.arms, trail, extent, child)
-            budget -= extent.end - tree.marks[child]
+            budget -= extent.end - tree.trail_ends[child]
             continue
         if leader == outside:
             return best
-        if leader > outside:
+        if leader >= post(grid.devices, 0):
             extent = paint(grid.devices, trail, extent)
             grid.counts[leader - post(grid.devices, 0)] = extent.coat.lit
             best = max(best, extent.coat.lit)
-        leader, extent = found.bases[leader], retreat(trail, extent, tree.marks[leader])
+        leader, extent = found.bases[leader], retreat(trail, extent, tree.trail_ends[leader])
     return TOO_LONG
 
 

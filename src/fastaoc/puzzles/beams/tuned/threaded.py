@@ -3,16 +3,12 @@
 Only integers enter the prange loop, since Numba cannot pass it nested tuples.
 """
 
-import numpy as np
-
-from fastaoc.native import protocol
+from fastaoc.native.bits import signed
 from fastaoc.native.calling import pack, slots_at, text_at
 from fastaoc.native.kernels import kernel, parallel_entry, prange
-from fastaoc.puzzles.beams.tuned.contraption import Contraption, lay_out
+from fastaoc.puzzles.beams.tuned.contraption import DEVICES, LEADERS, Contraption, lay_out
 from fastaoc.puzzles.beams.tuned.searching import NO_LIMIT, Search, most_lit_tiles
 from fastaoc.puzzles.scanning import bitmap_after, measure, trimmed_size
-
-DEVICES, LEADERS = protocol.MEMO, protocol.MEMO + 1
 
 
 @kernel
@@ -36,5 +32,5 @@ def count_of_first_entry(address: int, size: int, scratch: int) -> int:
 def finish(address: int, size: int, scratch: int, threads: int) -> int:
     best = 0
     for share in prange(threads):
-        best = max(best, search_share(address, size, scratch, int(np.int64(share)), threads))
+        best = max(best, search_share(address, size, scratch, signed(share), threads))
     return pack(count_of_first_entry(address, size, scratch), best)

@@ -20,7 +20,7 @@ class Tree(NamedTuple):
     peaks: Span  # the greatest weight of any post above it
     children: Span  # the next child that waits for its turn
     siblings: Span
-    marks: Span  # where the trail ended before it was flooded
+    trail_ends: Span  # where the trail ended before it was flooded
 
 
 class Posts(NamedTuple):

@@ -10,7 +10,7 @@
     threaded    the same on several threads
     on_foot     plain walks, for a route too short to be worth all that
 
-The evidence is the route's `marks`. MEMO holds her last place and heading.
+The evidence is the route's `marks`, and her last place and heading.
 """
 
 from fastaoc.native import protocol
@@ -26,8 +26,9 @@ from fastaoc.native.calling import (
 from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span
 from fastaoc.native.vectors import Vector
+from fastaoc.puzzles.patrol.tuned.numbering import count_bumps
 from fastaoc.puzzles.patrol.tuned.on_foot import TOO_LONG, count_traps_on_foot
-from fastaoc.puzzles.patrol.tuned.survey import Survey, grow_forest, lay_out
+from fastaoc.puzzles.patrol.tuned.survey import OBSTACLES, Survey, grow_forest, lay_out
 from fastaoc.puzzles.patrol.tuned.sweeping import behind_bands, count_traps
 from fastaoc.puzzles.patrol.tuned.walking import (
     LOOPS,
@@ -42,11 +43,12 @@ from fastaoc.puzzles.patrol.tuned.walking import (
 from fastaoc.puzzles.scanning import bitmap_after, mark, measure, trimmed_size
 
 ARGUMENTS = SOLVER_ARGUMENTS
+LAST_PLACE, LAST_HEADING = protocol.MEMO, protocol.MEMO + 1
 
 # Linking and numbering a bump takes about as long as fifteen steps, so little is risked on foot.
 STEPS_PER_BUMP = 2
 LEAST_STEPS_PER_CANDIDATE = 3
-BUMPS_PER_CELL_WORTH_THREADS = 8
+BUMPS_PER_CELL_OF_A_LONG_ROUTE = 8
 NARROWEST_FOR_THREADS = 32  # cells
 
 
@@ -56,33 +58,38 @@ def is_obstacle(tiles: Vector) -> Vector:
 
 
 @kernel
-def count_obstructions(lab: Lab, survey: Survey, candidates: int, marking: bool) -> int:
-    budget = STEPS_PER_BUMP * len(survey.forest.number)
+def count_obstructions(slots: Span, lab: Lab, survey: Survey, candidates: int) -> int:
+    """How many there are, or NEEDS_SCRATCH."""
+    budget = STEPS_PER_BUMP * count_bumps(survey.forest)
     if LEAST_STEPS_PER_CANDIDATE * candidates < budget:
         traps = count_traps_on_foot(lab, budget)
         if traps != TOO_LONG:
             return traps
-    return count_traps(survey, grow_forest(survey), 0, 1, marking)
+    if not fits(slots, behind_bands(survey, 1)):
+        return protocol.NEEDS_SCRATCH
+    return count_traps(survey, grow_forest(survey), 0, 1, slots[protocol.WANTS_EVIDENCE] != 0)
 
 
 @kernel
 def patrol(slots: Span, lab: Lab, survey: Survey, guard: Guard) -> int:
-    """With threads on offer, she walks only until the route has proved to be long."""
-    long_route = len(survey.forest.number) // BUMPS_PER_CELL_WORTH_THREADS
-    sharing = threads_offered(slots) > 1 and min(survey.shape[:2]) >= NARROWEST_FOR_THREADS
-    route = walk(lab, guard, long_route if sharing else len(lab.text))
+    """Threads and the forest's memory are asked for as soon as the route proves to be long."""
+    bands = threads_offered(slots) if min(survey.shape[:2]) >= NARROWEST_FOR_THREADS else 1
+    roomy = fits(slots, behind_bands(survey, bands))
+    long_route = count_bumps(survey.forest) // BUMPS_PER_CELL_OF_A_LONG_ROUTE
+    route = walk(lab, guard, len(lab.text) if roomy and bands == 1 else long_route)
     if route.outcome == UNFINISHED:
-        slots[protocol.MEMO] = survey.obstacles.total
-        return protocol.NEEDS_THREADS
+        slots[OBSTACLES] = survey.obstacles.total
+        return protocol.NEEDS_THREADS if roomy else protocol.NEEDS_SCRATCH
     leave_evidence(slots, survey.route)
-    slots[protocol.MEMO], slots[protocol.MEMO + 1] = route.end
+    slots[LAST_PLACE], slots[LAST_HEADING] = route.end
     if route.outcome == LOOPS:
         return pack(route.cells, protocol.NO_PART2)
-    marking = slots[protocol.WANTS_EVIDENCE] != 0
-    return pack(route.cells, count_obstructions(lab, survey, route.cells - 1, marking))
+    traps = count_obstructions(slots, lab, survey, route.cells - 1)
+    return traps if traps == protocol.NEEDS_SCRATCH else pack(route.cells, traps)
 
 
 def solve(address: int, size: int, scratch: int) -> int:
+    """`native.loading` compiles this as a C function. Python never calls it as it stands."""
     text, slots = text_at(address, trimmed_size(address, size)), slots_at(scratch)
     shape, bitmap = measure(text), bitmap_after(slots, text)
     if not shape.height:
@@ -94,6 +101,6 @@ def solve(address: int, size: int, scratch: int) -> int:
     if guard.place == NO_GUARD or obstacles + empty + 1 != shape.width * shape.height:
         return protocol.NOT_CLEAN
     survey = lay_out(slots, text, shape, obstacles)
-    if not fits(slots, behind_bands(survey, threads_offered(slots))):
+    if not fits(slots, survey.route):
         return protocol.NEEDS_SCRATCH
     return patrol(slots, Lab(text, shape.stride, survey.route), survey, guard)

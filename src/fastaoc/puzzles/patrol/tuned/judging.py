@@ -8,6 +8,9 @@ does is read from that bump's number. That gives a small table for p, such as
     met next      right   never   up     left
 
 and she is trapped unless following it, from her first visit, ends in "never".
+
+The table fits in one lane: eight entries of four bits, indexed by MET | heading. Entry NEVER holds
+NEVER, so a guard who has left stays away however long the table is followed.
 """
 
 from typing import NamedTuple
@@ -18,6 +21,9 @@ from fastaoc.native.vectors import Vector, as_bits, gather, maximum, where
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.marks import MET, NEVER
 from fastaoc.puzzles.patrol.tuned.numbering import COUNT_BITS
+
+HEADING_OF_TAG = 0b11
+ENTRY_SHIFT, ENTRY_BITS, ENTRY_MASK = 2, 4, 0b1111
 
 
 class Feeders(NamedTuple):
@@ -43,7 +49,7 @@ class Doom(NamedTuple):
 @kernel
 def feeders_of(ahead: Vector, feeders: Vector, heading: int) -> Feeders:
     first = ahead + 1
-    return Feeders(first, feeders & COUNT_BITS, first << 2 | heading)
+    return Feeders(first, feeders & COUNT_BITS, (first << 2) | heading)
 
 
 @kernel
@@ -62,31 +68,31 @@ def innermost(around: Around, number: Vector) -> Vector:
 
 
 @kernel
-def deflect(around: Around, doom: Doom, on_cycle: bool, heading: int, number: Vector) -> Vector:
+def deflect(around: Around, doom: Doom, any_on_cycle: bool, heading: int, number: Vector) -> Vector:
     """One entry of the table, in its four bits. `number` is the bump that she reaches."""
     # To be caught in an old cycle is as good as to meet the obstruction the same way for ever.
-    # That is the lowest tag there is, so any range that holds the number overrules it.
+    # Doomed ranges start far above 1, so the tag of any that holds the number overrules this.
     caught = MET | heading
     tag = maximum(innermost(around, number), where(number >= doom.first, caught, NEVER))
-    if on_cycle and as_bits(tag == caught) & as_bits(number >= doom.first):
+    if any_on_cycle and as_bits(tag == caught) & as_bits(number >= doom.first):
         # She may still meet the candidate on her way round the cycle, behind the cut.
         stand_in = gather(doom.stand_in, where(number >= doom.first, number, doom.first))
         round_the_cycle = maximum(innermost(around, stand_in), tag)
         tag = where((tag == caught) & (number >= doom.first), round_the_cycle, tag)
-    return where(tag == NEVER, NEVER, tag & 3 | MET) << 4 * (MET | heading)
+    return where(tag == NEVER, NEVER, (tag & HEADING_OF_TAG) | MET) << (ENTRY_BITS * caught)
 
 
 @kernel
 def trapped(
-    around: Around, doom: Doom, on_cycle: bool, reached: tuple[Vector, ...], meeting: Vector
+    around: Around, doom: Doom, any_on_cycle: bool, reached: tuple[Vector, ...], meeting: Vector
 ) -> int:
     """A bit for each candidate that traps the guard, given her first meeting with it."""
     table = (
-        deflect(around, doom, on_cycle, UP, reached[UP])
-        | deflect(around, doom, on_cycle, RIGHT, reached[RIGHT])
-        | deflect(around, doom, on_cycle, DOWN, reached[DOWN])
-        | deflect(around, doom, on_cycle, LEFT, reached[LEFT])
+        deflect(around, doom, any_on_cycle, UP, reached[UP])
+        | deflect(around, doom, any_on_cycle, RIGHT, reached[RIGHT])
+        | deflect(around, doom, any_on_cycle, DOWN, reached[DOWN])
+        | deflect(around, doom, any_on_cycle, LEFT, reached[LEFT])
     )
     for _ in range(HEADINGS):
-        meeting = table >> (meeting << 2) & 0b1111
+        meeting = (table >> (meeting << ENTRY_SHIFT)) & ENTRY_MASK
     return int(as_bits(meeting != NEVER))

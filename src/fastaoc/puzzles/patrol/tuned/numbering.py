@@ -11,6 +11,8 @@ as many as a and b have descendants, themselves included. These are p's *feeders
 
 A cycle that the map has already is cut at one bump. That bump becomes a root, and a *stand-in*
 leaf takes its place under its parent. Trees of this kind are *doomed*, and are numbered last.
+
+    a -> b -> c -> a      becomes      stand-in -> b -> c -> a
 """
 
 from typing import NamedTuple
@@ -50,6 +52,11 @@ def forest_after(previous: Span, obstacles: int, posts: int) -> Forest:
     order = span_after(number, np.uint32, real + 1)
     stand_in = span_after(order, np.uint32, every + obstacles)  # a cycle has four bumps or more
     return Forest(onward, weight, feeders, number, order, stand_in)
+
+
+@kernel
+def count_bumps(forest: Forest) -> int:
+    return len(forest.number)
 
 
 @kernel
@@ -100,6 +107,7 @@ def cut_cycles(forest: Forest, waiting: Span, ordered: int) -> int:
             forest.weight[member], waiting[member], forest.order[ordered] = carried, 0, member
             ordered, member = ordered + 1, forest.onward[member]
         first_cut -= 1
+        # As a child, the cut bump is now its stand-in. As a root, it needs no weight.
         forest.weight[cut], waiting[cut], forest.order[first_cut] = 1 | ON_CYCLE, 0, cut
     return first_cut
 
@@ -148,7 +156,7 @@ def number_stand_ins(forest: Forest, cuts: Span) -> None:
 
 
 @kernel
-def number(forest: Forest) -> int:
+def number_bumps(forest: Forest) -> int:
     """Fill in the forest from its `onward` links. Returns the first doomed number."""
     waiting = forest.feeders  # by bump, its children not yet weighed; the table is free until then
     count_children(forest, waiting)

@@ -7,6 +7,7 @@ import numpy as np
 from fastaoc.native.bits import WORD
 from fastaoc.native.calling import Text
 from fastaoc.native.kernels import kernel
+from fastaoc.native.protocol import MEMO
 from fastaoc.native.spans import Span, span_after
 from fastaoc.puzzles.patrol.tuned.bumps import (
     Obstacles,
@@ -16,8 +17,11 @@ from fastaoc.puzzles.patrol.tuned.bumps import (
     locate,
     obstacles_after,
 )
-from fastaoc.puzzles.patrol.tuned.numbering import Forest, forest_after, number
+from fastaoc.puzzles.patrol.tuned.numbering import Forest, forest_after, number_bumps
 from fastaoc.puzzles.scanning import Shape, bitmap_after
+
+# What the slots carry from `solve` to the threads, and from one of their stages to the next.
+OBSTACLES, FIRST_DOOMED = MEMO, MEMO + 1
 
 
 class Survey(NamedTuple):
@@ -42,4 +46,4 @@ def grow_forest(survey: Survey) -> int:
     locate(survey.obstacles, survey.shape)
     link_along_rows(survey.obstacles, survey.shape, survey.forest.onward)
     link_along_columns(survey.obstacles, survey.forest.onward)
-    return number(survey.forest)
+    return number_bumps(survey.forest)

@@ -60,7 +60,7 @@ def judge(looks: Outlooks, doom: Doom, column: int, first_visits: Vector) -> int
     at = MARGIN + column
     up, right = load(looks.up.feeders, at), load(looks.right.feeders, at)
     down, left = load(looks.down.feeders, at), load(looks.left.feeders, at)
-    on_cycle = as_bits(where(first_visits != NEVER, up | right | down | left, 0) >= ON_CYCLE) != 0
+    on_cycle = as_bits(where(first_visits != NEVER, up | right | down | left, 0) >= ON_CYCLE)
     around = Around(
         feeders_of(load(looks.up.ahead, at), up, UP),
         feeders_of(load(looks.right.ahead, at), right, RIGHT),
@@ -73,7 +73,7 @@ def judge(looks: Outlooks, doom: Doom, column: int, first_visits: Vector) -> int
         load(looks.left_above.ahead, at),
         load(looks.up.ahead, at + 1),
     )
-    return trapped(around, doom, on_cycle, reached, first_visits)
+    return trapped(around, doom, on_cycle != 0, reached, first_visits)
 
 
 @kernel

@@ -4,23 +4,26 @@ First one thread walks while another numbers the bumps. Then each judges a band 
 integers enter a prange loop, since Numba cannot pass it nested tuples.
 """
 
-import numpy as np
-
 from fastaoc.native import protocol
+from fastaoc.native.bits import signed
 from fastaoc.native.calling import pack, slots_at, text_at
 from fastaoc.native.kernels import kernel, parallel_entry, prange
-from fastaoc.puzzles.patrol.tuned.survey import Survey, grow_forest, lay_out
+from fastaoc.puzzles.patrol.tuned.survey import (
+    FIRST_DOOMED,
+    OBSTACLES,
+    Survey,
+    grow_forest,
+    lay_out,
+)
 from fastaoc.puzzles.patrol.tuned.sweeping import count_traps
 from fastaoc.puzzles.patrol.tuned.walking import LEAVES, Lab, find_guard, walk
 from fastaoc.puzzles.scanning import measure, trimmed_size
-
-FIRST_DOOMED = protocol.MEMO + 1
 
 
 @kernel
 def survey_at(address: int, size: int, scratch: int) -> Survey:
     text, slots = text_at(address, size), slots_at(scratch)
-    return lay_out(slots, text, measure(text), slots[protocol.MEMO])
+    return lay_out(slots, text, measure(text), slots[OBSTACLES])
 
 
 @kernel
@@ -48,5 +51,5 @@ def finish(address: int, size: int, scratch: int, threads: int) -> int:
     if cells < 0:
         return pack(-cells, protocol.NO_PART2)
     for band in prange(threads):
-        traps += sweep(address, trimmed, scratch, int(np.int64(band)), threads)
+        traps += sweep(address, trimmed, scratch, signed(band), threads)
     return pack(cells, traps)

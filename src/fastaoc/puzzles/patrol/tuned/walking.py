@@ -64,13 +64,13 @@ def walk(lab: Lab, guard: Guard, most_cells: int) -> Route:
     """Mark her route. A heading that a cell has seen before shows a loop."""
     route, (place, heading), cells = lab.route, guard, 1
     fill(route, 0)
-    while not route[place] & 1 << heading:
+    while not route[place] & (1 << heading):
         route[place] |= 1 << heading
         step, first_visit = step_of(lab, heading), (MET | heading) << FIRST_VISIT_SHIFT
         while tile_at(lab, place + step) > OBSTACLE:
             place += step
             cells += route[place] == 0
-            route[place] = choose(route[place] == 0, first_visit, route[place]) | 1 << heading
+            route[place] = choose(route[place] == 0, first_visit, route[place]) | (1 << heading)
         if tile_at(lab, place + step) != OBSTACLE:
             return Route(LEAVES, cells, Guard(place, heading))
         if cells > most_cells:
