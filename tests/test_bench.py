@@ -56,7 +56,7 @@ def staged_race(monkeypatch):
             now[0] += len(texts) * seconds(len(log))
             return [solve(text) for text in texts]
 
-        return Contender(name, 1, run)
+        return Contender(name, None if name == "rival" else 1, run)
 
     def race(**costs):
         table = record.Table(record.WARM, "2020/5", "generated", 4, 0, None, "python")
@@ -81,6 +81,17 @@ def test_contenders_take_turns_rotate_loop_and_keep_to_the_budget(staged_race):
 def test_a_noisy_race_says_so(staged_race):
     table, _, _ = staged_race(python=lambda turn: 1e-3 * (1 + turn % 3))
     assert table.noisy
+
+
+def test_a_rival_that_remembers_gets_no_ratio(staged_race):
+    table, _, _ = staged_race(python=lambda _: 1e-3, rival=lambda turn: 1e-3 if turn < 6 else 1e-5)
+    assert table.rows[1].speedup is None
+    assert "remembers" in table.rows[1].note
+
+
+def test_a_bad_file_is_reported_and_the_rest_are_timed():
+    run, _, done = bench("absent", SMALL)
+    assert (done.returncode, run["tables"][0]["inputs"]) == (1, 1)
 
 
 def test_figures():
@@ -142,6 +153,8 @@ def test_rival_commands():
         f"{sys.executable} -m fastaoc solve {{}}": "ok",
         f"{sys.executable} -m fastaoc solve -": "ok",
         "echo Part 1: 13, Part 2: 7": "wrong",
+        "echo Part 1: 99 in 13 ms, Part 2: 77 in 1 ms": "wrong",
+        "echo 99 in 13 ms, 77 in 1 ms": "wrong",
         "sh -c 'echo 13 1; exit 3'": "wrong",
         "sh -c 'sleep 1000; true'": "wrong",
     }
@@ -170,7 +183,7 @@ def test_growth_leaves_out_whoever_would_pass_the_budget():
 def test_comparing_with_a_saved_run(factor, status):
     cli("bench", SMALL, *QUICK, "--output", "saved.json", "--plot", "bars.svg", check=True)
     saved = json.loads(Path("saved.json").read_text())
-    saved["machine"]["processor"] = "another"
+    saved["machine"]["processor"] = saved["tables"][0]["digest"] = "another"
     for row in saved["tables"][0]["rows"]:
         row["samples"] = [sample * factor for sample in row["samples"]]
     Path("saved.json").write_text(json.dumps(saved))
@@ -188,6 +201,7 @@ def test_comparing_with_a_saved_run(factor, status):
     assert done.returncode == status
     assert "| change |" in done.stdout
     assert "different machine" in done.stderr
+    assert "other inputs" in done.stderr
 
 
 def test_version_1_of_the_json_opens_whole():

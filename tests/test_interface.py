@@ -51,10 +51,18 @@ def test_an_error_is_a_picklable_value_error_with_a_place(tmp_path):
     assert str(copy).startswith(f"{tmp_path / 'map'}: line 2, column 2: ")
 
 
-@pytest.mark.parametrize("name", ["input.txt", "inputs/day06", "C:\\aoc\\6.txt", "./day6.in"])
+@pytest.mark.parametrize(
+    "name", ["input", "input.txt", "inputs/day06", "C:\\aoc\\6.txt", "./day6.in"]
+)
 def test_a_file_name_in_a_str_gets_a_hint(name):
     with pytest.raises(InputError, match=r"pass a pathlib\.Path"):
         solve(name)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_an_input_of_another_puzzle_than_the_named_one(engine):
+    with pytest.raises(InputError, match="line 1, column 1: found an input of 2020/5"):
+        solve(fastaoc.generate("2020/5"), "2024/6", engine=engine)
 
 
 def test_an_ambiguous_input_must_be_named():

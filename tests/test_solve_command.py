@@ -35,6 +35,12 @@ FOREIGN = {
     "2023/day10/input.txt": ".....\n.S-7.\n.|.|.\n.L-J.\n",
     "2015/day03/input.txt": "^>v<^^>>vv<<^v^v\n",
     "2024/day01/input.txt": "3   4\n4   3\n",
+    "2015/day03/example.txt": ">",
+    "2016/18.txt": "..^^.\n",
+    "2019/day17/input.txt": "..#\n^##\n",
+    "2024/day25/input.txt": "404 Not Found",
+    "2024/day06/example.txt": "",
+    "src/lib.rs": "//\n",
     "maze.txt": "#####\n#S..#\n#.#E#\n#####\n",
     "large.log": "a line of a log\n" * 100_000,
 }
@@ -141,6 +147,33 @@ def test_a_damaged_input_in_a_folder_fails(damaged):
     write_files("repo", {"bad": damaged, "good": PATROL})
     rows, done = rows_of("repo")
     assert (done.returncode, ["error" in row for row in rows]) == (1, [True, False])
+
+
+@pytest.mark.parametrize("damaged", [b"", PATROL.decode().encode("utf-16-le"), "#\u2026\n^\u2026"])
+@pytest.mark.parametrize("name", ["2024/day06/input.txt", "2024/06.txt"])
+def test_whatever_stands_where_our_input_belongs_fails(name, damaged):
+    write_files("repo", {name: damaged})
+    rows, _ = rows_of("repo")
+    assert [list(row) for row in rows] == [["file", "error"]]
+
+
+@pytest.mark.parametrize("name", ["2024/01.txt", "2024-12-25/a.txt", "day7/a.txt", "monday2020/1"])
+def test_numbers_in_a_path_do_not_hide_a_good_input(name):
+    write_files("repo", {name: PATROL})
+    assert rows_of("repo", check=True)[0][0]["part1"] == 13
+
+
+def test_paths_on_both_sides_of_an_option():
+    write_files(".", {"a": PATROL, "b": BEAMS})
+    assert [row["file"] for row in rows_of("a", "--threads", "1", "b")[0]] == ["a", "b"]
+
+
+def test_output_to_a_descriptor_keeps_what_is_there():
+    write_files(".", {"a": PATROL, "log": "kept\n"})
+    for output in ("/dev/stdout", "/dev/fd/1"):
+        with open("log", "a") as log:
+            subprocess.run([*COMMAND, "solve", "a", "--part", "1", "--output", output], stdout=log)
+    assert Path("log").read_text() == "kept\n13\n13\n"
 
 
 def test_a_named_puzzle_skips_the_others_in_a_folder():

@@ -22,6 +22,11 @@ class Explanation(NamedTuple):
     notes: tuple[str, ...]
     evidence: dict[str, Any]
 
+    def __repr__(self) -> str:
+        """The evidence would fill many screens."""
+        keys = ", ".join(f"{key!r}: ..." for key in self.evidence)
+        return f"Explanation{repr(self.answer).removeprefix('Answer')[:-1]}, evidence={{{keys}}})"
+
     @property
     def answer(self) -> Answer:
         return Answer(self.puzzle, self.part1, self.part2, self.notes)

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from fastaoc.puzzles.puzzle import Puzzle
 
 OUT_OF_MEMORY = "there is not enough memory to solve this input"
-FILE_NAME = r"\w\.[A-Za-z]\w{0,7}$|[/\\]\w+$"  # it ends in an extension, or in a name in a folder
+# It ends in an extension or in a name in a folder, or is what the site calls a download.
+FILE_NAME = r"\w\.[A-Za-z]\w{0,7}$|[/\\]\w+$|^input\w*$"
 PATH_HINT = "; a str is taken as the content, so to read a file, pass a pathlib.Path"
 
 new_answer = tuple.__new__  # a third of the time of Answer(...)
@@ -95,6 +96,10 @@ def prepare(
     chosen = guess(saved) if puzzle is None else named(puzzle)
     if chosen and (text := as_clean(saved, chosen.rules)):
         return chosen, text, ()
+    if puzzle and (other := guess(saved)) and other is not chosen and as_clean(saved, other.rules):
+        raise InputError(
+            f"found an input of {other.name}, expected one of {named(puzzle).name}", 1, 1
+        )
     chosen = recognise(saved) if puzzle is None else named(puzzle)
     return chosen, *tidy(saved, chosen.rules, bare=bare)
 

@@ -33,6 +33,13 @@ def machine_differences(run: Run, saved: Run) -> list[str]:
     ]
 
 
+def other_inputs(run: Run, saved: Run) -> list[str]:
+    """The puzzles that both runs timed, but on different inputs."""
+    earlier = [(table.puzzle, table.digest) for table in saved.tables]
+    puzzles = {table.puzzle for table in run.tables if (table.puzzle, table.digest) not in earlier}
+    return sorted(puzzle for puzzle in puzzles if any(puzzle == other for other, _ in earlier))
+
+
 def regressions(run: Run, percent: float) -> Iterator[tuple[Table, Row]]:
     """Rows that are slower by more than that, unless their interval allows for no change at all."""
     for table in run.tables:

@@ -78,7 +78,9 @@ def _import(place: str) -> Any:
     sys.path.append(os.path.dirname(os.path.abspath(place)) if is_file else os.getcwd())
     if not is_file:
         return import_module(place)
-    spec: Any = util.spec_from_file_location(f"contender_{len(sys.path)}", place)
+    spec: Any = util.spec_from_file_location(
+        f"<{place.removesuffix('.py').replace('.', '_')}>", place
+    )
     module = sys.modules[spec.name] = util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
@@ -87,6 +89,8 @@ def _import(place: str) -> Any:
 def rival(puzzle: str, name: str, function: Callable[..., Any]) -> Contender:
     """It is called as aocd would: with the year, the day, and a str without its last newline."""
     year, day = map(int, puzzle.split("/"))
+    if hasattr(function, "cache_info"):  # functools.cache would remember the answers
+        function = inspect.unwrap(function)
     by_name = _takes_keywords(function)
 
     def run(texts: Sequence[str]) -> list[Any]:

@@ -18,6 +18,11 @@ from fastaoc.bench.contenders import BASELINE, Case, Contender
 FILE = "{}"
 OWN_TIME_OUT = 600.0
 
+NUMBER = r"(?<![\w.])\d+(?!\.?\w)"
+TIME = r"[\d.]+ ?(?:[nuµm]?s|seconds?)\b"
+LABELLED = rf"(?i)part ?(?:1|2|one|two) ?[:=] *(?!{TIME})({NUMBER})"
+NO_ANSWER = rf"(?i)part ?[12]\b|{TIME}"
+
 
 class ProgramError(Exception):
     pass
@@ -71,10 +76,11 @@ def _output_of(process: "subprocess.Popen[bytes]", time_out: float) -> str:
 
 
 def _fault_in_output(output: str, expected: Answer) -> str | None:
-    """The answers must be among the numbers that it prints, in order."""
-    numbers = iter(re.findall(r"(?<![\w.])\d+(?!\.?\w)", re.sub(r"(?i)part\s*[12]\b", "", output)))
+    """Answers labelled as parts are taken as such. Otherwise they must be among its numbers."""
     wanted = [str(part) for part in (expected.part1, expected.part2) if part is not None]
-    if all(answer in numbers for answer in wanted):
+    labelled = re.findall(LABELLED, output)
+    numbers = iter(re.findall(NUMBER, re.sub(NO_ANSWER, " ", output)))
+    if labelled[: len(wanted)] == wanted if labelled else all(part in numbers for part in wanted):
         return None
     return f"printed {output.strip()[:60]!r}, expected {' and '.join(wanted)}"
 

@@ -18,6 +18,7 @@ SAMPLE_SECONDS = 0.01  # long enough for the clock; short enough to fall between
 LARGEST_SHARE = 0.5  # of the budget, for one contender
 LEAST_SAMPLES = 3  # worth going a little over the budget for
 NOISY_SPREAD = 0.1
+REMEMBERING = 20  # times quicker; warm caches and branch predictors give far less
 SPINNING_SECONDS = 0.02  # OpenMP's idle threads spin for a while, which would slow the next turn
 
 
@@ -31,21 +32,24 @@ class Runner:
         self.calls = 1  # in one sample
         self.turned = 0  # how far it has rotated through the inputs
         self.spent = 0.0
+        self.at_first_sight = 0.0  # seconds a call, on inputs that it had not seen
 
     def warm_up(self, share: float) -> None:
         """Find how many calls make a sample. A slow first call is too dear to throw away."""
         if self.contender.compiled:
             self._time(1)
-        self.turned, seconds = 0, self._time(1)
+        # A second input, if there is one, shows the cost even of a solver that remembers.
+        seconds = self._time(1)
         if seconds is None:
             return
         if seconds > share / ROUNDS:
             self.row.samples.append(seconds)
-            self.turned, self.spent = 1, seconds
+            self.spent = seconds
             return
         count = len(self.cases)
         if seconds * count <= share / 10:
             seconds = self._time(count) or seconds
+            self.at_first_sight = seconds
             affordable = min(self.contender.least_inputs, share / ROUNDS / seconds)
             wanted = max(min(SAMPLE_SECONDS, share / ROUNDS) / seconds, affordable)
             self.calls = count * math.ceil(wanted / count)
@@ -61,6 +65,11 @@ class Runner:
             self.spent += seconds * self.calls
             if (self.contender.threads or 1) > 1:
                 time.sleep(SPINNING_SECONDS)
+
+    def seems_to_remember(self) -> bool:
+        """Only asked of rivals, whose threads are not known."""
+        quicker = self.at_first_sight > REMEMBERING * median(self.row.samples)
+        return quicker and self.contender.threads is None
 
     def _time(self, calls: int) -> float | None:
         """Seconds a call, or None if the contender is out of the race."""
@@ -126,7 +135,9 @@ def _sum_up(table: Table, runners: list[Runner]) -> None:
             continue
         row.samples = [float(f"{sample:.5g}") for sample in row.samples]
         row.median, row.spread = median(row.samples), spread(row.samples)
-        if baseline and runner.contender.rated:
+        if runner.seems_to_remember():
+            row.note = "no ratio: far quicker on inputs it has seen, as if it remembers them"
+        elif baseline and runner.contender.rated:
             row.speedup = median(baseline.samples) / row.median
             row.interval = (
                 None if row is baseline else ratio_interval(baseline.samples, row.samples)

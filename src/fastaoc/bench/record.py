@@ -49,6 +49,7 @@ class Table:
     bytes: int  # of one input, on average
     size: int | None  # as `generate` takes it, if they were generated
     baseline: str | None = None
+    digest: str = ""  # of the inputs, to tell whether a saved run had the same
     noisy: bool = False
     rows: list[Row] = field(default_factory=list)
 

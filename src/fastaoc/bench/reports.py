@@ -9,8 +9,8 @@ from fastaoc.bench.record import GROWTH, OK, PROCESS, WARM, Row, Run, Table
 from fastaoc.puzzles import PUZZLES
 
 KINDS = {WARM: "warm calls", GROWTH: "growth", PROCESS: "whole process"}
-NOISY = "This race was noisy: some spreads are above 10%. Close other programs, and run it again."
-METHOD = "Times are for one input. Spread is the interquartile range; brackets are 95% intervals."
+NOISY = "This race was noisy: some spreads are above 10%. Close other programs and retry."
+METHOD = "Times are for one input. Spread: interquartile range. Brackets: 95% interval."
 TEXT_COLUMNS = ("contender", "note")
 CSV_COLUMNS = (
     *("kind", "puzzle", "size", "bytes", "contender", "threads", "status", "samples"),

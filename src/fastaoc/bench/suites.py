@@ -13,6 +13,7 @@ from fastaoc.bench.figures import duration
 from fastaoc.bench.forecast import Forecast
 from fastaoc.bench.racing import LARGEST_SHARE, race
 from fastaoc.bench.record import GROWTH, LEFT_OUT, PROCESS, WARM, Row, Table
+from fastaoc.native.fingerprint import digest
 from fastaoc.puzzles.puzzle import Puzzle
 
 GENERATED_INPUTS = 24  # too many for a branch predictor to learn
@@ -73,6 +74,7 @@ class Suite:
             "generated" if inputs.size else "given",
         )
         table = Table(kind, puzzle.name, source, len(cases), size, inputs.size, BASELINE)
+        table.digest = digest(b"".join(sorted(digest(case.text) for case in cases))).hex()[:16]
         entrants = self._processes(puzzle) if kind == PROCESS else self._functions(puzzle, kind)
         excuses = [self._excuse(table, puzzle, entrant) for entrant in entrants]
         starters = [

@@ -66,9 +66,19 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def parse(argv: list[str]) -> argparse.Namespace:
+    """Paths may stand on both sides of an option, which argparse alone does not allow."""
+    arguments, rest = build_parser(argv[0] if argv else None).parse_known_args(argv)
+    if rest and (not hasattr(arguments, "paths") or any(len(w) > 1 and w[0] == "-" for w in rest)):
+        arguments.usage_error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        arguments.paths = [*arguments.paths, *rest]
+    return arguments
+
+
 def main(argv: list[str]) -> int:
     """Run one command line, and return its exit status."""
-    arguments = build_parser(argv[0] if argv else None).parse_args(argv)
+    arguments = parse(argv)
     try:
         status: int = arguments.execute(arguments)
     except (CommandError, InputError) as error:
@@ -96,7 +106,7 @@ def run() -> NoReturn:
     except KeyboardInterrupt:  # from a command that had to tidy up first
         signal.raise_signal(signal.SIGINT)
     except OSError as error:  # such as a full disk
-        complain(error)
+        complain(error if error.filename else f"cannot go on: {error.strerror or error}")
         os._exit(1)  # an ordinary exit would try the same write again
     gc.freeze()  # spares the exit a last search for garbage
     sys.exit(status)

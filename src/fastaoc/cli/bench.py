@@ -31,17 +31,20 @@ __all__ = ["configure", "execute"]
 
 BUDGET, GROWTH_BUDGET = 16.0, 4.0
 
+Texts = dict[str, list[bytes]]  # by puzzle
+
 
 def execute(arguments: Namespace) -> int:
     check_arguments(arguments)
     saved = record.load(arguments.compare) if arguments.compare else None
-    run = measure(arguments, plan_races(arguments))
+    texts, all_read = read_texts(arguments)
+    run = measure(arguments, plan_races(arguments, texts))
     regressed = saved is not None and has_regressed(run, saved, arguments.threshold)
     report(run, arguments)
     wrong = [(table, row) for table in run.tables for row in table.rows if row.status == WRONG]
     for table, row in wrong:
         complain(f"{row.name} is wrong on {table.puzzle}: {row.note}")
-    return 1 if wrong or regressed else 0
+    return 1 if wrong or regressed or not all_read else 0
 
 
 def check_arguments(arguments: Namespace) -> None:
@@ -56,9 +59,10 @@ def check_arguments(arguments: Namespace) -> None:
         saving.check_target(arguments, path, arguments.paths)
 
 
-def plan_races(arguments: Namespace) -> list[tuple[str, suites.Field]]:
+def plan_races(arguments: Namespace, texts: Texts) -> list[tuple[str, suites.Field]]:
     puzzles = [PUZZLES[arguments.puzzle]] if arguments.puzzle else list(PUZZLES.values())
-    fields = read_fields(arguments) if arguments.paths else list(map(suites.generated, puzzles))
+    given = [field for p in puzzles for field in suites.fields_of(p, texts.get(p.name, []))]
+    fields = given or list(map(suites.generated, puzzles))
     races = [(WARM, field) for field in fields]
     if arguments.sizes is not None:
         sizes = [size for group in arguments.sizes for size in group]
@@ -72,9 +76,9 @@ def plan_races(arguments: Namespace) -> list[tuple[str, suites.Field]]:
     return races
 
 
-def read_fields(arguments: Namespace) -> list[suites.Field]:
+def read_texts(arguments: Namespace) -> tuple[Texts, bool]:
     """Everybody gets the tidied text, since few other solvers take files as people save them."""
-    texts = defaultdict(list)
+    texts, all_read = defaultdict(list), True
     for found in find_inputs(arguments.paths):
         if found.why_skipped or (found.in_folder and why_foreign(found.name, arguments.puzzle)):
             continue
@@ -82,11 +86,13 @@ def read_fields(arguments: Namespace) -> list[suites.Field]:
             saved = read_descriptor(0) if found.name == STDIN else load(found)
             puzzle, text, _ = prepare(saved, arguments.puzzle, bare=False)
         except InputError as error:
-            raise found.fault or blame(error, found) from None
-        texts[puzzle.name].append(text)
-    if not texts:
+            complain(found.fault or blame(error, found))
+            all_read = False
+        else:
+            texts[puzzle.name].append(text)
+    if arguments.paths and not texts:
         raise CommandError("found nothing to time")
-    return [field for name in PUZZLES for field in suites.fields_of(PUZZLES[name], texts[name])]
+    return texts, all_read
 
 
 def measure(arguments: Namespace, races: list[tuple[str, suites.Field]]) -> Run:
@@ -127,6 +133,8 @@ def build_suite(arguments: Namespace, threads: int, folder: str) -> suites.Suite
 def has_regressed(run: Run, saved: Run, threshold: float | None) -> bool:
     if differences := comparing.machine_differences(run, saved):
         complain(f"warning: the saved run is from a different machine: {'; '.join(differences)}")
+    if puzzles := comparing.other_inputs(run, saved):
+        complain(f"warning: the saved run had other inputs for {', '.join(puzzles)}")
     if not comparing.compare(run, saved):
         complain("the saved run has no row in common with this one")
         return threshold is not None

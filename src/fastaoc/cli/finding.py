@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterator
 
 from fastaoc.model import InputError
+from fastaoc.puzzles import PUZZLES
 from fastaoc.reading.sources import unreadable
 
 STDIN = "-"
+TINY = 10  # bytes
 WORTH_A_LOOK_FIRST = 1 << 20  # bytes; a larger file in a folder is not read whole on spec
 
 
@@ -78,12 +80,23 @@ def _closed_folder(folder: str, error: OSError) -> Found:
 def _in_folder(entry: os.DirEntry[str]) -> Found:
     found = Found(entry.path, in_folder=True)
     try:
-        if not entry.is_file():
-            found.why_skipped = "not a regular file"
-        elif entry.stat().st_size > WORTH_A_LOOK_FIRST:
-            from fastaoc.cli.sifting import why_foreign
-
-            found.why_skipped = why_foreign(entry.path)
+        regular = entry.is_file()
+        found.why_skipped = _why_not_read(entry) if regular else "not a regular file"
     except OSError:
         found.why_skipped = "a link that leads nowhere"
     return found
+
+
+def _why_not_read(entry: os.DirEntry[str]) -> str | None:
+    """Most files are simply tried, and looked at more closely only if that fails."""
+    size = entry.stat().st_size
+    if 0 < size < TINY or "day" in entry.path.lower():
+        from fastaoc.cli.naming import why_foreign_by_name
+
+        if reason := why_foreign_by_name(entry.path, tiny=0 < size < TINY):
+            return reason
+    if size > WORTH_A_LOOK_FIRST:
+        from fastaoc.cli.sifting import why_unlike
+
+        return why_unlike(entry.path, list(PUZZLES))
+    return None

@@ -35,7 +35,7 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
 
 def output_file(text: str) -> str | None:
     """A dash means standard output, like no file at all."""
-    return None if text == "-" else text
+    return None if text in ("-", "/dev/stdout") else text
 
 
 def format_of(output: str | None, formats: tuple[str, ...]) -> str:

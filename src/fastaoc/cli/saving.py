@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import TextIOWrapper
 
-from fastaoc.cli.sifting import why_foreign
+from fastaoc.cli.sifting import why_unlike
 from fastaoc.cli.terminal import CommandError
+from fastaoc.puzzles import PUZZLES
 
+DESCRIPTORS = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -24,7 +26,7 @@ def check_target(arguments: Namespace, path: str, inputs: list[str]) -> None:
         with suppress(OSError):
             if os.path.samestat(os.stat(path), os.fstat(0) if name == "-" else os.stat(name)):
                 arguments.usage_error(f"{path} is an input, and would be overwritten")
-    if not why_foreign(path):
+    if not why_unlike(path, list(PUZZLES)):
         arguments.usage_error(f"{path} holds a puzzle input, and would be overwritten")
 
 
@@ -50,8 +52,8 @@ def save_spool(path: str, text: TextIOWrapper) -> None:
 
 def save(path: str, content: bytes) -> None:
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as device:  # a pipe or /dev/null must not be replaced
+        if path.startswith(DESCRIPTORS) or (os.path.exists(path) and not os.path.isfile(path)):
+            with open(path, "ab") as device:  # a pipe or /dev/null must not be replaced
                 device.write(content)
         else:
             with _signals_deferred():

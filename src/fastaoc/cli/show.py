@@ -47,7 +47,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def cell(text: str) -> tuple[int, int]:
     try:
-        row, column = map(int, text.split(","))
+        row, column = map(int, text.strip("[]() ").split(","))
     except ValueError:
         raise ArgumentTypeError(f"expected ROW,COL such as 7,4, found {text!r}") from None
     return row, column

@@ -1,7 +1,6 @@
 """Tell a damaged input of ours from the other files in someone's Advent of Code repository."""
 
-import re
-
+from fastaoc.cli.naming import naming_of
 from fastaoc.puzzles import PUZZLES
 from fastaoc.puzzles.puzzle import Puzzle
 from fastaoc.reading.lines import decode, failed_download, split_lines
@@ -10,14 +9,22 @@ from fastaoc.reading.rules import Rules
 SAMPLE_BYTES = 1 << 18
 MOST_LINES_AROUND = 4
 MOST_GUARDS = 3
+SMALL_MAP = 400  # cells, too few for their share of obstacles to tell much
 GUARDLESS_OBSTACLE_SHARE = (0.03, 0.15)  # other days' maps of . and # are sparser or denser
-
-YEAR = r"(?<!\d)(20[12]\d)(?!\d)"
-DAY = r"(?:\bd|day|20[12]\d)[ /\\_-]?(\d\d?)(?!\d)"
 
 
 def why_foreign(path: str, only: str | None = None) -> str | None:
     """Why the file is none of our puzzles, or not the `only` one. None if it is, or may be."""
+    naming, names = naming_of(path), [only] if only else list(PUZZLES)
+    if naming.is_another_day:
+        return f"its path names {naming.year}/{naming.day}"
+    if naming.is_full and naming.like_an_input and any(map(naming.allows, names)):
+        return None
+    return why_unlike(path, names)
+
+
+def why_unlike(path: str, names: list[str]) -> str | None:
+    """The same, going by the content."""
     try:
         with open(path, "rb") as file:
             sample = file.read(SAMPLE_BYTES)
@@ -28,7 +35,6 @@ def why_foreign(path: str, only: str | None = None) -> str | None:
     if not lines:
         return "empty"
     whole = len(sample) < SAMPLE_BYTES
-    names = [only] if only else list(PUZZLES)
     if failed_download(text) or any(_resembles(lines, PUZZLES[n], path, whole) for n in names):
         return None
     return "binary" if "\0" in text else f"not an input of {' or '.join(names)}"
@@ -61,16 +67,10 @@ def _is_like_row(line: str, foreign: int, rules: Rules) -> bool:
 
 
 def _has_lost_its_guard(tiles: str, foreign: int, puzzle: Puzzle, path: str) -> bool:
-    """Several other days have such maps, so the path decides if it names a day or a year."""
-    year, day = map(int, puzzle.name.split("/"))
-    tail = "/".join(re.split(r"[/\\]", path.lower())[-4:])
-    years, days = re.findall(YEAR, tail), re.findall(DAY, tail)
-    if days and int(days[-1]) != day:
-        return False
-    if days and (not years or int(years[-1]) == year):
-        return True
-    if days:
-        return False
+    """Several other days have such maps, so the path decides if it names a day."""
+    naming = naming_of(path)
+    if naming.day is not None:
+        return naming.allows(puzzle.name)
     sparsest, densest = GUARDLESS_OBSTACLE_SHARE
     share = tiles.count(puzzle.rules.telltales[0]) / len(tiles)
-    return not foreign and (len(tiles) < 400 or share >= sparsest) and share <= densest
+    return not foreign and (len(tiles) < SMALL_MAP or share >= sparsest) and share <= densest
