@@ -25,7 +25,8 @@ EVIDENCE_START = 3  # where the kernel left its evidence, in bytes from the star
 EVIDENCE_END = 4
 THREADS = 5  # set by a caller who has more than one to offer
 MEMO = 6  # this slot and the next mean what the puzzle likes
-SLOTS = 8
+TICKET = 8  # a counter by which threads share out work
+SLOTS = 16
 
 SMALLEST_SCRATCH = 1 << 18  # a kernel may count on this much without asking
 LEAST_SIZE_FOR_THREADS = 1 << 18  # bytes of text; below this, threads cost what they save

@@ -140,6 +140,20 @@ def address_of(_: Any, span: Any, index: Any) -> Any:
     return types.int64(span, types.int64), build
 
 
+@primitive
+def take_ticket(_: Any, counters: Any, index: Any) -> Any:
+    """Count up in a span or an array, atomically, and return the number before.
+
+    prange gives every thread an equal share. With tickets, a thread that runs slower takes less.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        counter = item_pointer(context, builder, counters, arguments[0], arguments[1], 1)
+        return builder.atomic_rmw("add", counter, ir.IntType(64)(1), "monotonic")
+
+    return types.int64(counters, types.int64), build
+
+
 @kernel
 def skip_copies(previous: Span, last: Span, copies: int) -> Span:
     """An empty span behind that many copies of all that follows `previous`, up to `last`.

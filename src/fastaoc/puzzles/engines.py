@@ -61,7 +61,7 @@ def gather_evidence(puzzle: Puzzle, text: bytes) -> Evidence:
         result = solver.run(text, scratch, 1)
         if result == NOT_CLEAN:
             raise RuntimeError(REFUSED)
-        content, memo = bytes(scratch.evidence()), scratch.slots[MEMO:]
+        content, memo = bytes(scratch.evidence()), scratch.slots[MEMO : MEMO + 2]
         return Evidence(_parts(puzzle, scratch, result), content, memo)
 
 

@@ -39,7 +39,7 @@ def run_trials(
         results = np.empty_like(candidates)
         loop = trials.together if workers > 1 else trials.alone
         # Python sees Ctrl-C only between calls, so long work is cut into slices.
-        start, length = 0, workers * (1 + FIRST_SLICE_WORK // grid.size)
+        start, length = 0, workers * max(1, FIRST_SLICE_WORK // grid.size)
         while start < len(candidates):
             began, part = time.perf_counter(), slice(start, start + length)
             loop(grid, marks, lists, candidates[part], results[part])

@@ -3,21 +3,21 @@
 import numpy as np
 
 from fastaoc.model import Parts
-from fastaoc.native.bits import signed
 from fastaoc.native.kernels import entry, parallel_entry, prange
+from fastaoc.native.spans import take_ticket
 from fastaoc.puzzles.beams.shining import BAR, DASH, darken, edge_entry, list_length, shine
 from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 
 
 def try_entries(grid: Grid, seen: Grid, lists: Numbers, entries: Numbers, counts: Numbers) -> None:
-    """Workers take entries in turn, since neighbours on the edge cost about the same."""
-    workers, (height, width) = len(seen), grid.shape
-    for worker in prange(workers):
-        own_seen, own_lists = seen[worker], lists[worker]
-        for index in range(signed(worker), len(entries), workers):
+    tickets, (height, width) = np.zeros(1, np.int64), grid.shape
+    for worker in prange(len(seen)):
+        own_seen, own_lists, index = seen[worker], lists[worker], take_ticket(tickets, 0)
+        while index < len(entries):
             beam = edge_entry(height, width, entries[index])
             counts[index] = shine(grid, own_seen, own_lists, beam, grid.size)
             darken(own_seen, own_lists, counts[index])
+            index = take_ticket(tickets, 0)
 
 
 @entry

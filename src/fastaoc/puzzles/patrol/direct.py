@@ -7,13 +7,14 @@ cleans only those, so a candidate costs no more than its own steps.
 import numpy as np
 
 from fastaoc.model import Parts
-from fastaoc.native.bits import signed
 from fastaoc.native.kernels import entry, kernel, parallel_entry, prange
+from fastaoc.native.spans import take_ticket
 from fastaoc.puzzles.headings import ARROWS, HEADINGS, STEPS_ACROSS, STEPS_DOWN
 from fastaoc.puzzles.patrol import NEVER_LEAVES
 from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 
 OBSTACLE = ord("#")
+LEAST_TICKETS = 256  # one for each candidate would cost too much, if there are thousands
 
 
 @entry
@@ -73,11 +74,14 @@ def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
 def try_candidates(
     lab: Grid, turns: Grid, marked: Numbers, candidates: Numbers, trapped: Numbers
 ) -> None:
-    """Workers take candidates in turn, since neighbours on the route cost about the same."""
-    workers = len(turns)
-    for worker in prange(workers):
-        for index in range(signed(worker), len(candidates), workers):
-            trapped[index] = traps(lab, turns[worker], marked[worker], candidates[index])
+    tickets, per_ticket = np.zeros(1, np.int64), max(1, len(candidates) // LEAST_TICKETS)
+    for worker in prange(len(turns)):
+        while True:
+            first = per_ticket * take_ticket(tickets, 0)
+            if first >= len(candidates):
+                break
+            for index in range(first, min(first + per_ticket, len(candidates))):
+                trapped[index] = traps(lab, turns[worker], marked[worker], candidates[index])
 
 
 TRIALS = Trials(entry(try_candidates), parallel_entry(try_candidates))

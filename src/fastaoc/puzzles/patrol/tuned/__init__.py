@@ -29,7 +29,7 @@ from fastaoc.native.vectors import Vector
 from fastaoc.puzzles.patrol.tuned.numbering import count_bumps
 from fastaoc.puzzles.patrol.tuned.on_foot import TOO_LONG, count_traps_on_foot
 from fastaoc.puzzles.patrol.tuned.survey import OBSTACLES, Survey, grow_forest, lay_out
-from fastaoc.puzzles.patrol.tuned.sweeping import behind_bands, count_traps
+from fastaoc.puzzles.patrol.tuned.sweeping import behind_threads, count_traps
 from fastaoc.puzzles.patrol.tuned.walking import (
     LOOPS,
     NO_GUARD,
@@ -65,18 +65,19 @@ def count_obstructions(slots: Span, lab: Lab, survey: Survey, candidates: int) -
         traps = count_traps_on_foot(lab, budget)
         if traps != TOO_LONG:
             return traps
-    if not fits(slots, behind_bands(survey, 1)):
+    if not fits(slots, behind_threads(survey, 1)):
         return protocol.NEEDS_SCRATCH
-    return count_traps(survey, grow_forest(survey), 0, 1, slots[protocol.WANTS_EVIDENCE] != 0)
+    return count_traps(slots, survey, grow_forest(survey), 0, 1)
 
 
 @kernel
 def patrol(slots: Span, lab: Lab, survey: Survey, guard: Guard) -> int:
     """Threads and the forest's memory are asked for as soon as the route proves to be long."""
-    bands = threads_offered(slots) if min(survey.shape[:2]) >= NARROWEST_FOR_THREADS else 1
-    roomy = fits(slots, behind_bands(survey, bands))
+    slots[protocol.TICKET] = 0
+    threads = threads_offered(slots) if min(survey.shape[:2]) >= NARROWEST_FOR_THREADS else 1
+    roomy = fits(slots, behind_threads(survey, threads))
     long_route = count_bumps(survey.forest) // BUMPS_PER_CELL_OF_A_LONG_ROUTE
-    route = walk(lab, guard, len(lab.text) if roomy and bands == 1 else long_route)
+    route = walk(lab, guard, len(lab.text) if roomy and threads == 1 else long_route)
     if route.outcome == UNFINISHED:
         slots[OBSTACLES] = survey.obstacles.total
         return protocol.NEEDS_THREADS if roomy else protocol.NEEDS_SCRATCH

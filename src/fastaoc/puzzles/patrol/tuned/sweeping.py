@@ -1,4 +1,4 @@
-"""Sweep down a band of rows, and count the candidates in it that trap the guard."""
+"""Sweep down the map in bands of rows, and count the candidates that trap the guard."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,8 @@ import numpy as np
 
 from fastaoc.native.bits import count_ones, lowest_one
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, skip_copies, subspan
+from fastaoc.native.protocol import TICKET, WANTS_EVIDENCE
+from fastaoc.native.spans import Span, skip_copies, subspan, take_ticket
 from fastaoc.native.vectors import Vector, as_bits, load, load_widened, where
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.marks import FIRST_VISIT_BITS, FIRST_VISIT_SHIFT, NEVER, TRAP
@@ -38,6 +39,12 @@ class Outlooks(NamedTuple):
     left_above: Outlook
 
 
+class Band(NamedTuple):
+    top: int
+    bottom: int
+    swept: int  # the rows whose obstacles this thread's outlooks have passed already
+
+
 @kernel
 def outlooks_after(previous: Span, width: int) -> Outlooks:
     up = outlook_after(previous, width)
@@ -49,10 +56,10 @@ def outlooks_after(previous: Span, width: int) -> Outlooks:
 
 
 @kernel
-def behind_bands(survey: Survey, bands: int) -> Span:
-    """Each band of rows has outlooks of its own."""
+def behind_threads(survey: Survey, threads: int) -> Span:
+    """Each thread has outlooks of its own."""
     first = outlooks_after(survey.forest.stand_in, survey.shape.width)
-    return skip_copies(survey.forest.stand_in, first.left_above.feeders, bands)
+    return skip_copies(survey.forest.stand_in, first.left_above.feeders, threads)
 
 
 @kernel
@@ -98,23 +105,35 @@ def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: 
 
 
 @kernel
-def count_traps(survey: Survey, first_doomed: int, band: int, bands: int, marking: bool) -> int:
+def sweep_band(survey: Survey, doom: Doom, looks: Outlooks, band: Band, marking: bool) -> int:
     shape, route, obstacles, forest = survey
-    top, bottom = shape.height * band // bands, shape.height * (band + 1) // bands
-    looks = outlooks_after(behind_bands(survey, band), shape.width)
     up, right, down, left, right_below, left_above = looks
-    look_from_top(obstacles, forest, up, down)
-    doom, total, passed = Doom(first_doomed, forest.stand_in), 0, 0
+    total, passed = 0, in_row(obstacles, band.swept)[0]
     # One round more, ahead of the band, fills in the outlooks that its first row takes over.
-    for row in range(top - 1, bottom):
+    for row in range(band.top - 1, band.bottom):
         while passed < in_row(obstacles, row)[1]:
             pass_obstacle(obstacles, forest, passed, up, down)
             passed += 1
         right, right_below, left_above, left = right_below, right, left, left_above
         look_right(obstacles, forest, row + 1, right_below)
         look_left(obstacles, forest, row, left)
-        if row >= top:
+        if row >= band.top:
             looks = Outlooks(up, right, down, left, right_below, left_above)
             marks = subspan(route, row * shape.stride, shape.width + LANES)
             total += count_in_row(looks, doom, marks, shape.width, marking)
+    return total
+
+
+@kernel
+def count_traps(slots: Span, survey: Survey, first_doomed: int, thread: int, bands: int) -> int:
+    """Sweep whichever bands this thread draws the tickets for."""
+    height, marking = survey.shape.height, slots[WANTS_EVIDENCE] != 0
+    looks = outlooks_after(behind_threads(survey, thread), survey.shape.width)
+    look_from_top(survey.obstacles, survey.forest, looks.up, looks.down)
+    doom, total, swept = Doom(first_doomed, survey.forest.stand_in), 0, 0
+    ticket = take_ticket(slots, TICKET)
+    while ticket < bands:
+        band = Band(height * ticket // bands, height * (ticket + 1) // bands, swept)
+        total += sweep_band(survey, doom, looks, band, marking)
+        swept, ticket = band.bottom, take_ticket(slots, TICKET)
     return total

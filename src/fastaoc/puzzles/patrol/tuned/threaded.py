@@ -1,6 +1,6 @@
 """Finish a large map on several threads, after `solve` has scanned it.
 
-First one thread walks while another numbers the bumps. Then each judges a band of rows. Only
+First one thread walks while another numbers the bumps. Then all judge bands of rows. Only
 integers enter a prange loop, since Numba cannot pass it nested tuples.
 """
 
@@ -18,6 +18,8 @@ from fastaoc.puzzles.patrol.tuned.survey import (
 from fastaoc.puzzles.patrol.tuned.sweeping import count_traps
 from fastaoc.puzzles.patrol.tuned.walking import LEAVES, Lab, find_guard, walk
 from fastaoc.puzzles.scanning import measure, trimmed_size
+
+BANDS_PER_THREAD = 12
 
 
 @kernel
@@ -38,9 +40,9 @@ def prepare(address: int, size: int, scratch: int, walking: bool) -> int:
 
 
 @kernel
-def sweep(address: int, size: int, scratch: int, band: int, bands: int) -> int:
-    survey = survey_at(address, size, scratch)
-    return count_traps(survey, slots_at(scratch)[FIRST_DOOMED], band, bands, False)
+def sweep(address: int, size: int, scratch: int, thread: int, bands: int) -> int:
+    survey, slots = survey_at(address, size, scratch), slots_at(scratch)
+    return count_traps(slots, survey, slots[FIRST_DOOMED], thread, bands)
 
 
 @parallel_entry
@@ -50,6 +52,6 @@ def finish(address: int, size: int, scratch: int, threads: int) -> int:
         cells += prepare(address, trimmed, scratch, task == 0)
     if cells < 0:
         return pack(-cells, protocol.NO_PART2)
-    for band in prange(threads):
-        traps += sweep(address, trimmed, scratch, signed(band), threads)
+    for thread in prange(threads):
+        traps += sweep(address, trimmed, scratch, signed(thread), BANDS_PER_THREAD * threads)
     return pack(cells, traps)
