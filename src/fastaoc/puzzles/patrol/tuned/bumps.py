@@ -90,9 +90,9 @@ def locate(obstacles: Obstacles, shape: Shape) -> None:
 
 
 @kernel
-def link_along_rows(obstacles: Obstacles, shape: Shape, onward: Span) -> None:
+def link_along_rows(obstacles: Obstacles, shape: Shape, onward: Span, stretch: range) -> None:
     """After an up bump she walks right, a row lower; after a down bump left, a row higher."""
-    for obstacle in range(obstacles.total):
+    for obstacle in stretch:
         place = obstacles.places[obstacle]
         row = divide(place, shape.stride)
         obstacles.columns[obstacle] = MARGIN + place - row * shape.stride

@@ -28,7 +28,7 @@ from fastaoc.puzzles.patrol.tuned.bumps import bump
 ON_CYCLE = 1 << 31
 COUNT_BITS = ON_CYCLE - 1
 
-BATCH = 1 << 19
+BATCH = 1024
 
 
 class Forest(NamedTuple):
@@ -79,15 +79,18 @@ def release(queue: Span, queued: int, waiting: Span, bump: int) -> int:
 def weigh(forest: Forest, waiting: Span) -> int:
     """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
 
-    Bumps get their turns a batch at a time, so that the work on a large map stays in the cache.
+    Each round gives a batch of bumps their turns and weighs one more generation. The work thus
+    moves down a large map as a narrow front, which stays in the cache.
     """
     fill(forest.weight, 1)
-    queue, queued, weighed = forest.order, 0, 0
-    for first in range(0, len(forest.onward), BATCH):
-        for due in range(first, min(first + BATCH, len(forest.onward))):
+    queue, queued, weighed, turns = forest.order, 0, 0, 0
+    while turns < len(forest.onward) or weighed < queued:
+        first, turns = turns, min(turns + BATCH, len(forest.onward))
+        for due in range(first, turns):
             queued = release(queue, queued, waiting, due)
-        while weighed < queued:
-            child, weighed = queue[weighed], weighed + 1
+        first, weighed = weighed, queued
+        for index in range(first, weighed):
+            child = queue[index]
             parent = forest.onward[child]
             forest.weight[parent] += forest.weight[child]
             queued = release(queue, queued, waiting, parent)
@@ -120,15 +123,16 @@ def join_parent(forest: Forest, child: int) -> None:
 
 
 @kernel
-def line_up_children(forest: Forest) -> None:
-    """Set each number relative to the parent's. Farthest first is reading order, or its reverse."""
-    fill(forest.feeders, 0)
+def line_up(forest: Forest, backward: bool) -> None:
+    """Set each number relative to the parent's, for the bumps of two of the four headings.
+
+    Farthest first is reading order for those that lead right or down, and its reverse otherwise.
+    """
     obstacles = len(forest.onward) // HEADINGS
-    for obstacle in range(obstacles):
-        join_parent(forest, bump(obstacle, UP))
-        join_parent(forest, bump(obstacle, RIGHT))
-        join_parent(forest, bump(obstacles - 1 - obstacle, DOWN))
-        join_parent(forest, bump(obstacles - 1 - obstacle, LEFT))
+    for index in range(obstacles):
+        obstacle = obstacles - 1 - index if backward else index
+        join_parent(forest, bump(obstacle, DOWN if backward else UP))
+        join_parent(forest, bump(obstacle, LEFT if backward else RIGHT))
 
 
 @kernel
@@ -156,14 +160,20 @@ def number_stand_ins(forest: Forest, cuts: Span) -> None:
 
 
 @kernel
-def number_bumps(forest: Forest) -> int:
-    """Fill in the forest from its `onward` links. Returns the first doomed number."""
+def weigh_bumps(forest: Forest) -> int:
+    """The first step. Returns where the list of cut bumps begins in `order`."""
     waiting = forest.feeders  # by bump, its children not yet weighed; the table is free until then
     count_children(forest, waiting)
-    weighed = weigh(forest, waiting)
-    first_cut = cut_cycles(forest, waiting, weighed)
+    first_cut = cut_cycles(forest, waiting, weigh(forest, waiting))
+    # Only the posts still wait, so this leaves all counts of feeders at zero for `line_up`.
+    fill(subspan(waiting, len(forest.onward), len(waiting) - len(forest.onward)), 0)
+    return first_cut
+
+
+@kernel
+def number_bumps(forest: Forest, first_cut: int) -> int:
+    """The last step, once both halves are lined up. Returns the first doomed number."""
     cuts = subspan(forest.order, first_cut, len(forest.onward) - first_cut)
-    line_up_children(forest)
     first_doomed = number_roots(forest, cuts)
     for index in range(first_cut - 1, -1, -1):
         child = forest.order[index]

@@ -17,11 +17,16 @@ from fastaoc.puzzles.patrol.tuned.bumps import (
     locate,
     obstacles_after,
 )
-from fastaoc.puzzles.patrol.tuned.numbering import Forest, forest_after, number_bumps
+from fastaoc.puzzles.patrol.tuned.numbering import (
+    Forest,
+    forest_after,
+    line_up,
+    number_bumps,
+    weigh_bumps,
+)
 from fastaoc.puzzles.scanning import Shape, bitmap_after
 
-# What the slots carry from `solve` to the threads, and from one of their stages to the next.
-OBSTACLES, FIRST_DOOMED = MEMO, MEMO + 1
+OBSTACLES = MEMO  # the slot that carries their number from `solve` to the threads
 
 
 class Survey(NamedTuple):
@@ -43,7 +48,11 @@ def lay_out(slots: Span, text: Text, shape: Shape, total: int) -> Survey:
 @kernel
 def grow_forest(survey: Survey) -> int:
     """From the bitmap of obstacles to numbered bumps. Returns the first doomed number."""
-    locate(survey.obstacles, survey.shape)
-    link_along_rows(survey.obstacles, survey.shape, survey.forest.onward)
-    link_along_columns(survey.obstacles, survey.forest.onward)
-    return number_bumps(survey.forest)
+    shape, _, obstacles, forest = survey
+    locate(obstacles, shape)
+    link_along_rows(obstacles, shape, forest.onward, range(obstacles.total))
+    link_along_columns(obstacles, forest.onward)
+    first_cut = weigh_bumps(forest)
+    line_up(forest, False)
+    line_up(forest, True)
+    return number_bumps(forest, first_cut)

@@ -1,6 +1,6 @@
 """Finish a large map on several threads, after `solve` has scanned it.
 
-First one thread walks while another numbers the bumps. Then all judge bands of rows. Only
+These are the steps of `grow_forest` and the sweep, each shared out as far as it can be. Only
 integers enter a prange loop, since Numba cannot pass it nested tuples.
 """
 
@@ -8,13 +8,9 @@ from fastaoc.native import protocol
 from fastaoc.native.bits import signed
 from fastaoc.native.calling import pack, slots_at, text_at
 from fastaoc.native.kernels import kernel, parallel_entry, prange
-from fastaoc.puzzles.patrol.tuned.survey import (
-    FIRST_DOOMED,
-    OBSTACLES,
-    Survey,
-    grow_forest,
-    lay_out,
-)
+from fastaoc.puzzles.patrol.tuned.bumps import link_along_columns, link_along_rows, locate
+from fastaoc.puzzles.patrol.tuned.numbering import line_up, number_bumps, weigh_bumps
+from fastaoc.puzzles.patrol.tuned.survey import OBSTACLES, Survey, lay_out
 from fastaoc.puzzles.patrol.tuned.sweeping import count_traps
 from fastaoc.puzzles.patrol.tuned.walking import LEAVES, Lab, find_guard, walk
 from fastaoc.puzzles.scanning import measure, trimmed_size
@@ -29,29 +25,49 @@ def survey_at(address: int, size: int, scratch: int) -> Survey:
 
 
 @kernel
-def prepare(address: int, size: int, scratch: int, walking: bool) -> int:
-    """The walker returns the number of cells, negated if she never leaves."""
-    text, survey = text_at(address, size), survey_at(address, size, scratch)
-    if not walking:
-        slots_at(scratch)[FIRST_DOOMED] = grow_forest(survey)
-        return 0
+def link_share(survey: Survey, share: int, shares: int) -> None:
+    total = survey.obstacles.total
+    stretch = range(total * share // shares, total * (share + 1) // shares)
+    link_along_rows(survey.obstacles, survey.shape, survey.forest.onward, stretch)
+
+
+@kernel
+def link_and_weigh(survey: Survey) -> int:
+    link_along_columns(survey.obstacles, survey.forest.onward)
+    return weigh_bumps(survey.forest)
+
+
+@kernel
+def walk_route(address: int, size: int, survey: Survey) -> int:
+    """The number of cells, negated if she never leaves."""
+    text = text_at(address, size)
     route = walk(Lab(text, survey.shape.stride, survey.route), find_guard(text), size)
     return route.cells if route.outcome == LEAVES else -route.cells
 
 
-@kernel
-def sweep(address: int, size: int, scratch: int, thread: int, bands: int) -> int:
-    survey, slots = survey_at(address, size, scratch), slots_at(scratch)
-    return count_traps(slots, survey, slots[FIRST_DOOMED], thread, bands)
-
-
 @parallel_entry
-def finish(address: int, size: int, scratch: int, threads: int) -> int:
-    trimmed, cells, traps = trimmed_size(address, size), 0, 0
+def finish(address: int, whole_size: int, scratch: int, threads: int) -> int:
+    size, first_cut, cells, traps = trimmed_size(address, whole_size), 0, 0, 0
+    survey = survey_at(address, size, scratch)
+    locate(survey.obstacles, survey.shape)
+    for share in prange(threads):
+        link_share(survey_at(address, size, scratch), signed(share), threads)
     for task in prange(2):
-        cells += prepare(address, trimmed, scratch, task == 0)
+        if task == 0:  # the longer task, for the calling thread, which is awake already
+            first_cut += link_and_weigh(survey_at(address, size, scratch))
+        else:
+            cells += walk_route(address, size, survey_at(address, size, scratch))
     if cells < 0:
         return pack(-cells, protocol.NO_PART2)
+    for half in prange(2):
+        line_up(survey_at(address, size, scratch).forest, half == 1)
+    first_doomed = number_bumps(survey.forest, first_cut)
     for thread in prange(threads):
-        traps += sweep(address, trimmed, scratch, signed(thread), BANDS_PER_THREAD * threads)
+        traps += count_traps(
+            slots_at(scratch),
+            survey_at(address, size, scratch),
+            first_doomed,
+            signed(thread),
+            BANDS_PER_THREAD * threads,
+        )
     return pack(cells, traps)
