@@ -21,6 +21,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 # A C wrapper would be a second copy of the body to compile, and nothing would call it.
 INLINED: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, **OPTIONS}
+# Numba cannot see what a kernel does through a span, so it must not fuse or reorder the loops.
+PRANGE_ONLY = {"fusion": False, "numpy": False}
 
 prange = cast(Callable[[int], range], numba.prange)
 
@@ -67,7 +69,9 @@ def compile_for_c(function: Callable[..., int], arguments: tuple[Any, ...]) -> A
 
 
 def _dispatcher(function: Function, *, parallel: bool) -> Function:
-    dispatcher: Any = numba.njit(nogil=True, parallel=parallel, **OPTIONS)(function)
+    dispatcher: Any = numba.njit(nogil=True, parallel=parallel and {**PRANGE_ONLY}, **OPTIONS)(
+        function
+    )
     dispatcher._cache = CheckedCache(function, parallel=parallel)
     return cast(Function, dispatcher)
 

@@ -62,12 +62,8 @@ def finish(address: int, whole_size: int, scratch: int, threads: int) -> int:
     for half in prange(2):
         line_up(survey_at(address, size, scratch).forest, half == 1)
     first_doomed = number_bumps(survey.forest, first_cut)
+    bands = BANDS_PER_THREAD * threads
     for thread in prange(threads):
-        traps += count_traps(
-            slots_at(scratch),
-            survey_at(address, size, scratch),
-            first_doomed,
-            signed(thread),
-            BANDS_PER_THREAD * threads,
-        )
+        slots, own = slots_at(scratch), survey_at(address, size, scratch)
+        traps += count_traps(slots, own, first_doomed, signed(thread), bands)
     return pack(cells, traps)
