@@ -69,9 +69,8 @@ def compile_for_c(function: Callable[..., int], arguments: tuple[Any, ...]) -> A
 
 
 def _dispatcher(function: Function, *, parallel: bool) -> Function:
-    dispatcher: Any = numba.njit(nogil=True, parallel=parallel and {**PRANGE_ONLY}, **OPTIONS)(
-        function
-    )
+    options: dict[str, Any] = {"parallel": parallel and {**PRANGE_ONLY}, **OPTIONS}
+    dispatcher: Any = numba.njit(nogil=True, **options)(function)
     dispatcher._cache = CheckedCache(function, parallel=parallel)
     return cast(Function, dispatcher)
 
