@@ -13,13 +13,14 @@ from fastaoc.bench import record
 from fastaoc.bench.contenders import Case, Contender
 from fastaoc.bench.racing import race
 from fastaoc.puzzles import PUZZLES
-from shapes import HOSTILE
+from shapes import HOSTILE, two_floods
 
 HERE = Path(__file__).parent
 RECORDED = HERE / "recorded"
 BIN = Path(sys.executable).parent
 FILES = 10_000
 HUGE = 10_000
+THREAD_COUNTS = {"one": 1, "two": 2, "default": None}
 
 PEAK_MEMORY = """
 import json, re, sys, time, pathlib, fastaoc
@@ -81,26 +82,52 @@ def growth(puzzle, name, shape):
 
 
 def threads(puzzle, source, texts, engine="tuned"):
-    counts = {"one": 1, "two": 2, "default": None}
-    contenders = [solving(n, texts, puzzle, engine=engine, threads=t) for n, t in counts.items()]
+    contenders = [
+        solving(n, texts, puzzle, engine=engine, threads=t) for n, t in THREAD_COUNTS.items()
+    ]
     return in_turns("threads", puzzle, source, contenders, budget=8)
 
 
+def batches(puzzle):
+    """A long batch, so that starting the pool does not show."""
+    texts = full_size(puzzle) * 100
+    expected = [solve(text) for text in texts]
+    contenders = [
+        running(
+            name, lambda count=count: list(solve_many(texts, puzzle, threads=count)) == expected
+        )
+        for name, count in THREAD_COUNTS.items()
+    ]
+    return in_turns(
+        "threads", puzzle, f"`solve_many`, {len(texts):,} inputs", contenders, budget=16
+    )
+
+
 def running(name, function):
-    return Contender(name, 1, lambda calls: [function() for _ in calls], fault=lambda *_: None)
+    """`function` tells whether all went well."""
+    return Contender(
+        name,
+        1,
+        lambda calls: [function() for _ in calls],
+        fault=lambda fine, _: None if fine else "failed",
+    )
 
 
 def files(puzzle):
     def command(path):
         quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-        return lambda: subprocess.run([BIN / "fastaoc", "solve", path], check=True, **quiet)
+        return lambda: subprocess.run([BIN / "fastaoc", "solve", path], **quiet).returncode == 0
 
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{number}.txt") for number in range(FILES)]
         for path, text in zip(paths, cycle(full_size(puzzle))):
             path.write_bytes(text)
+        expected = [solve(path) for path in paths]
         contenders = [
-            running("library", lambda: list(solve_many([path.read_bytes() for path in paths]))),
+            running(
+                "library",
+                lambda: list(solve_many([path.read_bytes() for path in paths])) == expected,
+            ),
             running("command", command(folder)),
             running("start-up", command(paths[0])),
         ]
@@ -109,7 +136,7 @@ def files(puzzle):
 
 def targets():
     run = record.new_run(2)
-    run.tables += map(forms, PUZZLES)
+    run.tables += [*map(forms, PUZZLES), *map(batches, PUZZLES)]
     for puzzle, shapes in HOSTILE.items():
         run.tables.append(
             growth(puzzle, "generated", lambda side, p=puzzle: generate(p, size=side))
@@ -121,7 +148,6 @@ def targets():
         ]
     for puzzle, side in (("2024/6", 520), ("2024/6", 1300), ("2024/6", 4000), ("2023/16", 1100)):
         run.tables.append(threads(puzzle, f"tuned, {side:,} a side", [generate(puzzle, size=side)]))
-    two_floods = next(shape for shape in HOSTILE["2023/16"] if shape.__name__ == "two_floods")
     run.tables.append(threads("2023/16", "tuned, two floods, 520 a side", [two_floods(520)]))
     (RECORDED / "targets.json").write_text(record.to_json(run))
 

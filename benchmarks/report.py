@@ -38,7 +38,12 @@ def setting():
 def headline():
     baselines = {table.puzzle: rows["tuned"].speedup for table, rows in tables("engines", "warm")}
     cells = [
-        ["Puzzle", "`solve`, one thread", "Pure Python takes", "The fastest other solver takes"]
+        [
+            "Puzzle",
+            "`solve`, one thread",
+            "Pure Python takes (generated inputs)",
+            "The fastest other solver takes",
+        ]
     ]
     for table, rows in tables("peers", "peers"):
         ours, peer = rows[OURS].median, FASTEST_PEERS[table.puzzle]

@@ -68,6 +68,12 @@ def test_a_warm_start_needs_no_numba(call, warm_cache):
 
 
 @needs_images
+def test_threads_that_cannot_repay_the_import_are_not_used(warm_cache):
+    code = f"from fastaoc.cli import main; main(['solve', '-', '--threads', '2']); {HEAVY}"
+    assert python(code, stdin=fastaoc.generate("2024/6", size=600)).splitlines()[-1] == "[]"
+
+
+@needs_images
 @pytest.mark.parametrize(
     "obstacle", ["image.supported = lambda: False", "image.mmap.PROT_EXEC = -1"]
 )

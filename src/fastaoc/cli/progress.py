@@ -19,7 +19,7 @@ class Bar:
         self._enabled = sys.stderr is not None and sys.stderr.isatty()
         self._due = time.monotonic() + (0 if at_once else PATIENCE_SECONDS)
         self._progress: Any = None
-        self._drawn = False
+        self._line, self._drawn = "", False
 
     def __enter__(self) -> Self:
         return self
@@ -32,6 +32,8 @@ class Bar:
         if self._enabled and (time.monotonic() >= self._due or (label and self._progress)):
             self.label = label or self.label
             self._draw()
+        elif self._line and not self._drawn:
+            self._show()
 
     def erase(self) -> None:
         """Call this before writing anything else to the terminal."""
@@ -47,8 +49,12 @@ class Bar:
             return
         with progress.console.capture() as drawing:
             progress.console.print(progress.get_renderable(), width=progress.console.width - 1)
-        print(ERASE_LINE + drawing.get().partition("\n")[0], end="", file=sys.stderr, flush=True)
-        self._drawn, self._due = True, time.monotonic() + REDRAW_SECONDS
+        self._line, self._due = drawing.get().partition("\n")[0], time.monotonic() + REDRAW_SECONDS
+        self._show()
+
+    def _show(self) -> None:
+        print(ERASE_LINE + self._line, end="", file=sys.stderr, flush=True)
+        self._drawn = True
 
 
 def _new_progress(total: float) -> Any:

@@ -11,12 +11,14 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.rows import Rows
 from fastaoc.cli.terminal import complain, say
 from fastaoc.model import Answer, InputError
-from fastaoc.reading.sources import read_descriptor
+from fastaoc.reading.sources import read_descriptor, read_file
 from fastaoc.solving import OUT_OF_MEMORY, solve
 
 if TYPE_CHECKING:
     from argparse import Namespace
     from collections.abc import Iterator
+
+LEAST_BYTES_TO_IMPORT_NUMBA_FOR = 64 << 20  # in a process that solves one input, for prange
 
 
 class Run:
@@ -60,8 +62,10 @@ class Run:
         """Outside a batch, the threads can go to the input's own candidates."""
         arguments = self.arguments
         try:
-            data = read_descriptor(0) if found.name == STDIN else found
-            return solve(data, arguments.puzzle, engine=arguments.engine, threads=arguments.threads)
+            saved = read_descriptor(0) if found.name == STDIN else read_file(found.name)
+            alone = arguments.engine == "tuned" and len(saved) < LEAST_BYTES_TO_IMPORT_NUMBA_FOR
+            threads = 1 if alone else arguments.threads
+            return solve(saved, arguments.puzzle, engine=arguments.engine, threads=threads)
         except InputError as error:
             return error
         except MemoryError:

@@ -12,7 +12,7 @@ from fastaoc.native import threads as policy
 Grid: TypeAlias = NDArray[np.uint8]
 Numbers: TypeAlias = NDArray[np.int32]
 
-LEAST_WORK_FOR_THREADS = 2**22  # candidates times cells
+LEAST_WORK_FOR_THREADS = 2**21  # candidates times cells
 FIRST_SLICE_WORK = 2**28
 SHORT_SLICE_SECONDS = 0.05
 

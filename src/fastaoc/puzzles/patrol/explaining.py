@@ -45,12 +45,13 @@ class Patrol(NamedTuple):
 
     def evidence(self) -> dict[str, Any]:
         visited = np.flatnonzero(self.marks)
-        headings = map(names_in, (self.marks[visited] & HEADING_BITS).tolist())
+        names = [names_in(bits) for bits in range(HEADING_BITS + 1)]
+        headings = [names[bits].copy() for bits in (self.marks[visited] & HEADING_BITS).tolist()]
         route = zip(self._cells(self.marks), headings, strict=True)
         found = {
             "start": self._describe(self.start),
             "exit": self._describe(self.end) if self.leaves else None,
-            "route": [{"cell": cell, "headings": names} for cell, names in route],
+            "route": [{"cell": cell, "headings": listed} for cell, listed in route],
             "loop": self._cells(self._loop()),
         }
         if self.obstruction is None:
