@@ -141,6 +141,21 @@ def address_of(_: Any, span: Any, index: Any) -> Any:
 
 
 @primitive
+def prefetch(_: Any, span: Any, index: Any) -> Any:
+    """Ask for an item to be brought into the cache. An index out of bounds does no harm."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        item = builder.gep(context.make_helper(builder, span, arguments[0]).data, [arguments[1]])
+        for_reading, to_keep, as_data = map(ir.IntType(32), (0, 3, 1))
+        operands = [builder.bitcast(item, cgutils.voidptr_t), for_reading, to_keep, as_data]
+        shape = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+        hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(hint, operands)
+
+    return types.none(span, types.int64), build
+
+
+@primitive
 def take_ticket(_: Any, counters: Any, index: Any) -> Any:
     """Count up in a span or an array, atomically, and return the number before.
 

@@ -10,12 +10,14 @@ import numpy as np
 
 from fastaoc.native.bits import choose
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, fill, span_after
+from fastaoc.native.spans import Span, fill, prefetch, span_after
 from fastaoc.puzzles.beams.tuned.arms import ARMS, UNPAINTED, Arms
 from fastaoc.puzzles.beams.tuned.canvas import Canvas, Coat, canvas_after, paint_straight, wipe
 from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, Devices, device_of
 from fastaoc.puzzles.headings import RIGHT
 from fastaoc.puzzles.scanning import Shape
+
+FORESIGHT = 8  # arms
 
 
 class Trail(NamedTuple):
@@ -77,6 +79,9 @@ def flood(arms: Arms, trail: Trail, extent: Extent, start: int) -> Extent:
             trail.devices[end], trail.starts[listed] = target, port
             end, listed = end + (not trail.reached[target]), listed + (port != UNPAINTED)
             trail.reached[target] = True
+            prefetch(arms.targets, ARMS * target)
+            prefetch(arms.starts, ARMS * target)
+            prefetch(arms.lengths, target)
         position, length = position + 1, length + arms.lengths[device]
         trail.lengths_before[position], trail.arms_before[position] = length, listed
     return Extent(end, extent.painted, extent.coat)
@@ -93,11 +98,19 @@ def retreat(trail: Trail, extent: Extent, end: int) -> Extent:
 
 
 @kernel
+def foresee(devices: Devices, port: int) -> None:
+    """On a large grid, a flood's arms lie all over the memory."""
+    prefetch(devices.facing, port)
+    prefetch(devices.spots, device_of(port))
+
+
+@kernel
 def paint(devices: Devices, trail: Trail, extent: Extent) -> Extent:
     """Paint the rest. One loop runs on from arm to arm, as their ends cannot be predicted."""
     arm, arms, coat = trail.arms_before[extent.painted], trail.arms_before[extent.end], extent.coat
     tip = trail.starts[arm]
     while arm < arms:
+        foresee(devices, trail.starts[min(arm + FORESIGHT, arms - 1)])
         arrival = devices.facing[tip]
         one, other = devices.spots[device_of(tip)], devices.spots[device_of(arrival)]
         level = tip % 2 == RIGHT % 2
