@@ -16,11 +16,12 @@ import numpy as np
 
 from fastaoc.native.bits import choose
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, copy, span_after, subspan
+from fastaoc.native.spans import Span, copy, prefetch, span_after, subspan
 from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, OPPOSITE, Devices, device_of, port
 from fastaoc.puzzles.headings import DOWN, HEADINGS, UP
 
 ARMS = 2
+FORESIGHT = 1 << 13  # devices; a splice reaches some rows ahead, in no order that could be guessed
 UNPAINTED = 2**32 - 1
 
 
@@ -80,6 +81,7 @@ def record_arm(devices: Devices, arms: Arms, arm: int, start: int) -> int:
 def record_arms(devices: Devices, arms: Arms, splitters: Span) -> None:
     for index in range(len(splitters)):
         splitter = splitters[index]
+        prefetch(devices.offsets, port(splitter - FORESIGHT, UP))  # they are listed backward
         start = port(splitter, devices.ends[splitter])
         one = record_arm(devices, arms, ARMS * splitter, start)
         other = record_arm(devices, arms, ARMS * splitter + 1, start ^ OPPOSITE)
@@ -97,6 +99,8 @@ def trace(devices: Devices, arms: Arms) -> None:
     mirrors = sort_devices(devices, arms)
     for index in range(mirrors):
         mirror = arms.by_kind[index]
+        prefetch(arms.far, port(mirror + FORESIGHT, UP))
+        prefetch(devices.offsets, port(mirror + FORESIGHT, UP))
         splice(devices, arms, port(mirror, UP), devices.twists[mirror])
         splice(devices, arms, port(mirror, DOWN), devices.twists[mirror])
     record_arms(devices, arms, subspan(arms.by_kind, mirrors, devices.outside - mirrors))

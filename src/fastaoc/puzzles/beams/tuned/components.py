@@ -11,7 +11,7 @@ import numpy as np
 
 from fastaoc.native.bits import choose
 from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, fill, span_after, subspan
+from fastaoc.native.spans import Span, fill, prefetch, span_after, subspan
 from fastaoc.puzzles.beams.tuned.arms import ARMS, Arms
 
 MOST_TILES = 2**27  # in any input; without this cap, weights could double at every step
@@ -67,6 +67,8 @@ def explore(arms: Arms, found: Components, start: int, outside: int, completed: 
     found.stack[top], found.lowest[start] = start, top
     while True:
         first, second = arms.targets[ARMS * splitter], arms.targets[ARMS * splitter + 1]
+        prefetch(arms.targets, ARMS * first)  # on a large grid, each step is to cold memory
+        prefetch(arms.targets, ARMS * second)
         target = choose(found.lowest[first] == UNSEEN, first, second)
         if found.lowest[target] == UNSEEN:
             found.path[depth], depth, top = splitter, depth + 1, top + 1

@@ -17,7 +17,7 @@ from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, Devices, device_of
 from fastaoc.puzzles.headings import RIGHT
 from fastaoc.puzzles.scanning import Shape
 
-FORESIGHT = 8  # arms
+FORESIGHT = 4  # arms
 
 
 class Trail(NamedTuple):
@@ -102,6 +102,7 @@ def foresee(devices: Devices, port: int) -> None:
     """On a large grid, a flood's arms lie all over the memory."""
     prefetch(devices.facing, port)
     prefetch(devices.spots, device_of(port))
+    prefetch(devices.twists, device_of(port))
 
 
 @kernel
@@ -110,7 +111,8 @@ def paint(devices: Devices, trail: Trail, extent: Extent) -> Extent:
     arm, arms, coat = trail.arms_before[extent.painted], trail.arms_before[extent.end], extent.coat
     tip = trail.starts[arm]
     while arm < arms:
-        foresee(devices, trail.starts[min(arm + FORESIGHT, arms - 1)])
+        foresee(devices, trail.starts[min(arm + 2 * FORESIGHT, arms - 1)])
+        foresee(devices, devices.facing[trail.starts[min(arm + FORESIGHT, arms - 1)]])
         arrival = devices.facing[tip]
         one, other = devices.spots[device_of(tip)], devices.spots[device_of(arrival)]
         level = tip % 2 == RIGHT % 2
