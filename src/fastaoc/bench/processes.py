@@ -1,6 +1,5 @@
 """Contenders that are whole programs, timed from start to exit."""
 
-import hashlib
 import os
 import re
 import signal
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 
 from fastaoc import Answer
 from fastaoc.bench.contenders import BASELINE, Case, Contender
+from fastaoc.native.fingerprint import digest
 
 FILE = "{}"
 OWN_TIME_OUT = 600.0
@@ -89,7 +89,7 @@ def as_contender(name: str, program: Program, folder: str) -> Contender:
     """Inputs are written to the folder beforehand, outside the timed work."""
 
     def write(case: Case) -> str:
-        path = os.path.join(folder, f"{hashlib.sha256(case.text).hexdigest()[:12]}.txt")
+        path = os.path.join(folder, f"{digest(case.text).hex()[:12]}.txt")
         with open(path, "wb") as file:
             file.write(case.text)
         return path

@@ -60,7 +60,7 @@ class Runner:
         short_of_samples = len(self.row.samples) < LEAST_SAMPLES and self.spent + cost < 2 * share
         if self.spent + cost > allowance and not (short_of_samples and allowance >= share / 2):
             return
-        if self.row.status == OK and (seconds := self._time(self.calls)) is not None:
+        if (seconds := self._time(self.calls)) is not None:
             self.row.samples.append(seconds)
             self.spent += seconds * self.calls
             if (self.contender.threads or 1) > 1:
@@ -73,6 +73,8 @@ class Runner:
 
     def _time(self, calls: int) -> float | None:
         """Seconds a call, or None if the contender is out of the race."""
+        if self.row.status != OK:
+            return None
         order = [(self.turned + call) % len(self.cases) for call in range(calls)]
         self.turned += calls
         try:
@@ -87,9 +89,8 @@ class Runner:
         return seconds / calls if self.row.status == OK else None
 
     def _drop_out(self, status: str, reason: str | None) -> None:
-        if reason and self.row.status == OK:
+        if reason:
             self.row.status, self.row.note, self.row.samples = status, reason, []
-            self.contender = self.contender._replace(run=lambda _: [])
 
 
 def timed(contender: Contender, arguments: list[Any]) -> tuple[float, Sequence[Any]]:

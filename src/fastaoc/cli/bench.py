@@ -15,7 +15,7 @@ from fastaoc.bench.processes import Program
 from fastaoc.bench.record import GROWTH, PROCESS, WARM, WRONG, Run
 from fastaoc.cli import options, saving
 from fastaoc.cli.bench_options import FORMATS, configure
-from fastaoc.cli.finding import STDIN, find_inputs
+from fastaoc.cli.finding import find_inputs
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.sifting import why_foreign
 from fastaoc.cli.terminal import CommandError, complain, printable, say
@@ -24,7 +24,6 @@ from fastaoc.generating import check_size
 from fastaoc.model import InputError
 from fastaoc.native.threads import available
 from fastaoc.puzzles import PUZZLES
-from fastaoc.reading.sources import load, read_descriptor
 from fastaoc.solving import blame, prepare
 
 __all__ = ["configure", "execute"]
@@ -83,8 +82,7 @@ def read_texts(arguments: Namespace) -> tuple[Texts, bool]:
         if found.why_skipped or (found.in_folder and why_foreign(found.name, arguments.puzzle)):
             continue
         try:
-            saved = read_descriptor(0) if found.name == STDIN else load(found)
-            puzzle, text, _ = prepare(saved, arguments.puzzle, bare=False)
+            puzzle, text, _ = prepare(found.read(), arguments.puzzle, bare=False)
         except InputError as error:
             complain(found.fault or blame(error, found))
             all_read = False

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fastaoc.model import InputError
 from fastaoc.puzzles import PUZZLES
-from fastaoc.reading.sources import unreadable
+from fastaoc.reading.sources import read_descriptor, read_file, unreadable
 
 STDIN = "-"
 TINY = 10  # bytes
@@ -25,6 +25,9 @@ class Found:
 
     def __fspath__(self) -> str:
         return self.name
+
+    def read(self) -> bytes:
+        return read_descriptor(0) if self.name == STDIN else read_file(self.name)
 
 
 def find_inputs(paths: list[str]) -> list[Found]:

@@ -11,7 +11,6 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.rows import Rows
 from fastaoc.cli.terminal import complain, say
 from fastaoc.model import Answer, InputError
-from fastaoc.reading.sources import read_descriptor, read_file
 from fastaoc.solving import OUT_OF_MEMORY, solve
 
 if TYPE_CHECKING:
@@ -46,23 +45,26 @@ class Run:
 
     def _outcomes(self) -> Iterator[tuple[Found, Answer | InputError | None]]:
         arguments = self.arguments
-        plain = [found for found in self.found if self.is_batch and _is_plain_file(found)]
+        plain = [found for found in self.found if self._goes_in_the_batch(found)]
         batch = solve_many(
             plain, arguments.puzzle, engine=arguments.engine, threads=arguments.threads
         )
         for found in self.found:
-            if found.why_skipped or found.fault:
-                yield found, found.fault
-            elif self.is_batch and found.name != STDIN:
+            if self._goes_in_the_batch(found):
                 yield found, next(batch)
+            elif found.why_skipped or found.fault:
+                yield found, found.fault
             else:
                 yield found, self._solve_alone(found)
+
+    def _goes_in_the_batch(self, found: Found) -> bool:
+        return self.is_batch and not (found.why_skipped or found.fault or found.name == STDIN)
 
     def _solve_alone(self, found: Found) -> Answer | InputError:
         """Outside a batch, the threads can go to the input's own candidates."""
         arguments = self.arguments
         try:
-            saved = read_descriptor(0) if found.name == STDIN else read_file(found.name)
+            saved = found.read()
             alone = arguments.engine == "tuned" and len(saved) < LEAST_BYTES_TO_IMPORT_NUMBA_FOR
             threads = 1 if alone else arguments.threads
             return solve(saved, arguments.puzzle, engine=arguments.engine, threads=threads)
@@ -111,7 +113,3 @@ class Run:
             counts = f"{self.solved:,} solved, {self.failed:,} failed, {self.skipped:,} skipped"
             rate = (self.solved + self.failed) / seconds
             say(f"{counts} in {seconds:.3f} s, {rate:,.{0 if rate >= 10 else 2}f} inputs a second")
-
-
-def _is_plain_file(found: Found) -> bool:
-    return not (found.why_skipped or found.fault or found.name == STDIN)

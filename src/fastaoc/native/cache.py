@@ -21,7 +21,7 @@ _fingerprint_at_start = cache(fingerprint)
 
 
 def folder() -> str:
-    # Importing platformdirs would double the time of a warm run.
+    # Not platformdirs, since every warm run would pay for importing it.
     if chosen := os.environ.get("FASTAOC_CACHE_DIR"):
         return os.path.abspath(os.path.expanduser(chosen))
     usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}.get(sys.platform, "~/.cache")

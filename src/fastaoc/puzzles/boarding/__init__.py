@@ -7,6 +7,8 @@ Part 1 is the highest id. Part 2 is the absent id whose two neighbours are prese
 exactly one. Passes may repeat.
 """
 
+import re
+
 from fastaoc.model import Parts
 from fastaoc.puzzles.puzzle import Puzzle
 from fastaoc.reading.rules import Rules
@@ -26,7 +28,7 @@ def parts(highest: int, gaps: list[int]) -> Parts:
 
 def gaps_among(seats: bytes) -> list[int]:
     """`seats` has a byte for each seat, which is 1 if it is taken."""
-    return [seat for seat in range(1, SEATS - 1) if seats[seat - 1 : seat + 2] == b"\1\0\1"]
+    return [gap.start() for gap in re.finditer(rb"(?<=\x01)\x00(?=\x01)", seats)]
 
 
 PUZZLE = Puzzle(

@@ -9,8 +9,9 @@ import numpy as np
 from fastaoc.model import Parts
 from fastaoc.native.kernels import entry, kernel, parallel_entry, prange
 from fastaoc.native.spans import take_ticket
-from fastaoc.puzzles.headings import ARROWS, HEADINGS, STEPS_ACROSS, STEPS_DOWN
+from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN
 from fastaoc.puzzles.patrol import NEVER_LEAVES
+from fastaoc.puzzles.patrol.start import find_start
 from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 
 OBSTACLE = ord("#")
@@ -89,8 +90,7 @@ TRIALS = Trials(entry(try_candidates), parallel_entry(try_candidates))
 
 def solve(text: bytes, threads: int | None) -> Parts:
     lab = as_grid(text)
-    heading, place = next((n, text.find(c)) for n, c in enumerate(ARROWS.encode()) if c in text)
-    start = place - place // (lab.shape[1] + 1)
+    start, heading = find_start(text)
     route = np.empty(lab.size, np.int32)
     visits, leaves = walk(lab, np.zeros(lab.shape, np.uint8), start, heading, route)
     if not leaves:

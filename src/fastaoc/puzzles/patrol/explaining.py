@@ -10,6 +10,7 @@ from fastaoc.puzzles.engines import gather_evidence
 from fastaoc.puzzles.headings import ARROWS, NAMES, glyph_of, names_in
 from fastaoc.puzzles.patrol import PUZZLE
 from fastaoc.puzzles.patrol.marks import HEADING_BITS, TRAP
+from fastaoc.puzzles.patrol.start import find_start
 from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin, cell_at, cell_index
 
 # In a panel a cell is the bitmask of her headings there, or one of these, or LOOP plus a bitmask.
@@ -120,7 +121,6 @@ def examine(text: bytes) -> Patrol:
     parts, route, (last_place, last_heading) = gather_evidence(PUZZLE, text)
     stride = text.index(b"\n") + 1
     marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].flatten()
-    place, heading = max((text.find(arrow), n) for n, arrow in enumerate(ARROWS.encode()))
-    start = Stand(place - place // stride, heading)
+    start = Stand(*find_start(text))
     end = Stand(last_place - last_place // stride, last_heading)
     return Patrol(parts, text, stride - 1, marks, start, end)

@@ -14,7 +14,9 @@ from fastaoc.native.kernels import kernel
 from fastaoc.native.spans import Span, fill, prefetch, span_after, subspan
 from fastaoc.puzzles.beams.tuned.arms import ARMS, Arms
 
-MOST_TILES = 2**27  # in any input; without this cap, weights could double at every step
+# Without a cap, weights could double at every step. It is the input limit, written out because
+# the cache's key does not cover `model`.
+MOST_TILES = 2**27
 UNSEEN = 0
 FINISHED = 2**32 - 1  # higher than any position on the stack, so that `min` ignores it
 

@@ -80,7 +80,7 @@ def weigh(forest: Forest, waiting: Span) -> int:
     """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
 
     Each round gives a batch of bumps their turns and weighs one more generation. The work thus
-    moves down a large map as a narrow front, which stays in the cache.
+    moves down a large map as a front, which is kinder to the cache than whole generations.
     """
     fill(forest.weight, 1)
     queue, queued, weighed, turns = forest.order, 0, 0, 0
