@@ -38,7 +38,7 @@ def test_links_lead_somewhere(page):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
         assert target.exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
+        assert not anchor or f"#-{anchor}\n" in target.read_text().lower().replace(" ", "-")
 
 
 @pytest.mark.parametrize("page", report.PAGES, ids=lambda page: page.name)
