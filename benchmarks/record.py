@@ -11,7 +11,7 @@ from pathlib import Path
 from fastaoc import generate, solve, solve_many
 from fastaoc.bench import record
 from fastaoc.bench.contenders import Case, Contender
-from fastaoc.bench.racing import race
+from fastaoc.bench.rounds import race
 from fastaoc.puzzles import PUZZLES
 from shapes import HOSTILE, two_floods
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fastaoc.bench import charts, record
-from fastaoc.bench.figures import duration, ratio_interval, rounded
+from fastaoc.bench.estimates import duration, ratio_interval, rounded
 from fastaoc.bench.reports import cells_of, markdown_table, setting_of, title_of, with_interval
 from fastaoc.puzzles import PUZZLES
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastaoc import generate
-from fastaoc.puzzles.patrol.explaining import examine
+from fastaoc.puzzles.patrol.evidence import examine
 
 THIN = 3
 

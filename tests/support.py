@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from fastaoc.native.threads import available
+from fastaoc.runtime.forks import available
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "inputs"

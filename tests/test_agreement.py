@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastaoc import generate, solve
-from fastaoc.native import protocol
-from fastaoc.native.solver import Solver
 from fastaoc.puzzles import PUZZLES, trials
-from fastaoc.puzzles.boarding.generating import boarding_pass
+from fastaoc.puzzles.boarding.generator import boarding_pass
+from fastaoc.runtime import protocol
+from fastaoc.solver.kernels import Solver
 from shapes import HOSTILE, as_text, as_tiles, scattered, turned, two_floods
 from support import needs_two_cores
 
@@ -29,7 +29,7 @@ def threads_even_for_small_inputs():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(trials, "LEAST_WORK_FOR_THREADS", 0)
         patch.setattr(protocol, "LEAST_SIZE_FOR_THREADS", 0)
-        patch.setattr("fastaoc.solving.LEAST_SIZE_FOR_THREADS", 0)
+        patch.setattr("fastaoc.solver.single.LEAST_SIZE_FOR_THREADS", 0)
         yield
 
 

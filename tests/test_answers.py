@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from fastaoc import Answer, solve
-from fastaoc.puzzles.boarding.generating import boarding_pass
+from fastaoc.puzzles.boarding.generator import boarding_pass
 from support import CASES, ENGINES, INPUTS, SAMPLES
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)

@@ -8,7 +8,7 @@ from collections import deque
 import pytest
 
 from fastaoc import InputError, generate, solve, solve_many
-from fastaoc.chunks import Chunk
+from fastaoc.solver.chunks import Chunk
 from shapes import as_tiles
 from support import BEAMS, CASES, ENGINES, PASSES, PATROL, needs_two_cores
 from trials import outcome

@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from fastaoc import generate, solve
-from fastaoc.bench import comparing, racing, record
+from fastaoc.bench import changes as comparing
+from fastaoc.bench import record
+from fastaoc.bench import rounds as racing
 from fastaoc.bench.contenders import Case, Contender
-from fastaoc.bench.figures import duration, ratio_interval, spread
+from fastaoc.bench.estimates import duration, ratio_interval, spread
 from support import CASES, INPUTS, PATROL, cli, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import fastaoc
-from fastaoc.native import cache, fingerprint, image
+from fastaoc.jit import cache, image
+from fastaoc.runtime import fingerprint
 from support import COMMAND, INPUTS, PASSES, ROOT, cli, on_terminal, python
 
 needs_images = pytest.mark.skipif(not image.supported(), reason="needs x86-64 Linux")
@@ -41,7 +42,7 @@ def folder(boarding_cache, tmp_path):
 def test_only_what_a_run_needs_is_compiled(boarding_cache):
     names = os.listdir(boarding_cache)
     assert names
-    assert all("boarding.tuned" in name or "batch_loop" in name for name in names)
+    assert all("boarding.tuned" in name or "dispatch" in name for name in names)
 
 
 def test_a_terminal_is_told_of_compiling_once(tmp_path):
@@ -85,7 +86,7 @@ def test_without_images_numba_gives_the_same_answers(obstacle, warm_cache):
         print("numba" in sys.modules)
     """
     quick = python(code).splitlines()
-    ordinary = python(f"\n        from fastaoc.native import image; {obstacle}{code}").splitlines()
+    ordinary = python(f"\n        from fastaoc.jit import image; {obstacle}{code}").splitlines()
     assert (quick[1], ordinary[1]) == ("False", "True")
     assert quick[0] == ordinary[0]
 
@@ -104,7 +105,7 @@ def test_a_damaged_cache_heals(folder, damage):
 
 @needs_images
 def test_one_entry_copied_over_another_is_not_run(folder):
-    shutil.copy(*folder.glob("*batch_loop.image*"), *folder.glob("*tuned.image*"))
+    shutil.copy(*folder.glob("*dispatch.image*"), *folder.glob("*tuned.image*"))
     assert probe(folder) == "359 True"
 
 
@@ -126,7 +127,7 @@ def test_a_cache_that_cannot_be_written_is_bypassed(tmp_path):
 def test_a_change_to_a_helper_is_never_missed(folder, tmp_path):
     copy = shutil.copytree(Path(fastaoc.__file__).parent, tmp_path / "source" / "fastaoc")
     assert probe(folder, PYTHONPATH=copy.parent).startswith("359")
-    helper = copy / "native" / "calling.py"
+    helper = copy / "jit" / "arena.py"
     helper.write_text(helper.read_text().replace("return part1 |", "return part1 + 1 |"))
     assert probe(folder, PYTHONPATH=copy.parent) == "360 True"
 
@@ -167,7 +168,7 @@ def test_warmup_leaves_nothing_to_compile(warm_cache):
     assert str(ROOT / "build" / "test-cache") in warm_cache.stdout
     code = """
         from fastaoc import explain, generate, solve
-        from fastaoc.native import notice
+        from fastaoc.jit import notice
         notice.announce_compiling = lambda: print("compiling")
         for name in ("2020/5", "2023/16", "2024/6"):
             explain(generate(name))

@@ -2,10 +2,10 @@
 
 import pytest
 
-from fastaoc.native.protocol import CAPACITY, unpack
-from fastaoc.native.scratch import Scratch
 from fastaoc.puzzles import PUZZLES
-from fastaoc.puzzles.engines import solver_of
+from fastaoc.runtime.protocol import CAPACITY, unpack
+from fastaoc.runtime.scratch import Scratch
+from fastaoc.solver.engines import solver_of
 from support import python
 from trials import check_fuzz, fuzzed, outcome
 
@@ -31,8 +31,8 @@ def test_with_bounds_checks():
 def test_bounds_checks_cover_spans():
     code = """
         import numpy as np
-        from fastaoc.native.kernels import entry
-        from fastaoc.native.spans import span_at
+        from fastaoc.jit.decorators import entry
+        from fastaoc.jit.spans import span_at
 
         read = entry(lambda address, index: span_at(address, np.uint8, 4)[index])
         memory = np.zeros(8, np.uint8)

@@ -3,11 +3,11 @@
 The names in `__all__` are the public interface. Every submodule is private.
 """
 
-from fastaoc.batches import solve_many
-from fastaoc.explaining import explain
-from fastaoc.generating import generate
 from fastaoc.model import Answer, InputError
-from fastaoc.solving import solve
+from fastaoc.puzzles.samples import generate
+from fastaoc.solver.batches import solve_many
+from fastaoc.solver.explanation import explain
+from fastaoc.solver.single import solve
 
 __all__ = ["Answer", "InputError", "explain", "generate", "solve", "solve_many"]
 __version__ = "0.1.0"

@@ -1,7 +1,7 @@
 """The plugin that advent-of-code-data's runner finds under the name `fastaoc`."""
 
 from fastaoc.puzzles import PUZZLES
-from fastaoc.solving import solve
+from fastaoc.solver.single import solve
 
 
 def solve_for_aocd(year: int, day: int, data: str) -> tuple[int | None, int | None]:

@@ -6,10 +6,10 @@ from typing import Any
 
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from fastaoc.bench.figures import duration, rounded
+from fastaoc.bench.estimates import duration, rounded
 from fastaoc.bench.record import GROWTH, Row, Run, Table
 from fastaoc.bench.reports import title_of
-from fastaoc.drawing.figures import new_figure, render
+from fastaoc.drawing.canvas import new_figure, render
 from fastaoc.drawing.palette import BLUE, GREEN, ORANGE, SERIES
 
 ENGINE_COLOURS = {"python": "#8A8A8A", "direct": ORANGE, "tuned": BLUE}

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from fastaoc import generate, solve
 from fastaoc.bench.contenders import Case, Contender
-from fastaoc.bench.racing import timed
-from fastaoc.puzzles.puzzle import Puzzle
+from fastaoc.bench.rounds import timed
+from fastaoc.puzzles.definition import Puzzle
 
 SURE_GROWTH = 1.0  # time as a power of the input's size: nobody does better,
 WORST_GROWTH = 2.0  # and a plain search for each candidate does no worse

@@ -12,9 +12,9 @@ from typing import Any
 
 from fastaoc import __version__
 from fastaoc.model import InputError
-from fastaoc.native.threads import available
-from fastaoc.reading.lines import decode
-from fastaoc.reading.sources import read_file
+from fastaoc.runtime.forks import available
+from fastaoc.solver.data import read_file
+from fastaoc.text.lines import decode
 
 FORMAT, VERSION = "fastaoc-bench", 1
 OK, WRONG, LEFT_OUT = "ok", "wrong", "left out"

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Sequence
 
-from fastaoc.bench.figures import duration, rounded
+from fastaoc.bench.estimates import duration, rounded
 from fastaoc.bench.record import GROWTH, OK, PROCESS, WARM, Row, Run, Table
 from fastaoc.puzzles import PUZZLES
 

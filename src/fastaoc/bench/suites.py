@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from fastaoc import generate, solve
 from fastaoc.bench import contenders, processes
 from fastaoc.bench.contenders import BASELINE, Case, Contender
-from fastaoc.bench.figures import duration
+from fastaoc.bench.estimates import duration
 from fastaoc.bench.forecast import Forecast
-from fastaoc.bench.racing import LARGEST_SHARE, race
 from fastaoc.bench.record import GROWTH, LEFT_OUT, PROCESS, WARM, Row, Table
-from fastaoc.native.fingerprint import digest
-from fastaoc.puzzles.puzzle import Puzzle
+from fastaoc.bench.rounds import LARGEST_SHARE, race
+from fastaoc.puzzles.definition import Puzzle
+from fastaoc.runtime.fingerprint import digest
 
 GENERATED_INPUTS = 24  # too many for a branch predictor to learn
 MOST_GENERATED_BYTES = 1 << 21
@@ -105,7 +105,7 @@ class Suite:
 
     def _excuse(self, table: Table, puzzle: Puzzle, entrant: Contender) -> str | None:
         """Why the entrant stays out. At the official size, everybody gets at least one call."""
-        official = puzzle.module("generating").text_size(puzzle.official_size)
+        official = puzzle.module("generator").text_size(puzzle.official_size)
         # The tuned engine has run already, to find the answers, and other programs time out.
         exempt = entrant.name.startswith("tuned") or (
             table.kind == PROCESS and entrant.name != BASELINE

@@ -9,22 +9,24 @@ from argparse import Namespace
 from collections import defaultdict
 from contextlib import redirect_stdout
 
-from fastaoc.bench import comparing, record, reports, suites
+from fastaoc.bench import changes as comparing
+from fastaoc.bench import record, reports, suites
 from fastaoc.bench.contenders import load_function
 from fastaoc.bench.processes import Program
 from fastaoc.bench.record import GROWTH, PROCESS, WARM, WRONG, Run
-from fastaoc.cli import options, saving
+from fastaoc.cli import options
 from fastaoc.cli.bench_options import FORMATS, configure
-from fastaoc.cli.finding import find_inputs
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.sifting import why_foreign
 from fastaoc.cli.terminal import CommandError, complain, printable, say
-from fastaoc.drawing import figures
-from fastaoc.generating import check_size
+from fastaoc.drawing import canvas as figures
+from fastaoc.files import output as saving
+from fastaoc.files.folders import find_inputs
 from fastaoc.model import InputError
-from fastaoc.native.threads import available
 from fastaoc.puzzles import PUZZLES
-from fastaoc.solving import blame, prepare
+from fastaoc.puzzles.samples import check_size
+from fastaoc.runtime.forks import available
+from fastaoc.solver.single import blame, prepare
 
 __all__ = ["configure", "execute"]
 

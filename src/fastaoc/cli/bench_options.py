@@ -7,7 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from functools import partial
 
 from fastaoc.cli import options
-from fastaoc.drawing.figures import image_format
+from fastaoc.drawing.canvas import image_format
 from fastaoc.puzzles import PUZZLES
 
 FORMATS = ("table", "json", "csv", "markdown")

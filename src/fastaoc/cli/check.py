@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import groupby
 
-from fastaoc.batches import solve_many
 from fastaoc.cli import options
-from fastaoc.cli.answers_csv import Listed, read_answers
-from fastaoc.cli.finding import Found
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import CommandError, complain, printable, say
+from fastaoc.files.answers_csv import Listed, read_answers
+from fastaoc.files.folders import Found
 from fastaoc.model import Answer, InputError
+from fastaoc.solver.batches import solve_many
 
 EXAMPLES = """\
 The CSV has the columns file, puzzle, part1 and part2. Paths are relative to it, and an empty cell

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.saving import check_writable, save
 from fastaoc.cli.terminal import CommandError, counted, say
-from fastaoc.generating import check_size, generate
+from fastaoc.files.output import check_writable, save
 from fastaoc.puzzles import PUZZLES, named
+from fastaoc.puzzles.samples import check_size, generate
 
 EXAMPLES = """\
 examples:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import time
 from typing import IO, TYPE_CHECKING
 
-from fastaoc.batches import solve_many
-from fastaoc.cli.finding import STDIN, Found, is_batch
+from fastaoc.cli.formats import Rows
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.rows import Rows
 from fastaoc.cli.terminal import complain, say
+from fastaoc.files.folders import STDIN, Found, is_batch
 from fastaoc.model import Answer, InputError
-from fastaoc.solving import OUT_OF_MEMORY, solve
+from fastaoc.solver.batches import solve_many
+from fastaoc.solver.single import OUT_OF_MEMORY, solve
 
 if TYPE_CHECKING:
     from argparse import Namespace

@@ -5,16 +5,17 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import IO
 
-from fastaoc.cli import options, saving
-from fastaoc.cli.finding import STDIN, Found
+from fastaoc.cli import options
 from fastaoc.cli.terminal import CommandError
-from fastaoc.drawing import figures
-from fastaoc.explaining import examine
+from fastaoc.drawing import canvas as figures
+from fastaoc.files import output as saving
+from fastaoc.files.folders import STDIN, Found
 from fastaoc.model import Answer
 from fastaoc.puzzles import PUZZLES
 from fastaoc.puzzles.headings import ARROWS, NAMES
 from fastaoc.puzzles.picture import Findings
-from fastaoc.reading.sources import read_descriptor
+from fastaoc.solver.data import read_descriptor
+from fastaoc.solver.explanation import examine
 
 FORMATS = ("text", "json")
 HEADINGS = {
@@ -120,6 +121,6 @@ def write(answer: Answer, findings: Findings, form: str, out: IO[str]) -> None:
         lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items()]
         out.write("{\n" + ",\n".join(lines) + "\n}\n")
     else:
-        from fastaoc.drawing import text
+        from fastaoc.drawing import glyphs as text
 
         text.draw(findings.picture(), heading_of(answer), out)

@@ -1,10 +1,10 @@
 """Tell a damaged input of ours from the other files in someone's Advent of Code repository."""
 
-from fastaoc.cli.naming import naming_of
+from fastaoc.files.paths import naming_of
 from fastaoc.puzzles import PUZZLES
-from fastaoc.puzzles.puzzle import Puzzle
-from fastaoc.reading.lines import decode, failed_download, split_lines
-from fastaoc.reading.rules import Rules
+from fastaoc.puzzles.definition import Puzzle
+from fastaoc.text.lines import decode, failed_download, split_lines
+from fastaoc.text.rules import Rules
 
 SAMPLE_BYTES = 1 << 18
 MOST_LINES_AROUND = 4

@@ -5,9 +5,10 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 
-from fastaoc.cli import options, rows
-from fastaoc.cli.finding import STDIN, Found, find_inputs, is_batch
+from fastaoc.cli import formats as rows
+from fastaoc.cli import options
 from fastaoc.cli.running import Run
+from fastaoc.files.folders import STDIN, Found, find_inputs, is_batch
 
 FORMATS = ("table", "json", "jsonl", "csv")
 EXAMPLES = """\
@@ -45,7 +46,7 @@ def execute(arguments: Namespace) -> int:
     began, found = time.perf_counter(), find_inputs(arguments.paths)
     if arguments.output is None:
         return Run(arguments, found, choose_rows(arguments, found), sys.stdout).finish(began)
-    from fastaoc.cli import saving
+    from fastaoc.files import output as saving
 
     saving.check_target(arguments, arguments.output, arguments.paths)
     with saving.spool() as spool:

@@ -8,10 +8,10 @@ from functools import partial
 from fastaoc import explain, generate, solve
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import CommandError, printable, say
-from fastaoc.native import cache, notice
+from fastaoc.jit import cache, notice
 from fastaoc.puzzles import PUZZLES
-from fastaoc.puzzles.engines import solver_of
-from fastaoc.puzzles.puzzle import Puzzle
+from fastaoc.puzzles.definition import Puzzle
+from fastaoc.solver.engines import solver_of
 
 EXAMPLES = """\
 Prints the cache's folder, which FASTAOC_CACHE_DIR overrides. The code is compiled for this

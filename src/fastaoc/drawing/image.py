@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
-from fastaoc.drawing.figures import new_figure, render
+from fastaoc.drawing.canvas import new_figure, render
 from fastaoc.drawing.palette import BLUE, PALETTE, VERMILION, legend_of
 from fastaoc.puzzles.picture import Mark, Panel, Picture
 

@@ -1,7 +1,7 @@
 """The table of puzzles."""
 
 from fastaoc.puzzles import beams, boarding, patrol
-from fastaoc.puzzles.puzzle import Puzzle
+from fastaoc.puzzles.definition import Puzzle
 
 PUZZLES = {puzzle.name: puzzle for puzzle in (boarding.PUZZLE, beams.PUZZLE, patrol.PUZZLE)}
 

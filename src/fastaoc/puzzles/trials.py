@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastaoc.native import threads as policy
+from fastaoc.runtime import forks as policy
 
 Grid: TypeAlias = NDArray[np.uint8]
 Numbers: TypeAlias = NDArray[np.int32]

@@ -7,8 +7,8 @@ Part 1 counts the tiles lit by a beam that enters the top-left tile heading righ
 most tiles lit by a beam that enters any edge tile heading inward.
 """
 
-from fastaoc.puzzles.puzzle import Puzzle
-from fastaoc.reading.rules import Rules
+from fastaoc.puzzles.definition import Puzzle
+from fastaoc.text.rules import Rules
 
 PUZZLE = Puzzle(
     name="2023/16",

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from fastaoc.jit.decorators import entry, parallel_entry, prange
+from fastaoc.jit.spans import take_ticket
 from fastaoc.model import Parts
-from fastaoc.native.kernels import entry, parallel_entry, prange
-from fastaoc.native.spans import take_ticket
 from fastaoc.puzzles.beams.shining import BAR, DASH, darken, edge_entry, list_length, shine
 from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 

@@ -6,7 +6,7 @@ search lists the tiles that it lights, so that only those need cleaning afterwar
 
 import numpy as np
 
-from fastaoc.native.kernels import kernel
+from fastaoc.jit.decorators import kernel
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, STEPS_ACROSS, STEPS_DOWN, UP
 from fastaoc.puzzles.trials import Grid, Numbers
 

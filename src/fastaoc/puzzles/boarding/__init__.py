@@ -10,8 +10,8 @@ exactly one. Passes may repeat.
 import re
 
 from fastaoc.model import Parts
-from fastaoc.puzzles.puzzle import Puzzle
-from fastaoc.reading.rules import Rules
+from fastaoc.puzzles.definition import Puzzle
+from fastaoc.text.rules import Rules
 
 SEATS = 1024
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from fastaoc.jit.decorators import entry
 from fastaoc.model import Parts
-from fastaoc.native.kernels import entry
 from fastaoc.puzzles.boarding import SEATS, parts
 from fastaoc.puzzles.trials import Grid, Numbers
 

@@ -12,13 +12,13 @@ beforehand, since a pass starts with its highest digit.
 
 import numpy as np
 
-from fastaoc.native import protocol
-from fastaoc.native.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
-from fastaoc.native.calling import SOLVER_ARGUMENTS, Text, leave_evidence, pack, slots_at, text_at
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after
-from fastaoc.native.vectors import VECTOR_BYTES, as_bits, load, load_rest, repeated, reverse, store
+from fastaoc.jit.arena import SOLVER_ARGUMENTS, Text, leave_evidence, pack, slots_at, text_at
+from fastaoc.jit.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, span_after
+from fastaoc.jit.vectors import VECTOR_BYTES, as_bits, load, load_rest, repeated, reverse, store
 from fastaoc.puzzles.boarding import SEATS
+from fastaoc.runtime import protocol
 
 ARGUMENTS = SOLVER_ARGUMENTS
 

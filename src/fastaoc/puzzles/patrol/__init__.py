@@ -8,8 +8,8 @@ the cells, her start excepted, where one more obstruction would trap her in a lo
 leaves the unchanged map, part 1 is the cells she covers and part 2 has no answer.
 """
 
-from fastaoc.puzzles.puzzle import Puzzle
-from fastaoc.reading.rules import Rules
+from fastaoc.puzzles.definition import Puzzle
+from fastaoc.text.rules import Rules
 
 NEVER_LEAVES = "no part 2: the guard never leaves the unchanged map"
 

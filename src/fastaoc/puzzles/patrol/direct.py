@@ -6,9 +6,9 @@ cleans only those, so a candidate costs no more than its own steps.
 
 import numpy as np
 
+from fastaoc.jit.decorators import entry, kernel, parallel_entry, prange
+from fastaoc.jit.spans import take_ticket
 from fastaoc.model import Parts
-from fastaoc.native.kernels import entry, kernel, parallel_entry, prange
-from fastaoc.native.spans import take_ticket
 from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN
 from fastaoc.puzzles.patrol import NEVER_LEAVES
 from fastaoc.puzzles.patrol.start import find_start

@@ -14,8 +14,7 @@
 The evidence is the count of lit tiles for each entry.
 """
 
-from fastaoc.native import protocol
-from fastaoc.native.calling import (
+from fastaoc.jit.arena import (
     SOLVER_ARGUMENTS,
     Text,
     fits,
@@ -25,9 +24,9 @@ from fastaoc.native.calling import (
     text_at,
     threads_offered,
 )
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span
-from fastaoc.native.vectors import Vector
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span
+from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.beams.shining import BACKSLASH, BAR, DASH, SLASH
 from fastaoc.puzzles.beams.tuned.contraption import DEVICES, LEADERS, Contraption, assemble, lay_out
 from fastaoc.puzzles.beams.tuned.devices import count_all
@@ -39,7 +38,8 @@ from fastaoc.puzzles.beams.tuned.searching import (
     behind_shares,
     most_lit_tiles,
 )
-from fastaoc.puzzles.scanning import bitmap_after, mark, measure, trimmed_size
+from fastaoc.puzzles.scan import bitmap_after, mark, measure, trimmed_size
+from fastaoc.runtime import protocol
 
 ARGUMENTS = SOLVER_ARGUMENTS
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import choose
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, copy, prefetch, span_after, subspan
+from fastaoc.jit.bits import choose
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, copy, prefetch, span_after, subspan
 from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, OPPOSITE, Devices, device_of, port
 from fastaoc.puzzles.headings import DOWN, HEADINGS, UP
 

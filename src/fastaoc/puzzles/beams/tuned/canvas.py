@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import WORD, choose, count_ones
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after
-from fastaoc.puzzles.scanning import Shape
+from fastaoc.jit.bits import WORD, choose, count_ones
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, span_after
+from fastaoc.puzzles.scan import Shape
 
 SIDE = 8
 TOP_ROW = 0xFF

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import choose
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, fill, prefetch, span_after, subspan
+from fastaoc.jit.bits import choose
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, fill, prefetch, span_after, subspan
 from fastaoc.puzzles.beams.tuned.arms import ARMS, Arms
 
 # Without a cap, weights could double at every step. It is the input limit, written out because

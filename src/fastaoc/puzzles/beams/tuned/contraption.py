@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.calling import Text
-from fastaoc.native.kernels import kernel
-from fastaoc.native.protocol import MEMO
-from fastaoc.native.spans import Span, span_after
+from fastaoc.jit.arena import Text
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, span_after
 from fastaoc.puzzles.beams.tuned.arms import Arms, arms_after, trace
 from fastaoc.puzzles.beams.tuned.components import Components, components_after, condense
 from fastaoc.puzzles.beams.tuned.devices import (
@@ -17,7 +16,8 @@ from fastaoc.puzzles.beams.tuned.devices import (
     devices_after,
     link,
 )
-from fastaoc.puzzles.scanning import Shape, list_places
+from fastaoc.puzzles.scan import Shape, list_places
+from fastaoc.runtime.protocol import MEMO
 
 DEVICES, LEADERS = MEMO, MEMO + 1  # the slots that carry two counts from `solve` to the threads
 

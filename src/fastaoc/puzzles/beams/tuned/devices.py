@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import choose, divide
-from fastaoc.native.calling import Text
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after
+from fastaoc.jit.arena import Text
+from fastaoc.jit.bits import choose, divide
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, span_after
 from fastaoc.puzzles.beams.tuned.canvas import spot
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
-from fastaoc.puzzles.scanning import BURST, Shape
+from fastaoc.puzzles.scan import BURST, Shape
 
 # A mirror joins its sides in pairs, and exclusive or with its twist gives a side's partner.
 NO_MIRROR = 0

@@ -5,9 +5,9 @@ It is on a crowded grid whose beams do not spread, such as one of mirrors only.
 
 import numpy as np
 
-from fastaoc.native.calling import Text, array_at
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, address_of, fill, span_after
+from fastaoc.jit.arena import Text, array_at
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, address_of, fill, span_after
 from fastaoc.puzzles.beams.shining import darken, edge_entry, list_length, shine
 from fastaoc.puzzles.beams.tuned.contraption import Contraption
 from fastaoc.puzzles.beams.tuned.searching import TOO_LONG

@@ -7,8 +7,8 @@ only if its weight leaves room to beat the best entry so far.
 
 from typing import NamedTuple
 
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, skip_copies
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, skip_copies
 from fastaoc.puzzles.beams.tuned.contraption import Contraption
 from fastaoc.puzzles.beams.tuned.devices import count_all, post
 from fastaoc.puzzles.beams.tuned.trail import (

@@ -3,12 +3,12 @@
 Only integers enter the prange loop, since Numba cannot pass it nested tuples.
 """
 
-from fastaoc.native.bits import signed
-from fastaoc.native.calling import pack, slots_at, text_at
-from fastaoc.native.kernels import kernel, parallel_entry, prange
+from fastaoc.jit.arena import pack, slots_at, text_at
+from fastaoc.jit.bits import signed
+from fastaoc.jit.decorators import kernel, parallel_entry, prange
 from fastaoc.puzzles.beams.tuned.contraption import DEVICES, LEADERS, Contraption, lay_out
 from fastaoc.puzzles.beams.tuned.searching import NO_LIMIT, Search, most_lit_tiles
-from fastaoc.puzzles.scanning import bitmap_after, measure, trimmed_size
+from fastaoc.puzzles.scan import bitmap_after, measure, trimmed_size
 
 
 @kernel

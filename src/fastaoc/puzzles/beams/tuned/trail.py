@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import choose
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, fill, prefetch, span_after
+from fastaoc.jit.bits import choose
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, fill, prefetch, span_after
 from fastaoc.puzzles.beams.tuned.arms import ARMS, UNPAINTED, Arms
 from fastaoc.puzzles.beams.tuned.canvas import Canvas, Coat, canvas_after, paint_straight, wipe
 from fastaoc.puzzles.beams.tuned.devices import NO_MIRROR, Devices, device_of
 from fastaoc.puzzles.headings import RIGHT
-from fastaoc.puzzles.scanning import Shape
+from fastaoc.puzzles.scan import Shape
 
 FORESIGHT = 4  # arms
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import choose
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, fill, span_after
+from fastaoc.jit.bits import choose
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, fill, span_after
 from fastaoc.puzzles.beams.tuned.components import Components
 
 NONE = 2**32 - 1

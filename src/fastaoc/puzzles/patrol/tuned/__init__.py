@@ -13,8 +13,7 @@
 The evidence is the route's `marks`, and her last place and heading.
 """
 
-from fastaoc.native import protocol
-from fastaoc.native.calling import (
+from fastaoc.jit.arena import (
     SOLVER_ARGUMENTS,
     fits,
     leave_evidence,
@@ -23,14 +22,13 @@ from fastaoc.native.calling import (
     text_at,
     threads_offered,
 )
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span
-from fastaoc.native.vectors import Vector
-from fastaoc.puzzles.patrol.tuned.numbering import count_bumps
-from fastaoc.puzzles.patrol.tuned.on_foot import TOO_LONG, count_traps_on_foot
-from fastaoc.puzzles.patrol.tuned.survey import OBSTACLES, Survey, grow_forest, lay_out
-from fastaoc.puzzles.patrol.tuned.sweeping import behind_threads, count_traps
-from fastaoc.puzzles.patrol.tuned.walking import (
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span
+from fastaoc.jit.vectors import Vector
+from fastaoc.puzzles.patrol.tuned.bands import behind_threads, count_traps
+from fastaoc.puzzles.patrol.tuned.detours import TOO_LONG, count_traps_on_foot
+from fastaoc.puzzles.patrol.tuned.forest import count_bumps
+from fastaoc.puzzles.patrol.tuned.route import (
     LOOPS,
     NO_GUARD,
     OBSTACLE,
@@ -40,7 +38,9 @@ from fastaoc.puzzles.patrol.tuned.walking import (
     find_guard,
     walk,
 )
-from fastaoc.puzzles.scanning import bitmap_after, mark, measure, trimmed_size
+from fastaoc.puzzles.patrol.tuned.survey import OBSTACLES, Survey, grow_forest, lay_out
+from fastaoc.puzzles.scan import bitmap_after, mark, measure, trimmed_size
+from fastaoc.runtime import protocol
 
 ARGUMENTS = SOLVER_ARGUMENTS
 LAST_PLACE, LAST_HEADING = protocol.MEMO, protocol.MEMO + 1

@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import WORD, choose, count_ones, divide, ones_below
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, span_after
+from fastaoc.jit.bits import WORD, choose, count_ones, divide, ones_below
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, span_after
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
-from fastaoc.puzzles.scanning import BURST, Shape, list_places
+from fastaoc.puzzles.scan import BURST, Shape, list_places
 
 # Tables by row or by column also cover the lines just outside the map, so line i is at MARGIN + i.
 MARGIN = 1

@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.kernels import kernel
-from fastaoc.native.spans import Span, fill, span_after
-from fastaoc.native.vectors import last_lane, load, repeated, running_total, store
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, fill, span_after
+from fastaoc.jit.vectors import last_lane, load, repeated, running_total, store
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, bump, in_row, post
-from fastaoc.puzzles.patrol.tuned.numbering import Forest
+from fastaoc.puzzles.patrol.tuned.forest import Forest
 
 LANES = 16
 

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.native.bits import WORD
-from fastaoc.native.calling import Text
-from fastaoc.native.kernels import kernel
-from fastaoc.native.protocol import MEMO
-from fastaoc.native.spans import Span, span_after
+from fastaoc.jit.arena import Text
+from fastaoc.jit.bits import WORD
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, span_after
 from fastaoc.puzzles.patrol.tuned.bumps import (
     Obstacles,
     count_posts,
@@ -17,14 +16,15 @@ from fastaoc.puzzles.patrol.tuned.bumps import (
     locate,
     obstacles_after,
 )
-from fastaoc.puzzles.patrol.tuned.numbering import (
+from fastaoc.puzzles.patrol.tuned.forest import (
     Forest,
     forest_after,
     line_up,
     number_bumps,
     weigh_bumps,
 )
-from fastaoc.puzzles.scanning import Shape, bitmap_after
+from fastaoc.puzzles.scan import Shape, bitmap_after
+from fastaoc.runtime.protocol import MEMO
 
 OBSTACLES = MEMO  # the slot that carries their number from `solve` to the threads
 

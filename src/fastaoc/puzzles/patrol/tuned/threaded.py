@@ -4,16 +4,16 @@ These are the steps of `grow_forest` and the sweep, each shared out as far as it
 integers enter a prange loop, since Numba cannot pass it nested tuples.
 """
 
-from fastaoc.native import protocol
-from fastaoc.native.bits import signed
-from fastaoc.native.calling import pack, slots_at, text_at
-from fastaoc.native.kernels import kernel, parallel_entry, prange
+from fastaoc.jit.arena import pack, slots_at, text_at
+from fastaoc.jit.bits import signed
+from fastaoc.jit.decorators import kernel, parallel_entry, prange
+from fastaoc.puzzles.patrol.tuned.bands import count_traps
 from fastaoc.puzzles.patrol.tuned.bumps import link_along_columns, link_along_rows, locate
-from fastaoc.puzzles.patrol.tuned.numbering import line_up, number_bumps, weigh_bumps
+from fastaoc.puzzles.patrol.tuned.forest import line_up, number_bumps, weigh_bumps
+from fastaoc.puzzles.patrol.tuned.route import LEAVES, Lab, find_guard, walk
 from fastaoc.puzzles.patrol.tuned.survey import OBSTACLES, Survey, lay_out
-from fastaoc.puzzles.patrol.tuned.sweeping import count_traps
-from fastaoc.puzzles.patrol.tuned.walking import LEAVES, Lab, find_guard, walk
-from fastaoc.puzzles.scanning import measure, trimmed_size
+from fastaoc.puzzles.scan import measure, trimmed_size
+from fastaoc.runtime import protocol
 
 BANDS_PER_THREAD = 12
 

@@ -1,0 +1,1 @@
+"""Folders of inputs, the answers CSV, and the files that commands write."""

@@ -1,0 +1,126 @@
+"""The route and the obstructions behind the answers, and the walk with one obstruction."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastaoc.model import Parts
+from fastaoc.puzzles.headings import ARROWS, NAMES, glyph_of, names_in
+from fastaoc.puzzles.patrol import PUZZLE
+from fastaoc.puzzles.patrol.marks import HEADING_BITS, TRAP
+from fastaoc.puzzles.patrol.start import find_start
+from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin, cell_at, cell_index
+from fastaoc.solver.engines import gather_evidence
+
+# In a panel a cell is the bitmask of her headings there, or one of these, or LOOP plus a bitmask.
+OBSTACLE, OBSTRUCTION, LOOP = 16, 17, 32
+MARKS = {
+    0: Mark(".", "blank", "not visited"),
+    OBSTACLE: Mark("#", "solid", "obstacle"),
+    **{bits: Mark(glyph_of(bits), "path", "route") for bits in range(1, 16)},
+    OBSTRUCTION: Mark("O", "finding", "an obstruction here makes a loop"),
+    **{LOOP + bits: Mark(glyph_of(bits), "finding", "loop", "*") for bits in range(1, 16)},
+}
+
+
+class Stand(NamedTuple):
+    """The guard at one moment. Her cell is numbered in reading order."""
+
+    cell: int
+    heading: int
+
+
+class Patrol(NamedTuple):
+    parts: Parts
+    text: bytes
+    width: int
+    marks: NDArray[np.uint8]  # by cell
+    start: Stand
+    end: Stand  # where she leaves, or some point of her loop
+    obstruction: int | None = None
+
+    @property
+    def leaves(self) -> bool:
+        return self.parts[1] is not None
+
+    def evidence(self) -> dict[str, Any]:
+        visited = np.flatnonzero(self.marks)
+        names = [names_in(bits) for bits in range(HEADING_BITS + 1)]
+        headings = [names[bits].copy() for bits in (self.marks[visited] & HEADING_BITS).tolist()]
+        route = zip(self._cells(self.marks), headings, strict=True)
+        found = {
+            "start": self._describe(self.start),
+            "exit": self._describe(self.end) if self.leaves else None,
+            "route": [{"cell": cell, "headings": listed} for cell, listed in route],
+            "loop": self._cells(self._loop()),
+        }
+        if self.obstruction is None:
+            return {**found, "obstructions": self._cells(self.marks & TRAP)}
+        return {"obstruction": cell_at(self.obstruction, self.width), **found}
+
+    def picture(self) -> Picture:
+        cells, loop = self.marks & HEADING_BITS, self._loop()
+        cells[loop != 0] |= LOOP
+        cells[np.frombuffer(self.text.replace(b"\n", b""), np.uint8) == ord("#")] = OBSTACLE
+        pins = [self._pin(self.start.cell, "S", f"start, heading {NAMES[self.start.heading]}")]
+        if self.leaves:
+            way_out = f"way out, heading {NAMES[self.end.heading]}"
+            is_trap = self.obstruction is None and self.marks[self.end.cell] & TRAP
+            pins.append(self._pin(self.end.cell, "O" if is_trap else "E", way_out))
+        if self.obstruction is None:
+            cells[self.marks & TRAP != 0] = OBSTRUCTION
+        else:
+            pins.append(self._pin(self.obstruction, "X", "the obstruction"))
+        return Picture([Panel(self._title(), self.width, cells.tobytes(), MARKS, pins)])
+
+    def obstruct(self, row: int, column: int) -> "Patrol":
+        """The walk with an obstruction at that cell. Raises ValueError if none can stand there."""
+        cell = cell_index(row, column, self.width, len(self.marks) // self.width)
+        if cell == self.start.cell:
+            raise ValueError(f"the guard starts at {row},{column}")
+        if self.text[cell + row - 1] == ord("#"):
+            raise ValueError(f"there is an obstacle at {row},{column} already")
+        return examine(self._text_with({cell: "#"}))._replace(obstruction=cell)
+
+    def _title(self) -> str:
+        ending = "leaves" if self.leaves else "is caught in a loop"
+        walk = f"she visits {self.parts[0]} of the cells and {ending}"
+        if self.obstruction is None:
+            return f"On the unchanged map {walk}"
+        return "With an obstruction at {},{} {}".format(
+            *cell_at(self.obstruction, self.width), walk
+        )
+
+    def _loop(self) -> NDArray[np.uint8]:
+        """A guard who starts on the loop walks nothing else."""
+        if self.leaves:
+            return np.zeros_like(self.marks)
+        moved = {self.start.cell: "."} | {self.end.cell: ARROWS[self.end.heading]}
+        return examine(self._text_with(moved)).marks
+
+    def _text_with(self, tiles: dict[int, str]) -> bytes:
+        text = bytearray(self.text)
+        for cell, tile in tiles.items():
+            text[cell + cell // self.width] = ord(tile)
+        return bytes(text)
+
+    def _cells(self, mask: NDArray[np.integer]) -> list[list[int]]:
+        cells: list[list[int]] = (np.argwhere(mask.reshape(-1, self.width)) + 1).tolist()
+        return cells
+
+    def _describe(self, stand: Stand) -> dict[str, Any]:
+        return {"cell": cell_at(stand.cell, self.width), "heading": NAMES[stand.heading]}
+
+    def _pin(self, cell: int, glyph: str, label: str) -> Pin:
+        row, column = divmod(cell, self.width)
+        return Pin(row, column, Mark(glyph, "focus", f"{label}, at {row + 1},{column + 1}"))
+
+
+def examine(text: bytes) -> Patrol:
+    parts, route, (last_place, last_heading) = gather_evidence(PUZZLE, text)
+    stride = text.index(b"\n") + 1
+    marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].flatten()
+    start = Stand(*find_start(text))
+    end = Stand(last_place - last_place // stride, last_heading)
+    return Patrol(parts, text, stride - 1, marks, start, end)

@@ -1,0 +1,106 @@
+r"""Read a grid straight from its text, 64 bytes at a time, and check it on the way.
+
+The text is not copied. A cell's *place* is its offset in the text, so the cell below is one
+*stride* further on, whether lines end in LF or in CRLF:
+
+    ..#.\n      width 4, stride 5
+    #...\n      the marked places are 2 and 5
+
+The text is clean if every line ends where it should, and there are width * height tiles.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.jit.arena import Text, text_at
+from fastaoc.jit.bits import WORD, count_ones, divide, lowest_one
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, span_after
+from fastaoc.jit.vectors import Vector, as_bits, load, load_rest
+
+LF, CR, EMPTY = b"\n\r."
+BURST = 8  # places written at a time; the list has room for that many more
+
+
+class Shape(NamedTuple):
+    width: int
+    height: int
+    stride: int
+
+
+@kernel
+def block_at(text: Text, start: int) -> Vector:
+    return load(text, start) if start + WORD <= len(text) else load_rest(text, start)
+
+
+@kernel
+def trimmed_size(address: int, size: int) -> int:
+    """The text's size without the last line end, and without empty lines behind it."""
+    text = text_at(address, size)
+    while size > 0 and text[size - 1] in (LF, CR):
+        size -= 1
+    return size
+
+
+@kernel
+def first_line_feed(text: Text) -> int:
+    for start in range(0, len(text), WORD):
+        line_feeds = as_bits(block_at(text, start) == LF)
+        if line_feeds:
+            return int(start + lowest_one(line_feeds))
+    return len(text)
+
+
+@kernel
+def measure(text: Text) -> Shape:
+    """The grid's shape, going by its first line. The height is 0 if other lines disagree.
+
+    The last line has no line end.
+    """
+    line_feed = first_line_feed(text)
+    crlf = 0 < line_feed < len(text) and text[line_feed - 1] == CR
+    width, stride = line_feed - crlf, line_feed + 1
+    ended = divide(len(text), stride)
+    regular = width > 0 and len(text) == ended * stride + width
+    for row in range(ended):
+        regular &= text[row * stride + line_feed] == LF
+        regular &= text[row * stride + width] == (CR if crlf else LF)
+    return Shape(width, ended + 1 if regular else 0, stride)
+
+
+@kernel
+def bitmap_after(previous: Span, text: Text) -> Span:
+    """One bit for each place, and for the place just behind the text."""
+    bitmap: Span = span_after(previous, np.int64, len(text) // WORD + 1)
+    return bitmap
+
+
+@kernel
+def mark(text: Text, bitmap: Span, wanted: Callable[[Vector], Vector]) -> tuple[int, int]:
+    """Set the bit of each wanted tile. Returns how many there are, and how many empty ones."""
+    marked, empty = 0, 0
+    bitmap[len(bitmap) - 1] = 0
+    for word in range((len(text) + WORD - 1) // WORD):
+        tiles = block_at(text, word * WORD)
+        bitmap[word] = as_bits(wanted(tiles))
+        marked += count_ones(bitmap[word])
+        empty += count_ones(as_bits(tiles == EMPTY))
+    return marked, empty
+
+
+@kernel
+def list_places(bitmap: Span, places: Span) -> None:
+    """Writing too many and then stepping back is cheaper than a loop of unpredictable length."""
+    listed = 0
+    for word in range(len(bitmap)):
+        bits, end = bitmap[word], listed + count_ones(bitmap[word])
+        while True:
+            for index in range(BURST):
+                places[listed + index] = word * WORD + lowest_one(bits)
+                bits &= bits - 1
+            listed += BURST
+            if listed >= end:
+                break
+        listed = end

@@ -1,0 +1,1 @@
+"""What running a compiled kernel takes, with the standard library only."""
