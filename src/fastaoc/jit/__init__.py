@@ -1,23 +1,23 @@
-"""All Numba policy, so that the puzzles' kernels can be plain loops.
+"""All that touches Numba's or llvmlite's insides, so that the puzzles' kernels can be plain loops.
 
-For writing kernels (these import Numba):
+For writing kernels:
 
-    kernels     the decorators
-    spans       views of lent memory
-    vectors     SIMD values
-    bits        bit counting
-    calling     the kernel's side of `protocol`
-    plain_loops what LLVM may not do to a loop
-    batch_loop  many inputs in one native call
+    decorators    what makes a function a kernel
+    spans         tables in lent memory
+    arena         where the tables come from, and how a kernel ends
+    vectors       SIMD values
+    bits          bit counting
+    crew          prange, for whichever kernel has work to share out
 
-For running them (standard library only):
+For compiling them:
 
-    protocol    what Python and a tuned kernel agree on
-    solver      call a tuned kernel
-    scratch     the memory that it borrows (`free_memory` bounds it)
-    loading     get its machine code, by the quickest way that works
-    image       map stored machine code (`linking` makes it)
-    cache       the one policy for everything stored (`fingerprint` keys it)
-    threads     when prange may run, and fork safety
-    notice      the message that compiling has begun
+    pipeline      from Python to LLVM IR
+    machine_code  from IR to an object file, for a library or for this process
+    cache         what this process compiled, kept for the next
+    notice        the message that compiling has begun
+
+And two small kernels that belong to no puzzle:
+
+    dispatch      find each input's solver, for one input or for many
+    processor     ask an x86 processor what it can do
 """

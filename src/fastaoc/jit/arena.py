@@ -1,83 +1,97 @@
-"""The kernel's side of `protocol`."""
+"""The arena, from which a tuned kernel takes its tables, and the ways in which a kernel ends.
+
+The arena is the scratch memory that the caller lends: the slots of `protocol`, then the tables in
+the order taken. No table's place depends on anything but the cursor, so a module knows its own
+tables only. When the memory runs out, `take` ends the whole kernel, and the caller starts it again
+with more.
+"""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import unpack_tuple
-from numba.np.arrayobj import populate_array
-from numpy.typing import NDArray
 
 from fastaoc.jit.decorators import kernel, primitive
-from fastaoc.jit.spans import Span, address_of, span_at
+from fastaoc.jit.spans import Span, address_of, atomic_add, span_at
 from fastaoc.runtime import protocol
+from fastaoc.runtime.protocol import CAPACITY, CURSOR, EXHIBITS, FIRST_EXHIBIT, PEAK, SLOTS
 
-Text: TypeAlias = NDArray[np.uint8]
+Arena: TypeAlias = Span  # of the slots
 
-# The arguments of every tuned solver. ctypes is quickest when it passes an int as a C int.
-SOLVER_ARGUMENTS = (types.int64, types.int32, types.int64)
-
-
-@primitive
-def text_at(_: Any, address: Any, size: Any) -> Any:
-    """The caller's bytes as a read-only uint8 array, uncopied."""
-    kind = types.Array(types.uint8, 1, "C", readonly=True)
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, one = context.make_array(kind)(context, builder), ir.IntType(64)(1)
-        data = builder.inttoptr(arguments[0], array.data.type)
-        populate_array(array, data, [arguments[1]], [one], one, meminfo=None)
-        return array._getvalue()
-
-    return kind(types.int64, types.int64), build
+CACHE_LINE = 64
 
 
 @primitive
-def array_at(_: Any, address: Any, dtype: Any, shape: Any) -> Any:
-    """Lent memory as a NumPy array, for kernels that the direct engine uses too."""
-    kind = types.Array(dtype.instance_type, len(shape), "C")
+def stop(_: Any, status: Any) -> Any:
+    """End the export with that status, from any depth. It travels as an exception would."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, lengths = (
-            context.make_array(kind)(context, builder),
-            unpack_tuple(builder, arguments[2]),
-        )
-        strides = [ir.IntType(64)(kind.dtype.bitwidth // 8)]
-        for length in lengths[:0:-1]:
-            strides.insert(0, builder.mul(strides[0], length))
-        data = builder.inttoptr(arguments[0], array.data.type)
-        populate_array(array, data, lengths, strides, strides[-1], meminfo=None)
-        return array._getvalue()
+        builder.ret(builder.trunc(arguments[0], ir.IntType(32)))
+        builder.position_at_end(builder.append_basic_block("stopped"))
 
-    return kind(types.int64, dtype, shape), build
+    return types.none(types.int64), build
 
 
 @kernel
-def slots_at(scratch: int) -> Span:
-    """The head of the scratch memory. A kernel lays its own spans out behind it."""
-    slots: Span = span_at(scratch, np.int64, protocol.SLOTS)
-    return slots
+def open_arena(scratch: int) -> Arena:
+    arena: Arena = span_at(scratch, np.int64, SLOTS)
+    arena[CURSOR], arena[PEAK], arena[EXHIBITS] = 8 * SLOTS, 0, 0
+    return arena
 
 
 @kernel
-def fits(slots: Span, last: Span) -> bool:
-    """Whether the scratch memory reaches to the end of `last`. The caller learns what would."""
-    slots[protocol.NEEDED] = address_of(last, len(last)) - address_of(slots, 0)
-    return slots[protocol.NEEDED] <= slots[protocol.CAPACITY]
+def take(arena: Arena, dtype: Any, length: int) -> Span:
+    """A new table, on cache lines of its own. It holds whatever the last call left there."""
+    size = address_of(span_at(0, dtype, 0), length)
+    return span_at(_take_bytes(arena, size), dtype, length)  # type: ignore[no-any-return]
 
 
 @kernel
-def leave_evidence(slots: Span, evidence: Span) -> None:
-    slots[protocol.EVIDENCE_START] = address_of(evidence, 0) - address_of(slots, 0)
-    slots[protocol.EVIDENCE_END] = address_of(evidence, len(evidence)) - address_of(slots, 0)
+def _take_bytes(arena: Arena, size: int) -> int:
+    """Several threads may take at once."""
+    whole_lines = (size + CACHE_LINE - 1) & -CACHE_LINE
+    start = atomic_add(arena, CURSOR, whole_lines)
+    if start + whole_lines > arena[CAPACITY]:
+        stop(protocol.NEEDS_SCRATCH)
+    return int(address_of(arena, 0) + start)
 
 
 @kernel
-def threads_offered(slots: Span) -> int:
-    return max(1, slots[protocol.THREADS])
+def bookmark(arena: Arena) -> int:
+    return arena[CURSOR]
 
 
 @kernel
-def pack(part1: int, part2: int) -> int:
-    return part1 | (part2 + protocol.PART2_BIAS) << protocol.HALF
+def give_back(arena: Arena, since: int) -> None:
+    """Free every table that was taken since that bookmark."""
+    arena[PEAK], arena[CURSOR] = max(arena[PEAK], arena[CURSOR]), since
+
+
+@kernel
+def wants_evidence(arena: Arena) -> bool:
+    return arena[protocol.WANTS_EVIDENCE] != 0
+
+
+@kernel
+def hand_over(arena: Arena, table: Span) -> None:
+    """Add a table to the evidence, which the caller gets in this order."""
+    slot = FIRST_EXHIBIT + 2 * arena[EXHIBITS]
+    arena[slot] = address_of(table, 0) - address_of(arena, 0)
+    arena[slot + 1] = address_of(table, len(table)) - address_of(arena, 0)
+    arena[EXHIBITS] += 1
+
+
+@kernel
+def require_clean(clean: bool) -> None:
+    if not clean:
+        stop(protocol.NOT_CLEAN)
+
+
+@kernel
+def pack(puzzle: int, part1: int, part2: int) -> int:
+    return (
+        part1
+        | puzzle << protocol.PUZZLE_SHIFT
+        | (part2 + protocol.PART2_BIAS) << protocol.PART2_SHIFT
+    )

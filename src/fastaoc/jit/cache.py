@@ -1,106 +1,115 @@
-"""The compile cache: one checksummed file an entry, and no index.
+"""The JIT's cache: one checksummed file an entry, and no index.
 
 Numba's own cache misses a change in a helper's file, and crashes on a damaged entry. Here an entry
 is either whole and current or a miss, and a folder that cannot be used only costs a compile.
 """
 
+import hashlib
 import os
 import stat
 import sys
-import time
 from contextlib import suppress
-from functools import cache
+from pathlib import Path
 
-from fastaoc.runtime.fingerprint import DIGEST_SIZE, digest, fingerprint
+import llvmlite
+import numba
+import numpy
+from llvmlite import binding
+
+from fastaoc.runtime import fingerprint
 
 SUFFIX = ".fastaoc"  # nothing without it is ever removed, as the folder may be the user's own
-KEPT_FINGERPRINTS = 8  # enough for a few environments and machines to share one folder
-ABANDONED_AFTER_SECONDS = 3600
-
-_fingerprint_at_start = cache(fingerprint)
-
-
-def folder() -> str:
-    # Not platformdirs, since every warm run would pay for importing it.
-    if chosen := os.environ.get("FASTAOC_CACHE_DIR"):
-        return os.path.abspath(os.path.expanduser(chosen))
-    usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}.get(sys.platform, "~/.cache")
-    base = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME", "")
-    return os.path.join(base if os.path.isabs(base) else os.path.expanduser(usual), "fastaoc")
+KEPT_KEYS = 8  # enough for a few environments and machines to share one folder
+CHECKSUM_SIZE = 32
+# Every other setting of Numba's is taken to change the generated code.
+RUN_TIME_SETTINGS = ("NUM_THREADS", "THREADING_LAYER", "CACHE_DIR", "DISABLE_JIT")
 
 
-def read(name: str) -> bytes | None:
-    """The entry, if it is whole, current, and out of other users' reach."""
-    try:
-        file_name = _file_name(name)
-        _require_private(os.stat(folder()))
-        with open(os.path.join(folder(), file_name), "rb") as file:
-            _require_private(os.fstat(file.fileno()))
-            checksum, content = file.read(DIGEST_SIZE), file.read()
-    except OSError:
-        return None
-    return content if checksum == _checksum(file_name, content) else None
+def folder() -> Path:
+    from platformdirs import user_cache_path
 
-
-def write(name: str, content: bytes) -> None:
-    """Store the entry if that is possible."""
-    with suppress(OSError):
-        file_name = _file_name(name)
-        if fingerprint() != _fingerprint_at_start():
-            return  # the sources changed under this process, so nobody knows what it compiled
-        prepare_folder()
-        _replace(file_name, _checksum(file_name, content) + content)
-        _prune()
+    chosen = os.environ.get("FASTAOC_CACHE_DIR")
+    return Path(chosen).expanduser().absolute() if chosen else user_cache_path("fastaoc", False)
 
 
 def prepare_folder() -> None:
     """Raises OSError, with the reason, if entries cannot be kept in the folder."""
-    if not os.path.isabs(folder()):
+    if not folder().is_absolute():
         raise FileNotFoundError("there is no home folder")
-    os.makedirs(folder(), mode=0o700, exist_ok=True)
-    _require_private(os.stat(folder()))
+    folder().mkdir(parents=True, exist_ok=True)
     if not os.access(folder(), os.W_OK):
         raise PermissionError("it is not writable")
 
 
-def _file_name(name: str) -> str:
-    return f"{_fingerprint_at_start()}-{name}{SUFFIX}"
+def read(name: str) -> bytes | None:
+    """The entry, if it is whole, current, and out of other users' reach."""
+    with suppress(OSError):
+        path = _path(name)
+        with path.open("rb") as file:
+            status, checksum, content = (
+                os.fstat(file.fileno()),
+                file.read(CHECKSUM_SIZE),
+                file.read(),
+            )
+        if _is_private(status) and not path.is_symlink() and checksum == _checksum(path, content):
+            return content
+    return None
 
 
-def _checksum(file_name: str, content: bytes) -> bytes:
+def write(name: str, content: bytes) -> None:
+    """Store the entry if that is possible. One that is half written is a miss, so no lock."""
+    with suppress(OSError):
+        path = _path(name)
+        prepare_folder()
+        path.unlink(missing_ok=True)
+        with open(path, "xb", opener=lambda at, flags: os.open(at, flags, 0o644)) as file:
+            file.write(_checksum(path, content) + content)
+        _prune()
+
+
+def _key(sources: str) -> str:
+    """All that compiled code depends on. Numba's settings may come from a file, or a program."""
+    settings = {
+        name: value
+        for name, value in sorted(vars(numba.config).items())
+        if name.isupper() and not any(part in name for part in RUN_TIME_SETTINGS)
+    }
+    versions = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version__)
+    processor = (binding.get_process_triple(), binding.get_host_cpu_name(), _features())
+    return hashlib.sha256(repr((sources, settings, versions, processor)).encode()).hexdigest()[:32]
+
+
+def _features() -> str:
+    return str(numba.core.codegen.get_host_cpu_features())
+
+
+_keys_seen = {_key(fingerprint.AT_IMPORT)}
+
+
+def _path(name: str) -> Path:
+    """Once sources or settings change under a process, nobody knows what it holds in memory."""
+    _keys_seen.add(key := _key(fingerprint.of_sources()))
+    if len(_keys_seen) > 1:
+        raise FileNotFoundError("the key has changed since fastaoc was imported")
+    return folder() / f"{key}-{hashlib.sha256(name.encode()).hexdigest()[:16]}{SUFFIX}"
+
+
+def _checksum(path: Path, content: bytes) -> bytes:
     """The name is part of it, so that an entry copied over another is a miss."""
-    return digest(file_name.encode() + content)
+    return hashlib.sha256(path.name.encode() + content).digest()
 
 
-def _require_private(status: os.stat_result) -> None:
+def _is_private(status: os.stat_result) -> bool:
     """Entries are run as code. Root may own them, as in an image that was warmed when built."""
-    if sys.platform == "win32":
-        return
-    if status.st_uid not in (0, os.geteuid()) or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
-        raise PermissionError("other users can write to it")
-
-
-def _replace(file_name: str, content: bytes) -> None:
-    import tempfile
-
-    descriptor, draft = tempfile.mkstemp(f"{SUFFIX}.draft", dir=folder())
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(content)
-        os.chmod(draft, 0o644)
-        os.replace(draft, os.path.join(folder(), file_name))
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(draft)
+    return sys.platform == "win32" or (
+        status.st_uid in (0, os.geteuid()) and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    )
 
 
 def _prune() -> None:
-    """Keep the entries of the latest fingerprints only, and clear away drafts of killed runs."""
-    files = sorted((file.stat().st_mtime, file.name) for file in os.scandir(folder()))
-    entries = [name for _, name in reversed(files) if name.endswith(SUFFIX)]
-    latest = list(dict.fromkeys(name.partition("-")[0] for name in entries))[:KEPT_FINGERPRINTS]
-    outdated = [name for name in entries if name.partition("-")[0] not in latest]
-    long_ago = time.time() - ABANDONED_AFTER_SECONDS
-    drafts = [name for age, name in files if name.endswith(f"{SUFFIX}.draft") and age < long_ago]
-    for name in outdated + drafts:
-        os.remove(os.path.join(folder(), name))
+    newest_first = sorted(folder().glob(f"*{SUFFIX}"), key=os.path.getmtime, reverse=True)
+    keys = [entry.name.partition("-")[0] for entry in newest_first]
+    kept = list(dict.fromkeys(keys))[:KEPT_KEYS]
+    for entry, key in zip(newest_first, keys, strict=True):
+        if key not in kept:
+            entry.unlink()

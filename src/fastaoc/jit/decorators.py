@@ -1,53 +1,66 @@
 """The decorators that make kernels, and the compiler options that they all share."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import serialize
-from numba.core.caching import NullCache
-from numba.core.ccallback import CFunc
-from numba.core.compiler import CompileResult
+from numba.core import compiler, serialize
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic, lower_builtin, register_jitable
 
 from fastaoc.jit import cache, notice
-from fastaoc.jit.pipeline import PlainLoops
-from fastaoc.runtime.fingerprint import digest
+from fastaoc.jit.pipeline import Drafts, PlainDrafts
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# NumPy's error model drops the check before each division, which would be a way to raise.
+# NumPy's error model drops the check before each division.
 OPTIONS: dict[str, Any] = {"error_model": "numpy"}
-# A C wrapper would be a second copy of the body to compile, and nothing would call it.
-INLINED: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, **OPTIONS}
+# Without reference counting, allocating is a compile error. Nothing would call the wrappers.
+INLINED: dict[str, Any] = OPTIONS | {
+    "_nrt": False,
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
 # Numba cannot see what a kernel does through a span, so it must not fuse or reorder the loops.
 PRANGE_ONLY = {"fusion": False, "numpy": False}
+
+# The arguments of an export. ctypes is quickest when it passes an int as a C int.
+ADDRESS, COUNT = 64, 32
 
 prange = cast(Callable[[int], range], numba.prange)
 
 
 def kernel(function: Function) -> Function:
-    """A function that other kernels call, and that is inlined into them.
-
-    Reference counting is off, so allocating in one is a compile error.
-    """
-    return register_jitable(pipeline_class=PlainLoops, **INLINED)(function)
+    """A function that other kernels call, and that is inlined into them."""
+    return register_jitable(pipeline_class=PlainDrafts, **INLINED)(function)
 
 
 def bulk_kernel(function: Function) -> Function:
     """A kernel with one long and simple loop, which LLVM is left to vectorise."""
-    return register_jitable(**INLINED)(function)
+    return register_jitable(pipeline_class=Drafts, **INLINED)(function)
+
+
+def export(*argument_bits: int) -> Callable[[Function], Function]:
+    """A kernel of integers that `machine_code` turns into a C function, for ctypes to call."""
+
+    def mark(function: Any) -> Any:
+        function.argument_bits = argument_bits
+        return kernel(function)
+
+    return mark
 
 
 def entry(function: Function) -> Function:
-    """A kernel that Python calls. It releases the GIL, and is compiled on first use."""
-    return _dispatcher(function, parallel=False)
+    """An njit function that Python calls. It releases the GIL, and is compiled on first use."""
+    return cast(Function, Entry(function, parallel=False))
 
 
 def parallel_entry(function: Function) -> Function:
-    """An entry with a prange loop. Call it only inside `threads.claim`."""
-    return _dispatcher(function, parallel=True)
+    """An entry with a prange loop. Call it only inside `crew.claim`."""
+    return cast(Function, Entry(function, parallel=True))
 
 
 def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -60,46 +73,56 @@ def lowering(operation: Any, *operands: Any) -> Callable[[Function], Function]:
     return cast(Callable[[Function], Function], cast(Any, lower_builtin)(operation, *operands))
 
 
-def compile_for_c(function: Callable[..., int], arguments: tuple[Any, ...]) -> Any:
-    """Compile a function of integers, now, so that ctypes can call it."""
-    compiled: Any = CFunc(function, (arguments, numba.int64), {}, {"_nrt": False, **OPTIONS})
-    compiled._cache = CheckedCache(function, parallel=False)
-    compiled.compile()
-    return compiled
+@contextmanager
+def compiling() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is meant for the user's own code. Primitives cannot run as Python."""
+    config: Any = numba.config
+    with global_compiler_lock:
+        config.reload_config()
+        disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+        try:
+            yield
+        finally:
+            config.DISABLE_JIT = disabled
 
 
-def _dispatcher(function: Function, *, parallel: bool) -> Function:
-    options: dict[str, Any] = {"parallel": parallel and {**PRANGE_ONLY}, **OPTIONS}
-    dispatcher: Any = numba.njit(nogil=True, **options)(function)
-    dispatcher._cache = CheckedCache(function, parallel=parallel)
-    return cast(Function, dispatcher)
-
-
-class CheckedCache(NullCache):
-    """Keeps a kernel's compilations in `native.cache`, in place of `cache=True`."""
+class Entry:
+    """An njit function that is kept in `cache`, in place of Numba's `cache=True`."""
 
     def __init__(self, function: Callable[..., Any], *, parallel: bool) -> None:
-        # One function can be built both ways, and Numba's own key would not tell them apart.
-        self.name = f"{function.__module__}.{function.__qualname__}{'.parallel' * parallel}"
+        self.function, self.parallel = function, parallel
+        self.dispatcher: Any = None
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        stored = cache.read(self._entry_name(sig, target_context))
-        if stored is None:
-            notice.announce_compiling()
-            return None
-        target_context.refresh()
-        return CompileResult._rebuild(target_context, *pickle.loads(stored))
+    def __call__(self, *arguments: Any) -> Any:
+        return (self.dispatcher or self.compile(*map(numba.typeof, arguments)))(*arguments)
 
-    def save_overload(self, sig: Any, cres: Any) -> None:
-        if not cres.library.has_dynamic_globals:  # those hold addresses of this process
-            stored = serialize.dumps(cres._reduce())
-            cache.write(self._entry_name(sig, cres.target_context), stored)
+    def compile(self, *kinds: Any) -> Any:
+        name = f"{self.function.__module__}.{self.function.__name__}{kinds}{self.parallel}"
+        options: dict[str, Any] = {"parallel": self.parallel and {**PRANGE_ONLY}, **OPTIONS}
+        with compiling():
+            if self.dispatcher is None:
+                dispatcher: Any = numba.njit(nogil=True, **options)(self.function)
+                if not _restore(dispatcher, name):
+                    notice.announce_compiling()
+                    dispatcher.compile(kinds)
+                    _store(dispatcher.overloads[kinds], name)
+                self.dispatcher = dispatcher
+        return self.dispatcher
 
-    def _entry_name(self, signature: Any, context: Any) -> str:
-        # A program can set these in `numba.config`, where the fingerprint does not see them.
-        variant = (
-            str(signature),
-            context.codegen().magic_tuple(),
-            vars(numba.config)["BOUNDSCHECK"],
-        )
-        return f"{self.name}-{digest(repr(variant).encode()).hex()[:8]}"
+
+def _restore(dispatcher: Any, name: str) -> bool:
+    """This and `_store` lean on private methods. A Numba without them merely compiles each time."""
+    with suppress(AttributeError, TypeError):
+        if stored := cache.read(name):
+            context = dispatcher.targetctx
+            context.refresh()
+            compiled = compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+            dispatcher.add_overload(compiled)
+            return True
+    return False
+
+
+def _store(compiled: Any, name: str) -> None:
+    with suppress(AttributeError, TypeError):
+        if not compiled.library.has_dynamic_globals:  # those hold addresses of this process
+            cache.write(name, serialize.dumps(compiled._reduce()))

@@ -1,98 +1,106 @@
-"""Make an image of a compiled kernel: machine code that runs wherever it is mapped.
+"""Turn an exported kernel into an object file: for any processor, or to run in this process."""
 
-LLVM emits the kernel as a position-independent object file. Its sections are laid end to end and
-their references to each other filled in, which on x86-64 is one subtraction each.
-"""
-
-import io
-import struct
+from collections.abc import Callable
 from typing import Any
 
-from elftools.elf.elffile import ELFFile
-from elftools.elf.enums import ENUM_RELOC_TYPE_x64
+import numba
 from llvmlite import binding
+from numba.core import codegen
 
-from fastaoc.jit.image import HEAD, IMPORTS, UnsupportedError, jump_to_import
+from fastaoc.jit import cache, notice
+from fastaoc.jit.decorators import INLINED, compiling
+from fastaoc.jit.pipeline import PlainDrafts
 
-ENTRY = "fastaoc_entry"
-RELATIVE = {ENUM_RELOC_TYPE_x64["R_X86_64_PC32"], ENUM_RELOC_TYPE_x64["R_X86_64_PLT32"]}
-
-# Numba's own C wrapper reports exceptions through its runtime library, which is not loaded.
+# Numba's own C wrapper reports exceptions through its runtime library, which need not be loaded.
+# This one returns Numba's status in place of the value.
 WRAPPER = """
-declare i32 @"{kernel}"(ptr, ptr, {parameters})
+declare i32 @"{kernel}"(ptr, ptr, {wide})
 
-define i64 @{entry}({parameters}) {{
+define i64 @{symbol}({parameters}) nounwind {{
   %result = alloca i64
   %exception = alloca ptr
-  %status = call i32 @"{kernel}"(ptr %result, ptr %exception, {parameters})
+  {widening}
+  %status = call i32 @"{kernel}"(ptr %result, ptr %exception, {wide})
   %value = load i64, ptr %result
+  %failure = sext i32 %status to i64
   %fine = icmp eq i32 %status, 0
-  %returned = select i1 %fine, i64 %value, i64 0
+  %returned = select i1 %fine, i64 %value, i64 %failure
   ret i64 %returned
 }}
 """
+JIT_SYMBOL = "fastaoc_export"
+
+_engines: list[Any] = []  # loaded code lives as long as these do
 
 
-def make_image(compiled: Any) -> bytes:
-    """Raises UnsupportedError if the kernel needs anything beyond its own code."""
-    elf: Any = ELFFile(io.BytesIO(_object_file(compiled)))
-    code, starts = _lay_out(elf)
-    symbols = elf.get_section_by_name(".symtab")
-    for table in elf.iter_sections("SHT_RELA"):
-        if table["sh_info"] in starts:
-            for relocation in table.iter_relocations():
-                target = _address(symbols.get_symbol(relocation["r_info_sym"]), starts)
-                _relocate(code, starts[table["sh_info"]], relocation, target)
-    struct.pack_into("<q", code, 0, _address(symbols.get_symbol_by_name(ENTRY)[0], starts))
-    return bytes(code)
+class Exported:
+    """An export's IR, which suits every 64-bit, little-endian processor."""
+
+    def __init__(self, function: Any) -> None:
+        self.argument_bits: tuple[int, ...] = function.argument_bits
+        kinds = (numba.int64,) * len(self.argument_bits)
+        with compiling():
+            dispatcher: Any = numba.njit(pipeline_class=PlainDrafts, **INLINED)(function)
+            dispatcher.compile(numba.int64(*kinds))
+            compiled = dispatcher.overloads[kinds]
+            self.module = compiled.library._get_module_for_linking()
+            self.kernel: str = compiled.fndesc.llvm_func_name
+
+    def object_file(self, machine: Any, symbol: str) -> bytes:
+        """It defines that one symbol, and needs nothing but the C library's memcpy and its kin."""
+        module, wrapper = self.module.clone(), binding.parse_assembly(self._wrapper(symbol))
+        for part in (module, wrapper):
+            part.triple, part.data_layout = machine.triple, str(machine.target_data)
+        wrapper.link_in(module)
+        for value in (*wrapper.functions, *wrapper.global_variables):
+            if not value.is_declaration and value.name != symbol:
+                value.linkage = "internal"
+        tuning = binding.PipelineTuningOptions(speed_level=3)
+        tuning.slp_vectorization = False
+        builder = binding.create_pass_builder(machine, tuning)
+        builder.getModulePassManager().run(wrapper, builder)
+        return bytes(machine.emit_object(wrapper))
+
+    def _wrapper(self, symbol: str) -> str:
+        given = [f"i{bits} %given{n}" for n, bits in enumerate(self.argument_bits)]
+        casts = ["bitcast" if bits == 64 else "sext" for bits in self.argument_bits]
+        return WRAPPER.format(
+            kernel=self.kernel,
+            symbol=symbol,
+            parameters=", ".join(given),
+            wide=", ".join(f"i64 %wide{n}" for n in range(len(given))),
+            widening="\n".join(f"%wide{n} = {c} {given[n]} to i64" for n, c in enumerate(casts)),
+        )
 
 
-def _object_file(compiled: Any) -> bytes:
-    triple, processor, features = compiled._library.codegen.magic_tuple()
-    machine = binding.Target.from_triple(triple).create_target_machine(
-        processor, features, opt=3, reloc="pic", codemodel="small"
-    )
-    module = compiled._library._get_module_for_linking().clone()
-    module.link_in(_wrapper(compiled, module))
-    for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and value.name != ENTRY:
-            value.linkage = "internal"
-    passes = binding.create_new_module_pass_manager()
-    passes.add_global_dead_code_eliminate_pass()
-    passes.run(module, binding.create_pass_builder(machine, binding.PipelineTuningOptions()))
-    return bytes(machine.emit_object(module))
+def cross_machine(triple: str, processor: str) -> Any:
+    """LLVM's description of a processor that a shared library is made for."""
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    binding.initialize_native_asmparser()
+    target = binding.Target.from_triple(triple)
+    return target.create_target_machine(processor, opt=3, reloc="pic", codemodel="small")
 
 
-def _wrapper(compiled: Any, beside: Any) -> Any:
-    parameters = ", ".join(f"i{kind.bitwidth} %a{n}" for n, kind in enumerate(compiled._sig.args))
-    kernel = compiled.native_name.removeprefix("cfunc.")
-    text = WRAPPER.format(kernel=kernel, entry=ENTRY, parameters=parameters)
-    wrapper = binding.parse_assembly(text)
-    wrapper.triple, wrapper.data_layout = beside.triple, beside.data_layout
-    return wrapper
+def load(function: Callable[..., int]) -> int:
+    """The JIT: the address of the export, compiled for this very processor."""
+    name = f"{function.__module__}.{function.__name__}"
+    with compiling():
+        machine = _host_machine()
+        if not (code := cache.read(name)):
+            notice.announce_compiling()
+            code = Exported(function).object_file(machine, JIT_SYMBOL)
+            cache.write(name, code)
+        engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
+        engine.add_object_file(binding.ObjectFileRef.from_data(code))
+        engine.finalize_object()
+        _engines.append(engine)
+        return int(engine.get_function_address(JIT_SYMBOL))
 
 
-def _lay_out(elf: Any) -> tuple[bytearray, dict[int, int]]:
-    """The code and the constants in one block, and where each section starts in it."""
-    code, starts = bytearray(HEAD), {}
-    for number, section in enumerate(elf.iter_sections()):
-        if section.name.startswith((".text", ".rodata")):
-            code += bytes(-len(code) % max(1, section["sh_addralign"]))
-            starts[number] = len(code)
-            code += section.data()
-    return code, starts
-
-
-def _address(symbol: Any, starts: dict[int, int]) -> int:
-    if symbol["st_shndx"] in starts:
-        return int(starts[symbol["st_shndx"]] + symbol["st_value"])
-    if symbol.name in IMPORTS:
-        return jump_to_import(symbol.name)
-    raise UnsupportedError(f"the kernel needs {symbol.name or 'writable data'}")
-
-
-def _relocate(code: bytearray, section_start: int, relocation: Any, target: int) -> None:
-    if relocation["r_info_type"] not in RELATIVE:
-        raise UnsupportedError(f"relocation type {relocation['r_info_type']}")
-    place = section_start + relocation["r_offset"]
-    struct.pack_into("<i", code, place, target + relocation["r_addend"] - place)
+def _host_machine() -> Any:
+    """With Numba's own options, so that settings such as NUMBA_CPU_NAME hold."""
+    options: dict[str, Any] = {"opt": 3}
+    host: Any = codegen.JITCPUCodegen("fastaoc")
+    host._customize_tm_options(options)
+    return binding.Target.from_triple(binding.get_process_triple()).create_target_machine(**options)

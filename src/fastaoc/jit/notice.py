@@ -12,6 +12,6 @@ def silence() -> None:
 
 
 def announce_compiling() -> None:
-    if not _said and sys.stderr is not None and sys.stderr.isatty():
+    if not _said and sys.stderr and sys.stderr.isatty():
         silence()
         print("fastaoc: compiling kernels; later runs start at once", file=sys.stderr, flush=True)

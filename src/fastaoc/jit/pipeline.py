@@ -1,54 +1,89 @@
-"""A compiler pipeline that keeps LLVM from vectorising or partly unrolling a kernel's loops.
+"""Numba's compiler, changed in two ways for kernels that are inlined into others.
 
-Both pay off only in long loops. The kernels' loops are mostly a few rounds long, where the extra
-branches are mispredicted, and the long ones use `vectors` outright. Left alone, LLVM turns the
-five stores of the boarding loop into a masked vector loop, and the kernel takes 60% longer.
+They stay *drafts*. Numba would optimise each small function and generate its machine code, only to
+do both again in every caller. A draft is bare IR, which is optimised once, for whichever processor
+is wanted.
+
+Their loops stay *plain*. Vectorising and unrolling pay off only in long loops. The kernels' loops
+are mostly a few rounds long, where the extra branches are mispredicted, and the long ones use
+`vectors` outright. Left alone, LLVM turns the five stores of the boarding loop into a masked vector
+loop, and the kernel takes 60% longer.
 """
 
 from typing import Any
 
 from llvmlite import ir
+from numba.core.codegen import CPUCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
-HINTS = ("llvm.loop.unroll.runtime.disable", "llvm.loop.isvectorized")
+PLAIN_LOOP_HINTS = ("llvm.loop.unroll.runtime.disable", "llvm.loop.isvectorized")
 
 
-def _loop_hints(module: Any) -> Any:
-    """LLVM tells loops apart by a node that lists itself first."""
-    hints = [module.add_metadata([hint, ir.IntType(32)(1)]) for hint in HINTS]
-    node = ir.MDValue(module, hints, name=str(len(module.metadata)))
-    node.operands = (node, *hints)
-    return node
+class Draft(CPUCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
-class HintingLower(Lower):
+class PlainLoopLower(Lower):
     def post_lower(self) -> None:
         super().post_lower()  # type: ignore[no-untyped-call]
-        blocks = self.function.blocks
-        for index, block in enumerate(blocks):
+        earlier_blocks = set()
+        for block in self.function.blocks:
+            earlier_blocks.add(id(block))
             jump = block.terminator
-            if jump and any(target in blocks[: index + 1] for target in jump.operands):
-                jump.set_metadata("llvm.loop", _loop_hints(self.module))
+            if jump and not earlier_blocks.isdisjoint(map(id, jump.operands)):
+                jump.set_metadata("llvm.loop", self._loop_hints())
+
+    def _loop_hints(self) -> Any:
+        """LLVM tells loops apart by a node that lists itself first."""
+        hints = [self.module.add_metadata([hint, ir.IntType(32)(1)]) for hint in PLAIN_LOOP_HINTS]
+        node = ir.MDValue(self.module, hints, name=str(len(self.module.metadata)))
+        node.operands = (node, *hints)
+        return node
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class HintingLowering(NativeLowering):
-    _name = "fastaoc_lowering"
+class DraftLowering(NativeLowering):
+    _name = "fastaoc_draft"
 
-    @property
-    def lowering_class(self) -> Any:
-        return HintingLower
+    def run_pass(self, state: Any) -> bool:
+        state.library = Draft(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.flags.no_compile = True
+        super().run_pass(state)  # type: ignore[no-untyped-call]
+        # Numba files a function under its entry point. Any built-in method of the draft will do.
+        key = state.library.__sizeof__
+        state["cr"] = state["cr"]._replace(cfunc=key)
+        state.targetctx.insert_user_function(key, state["cr"].fndesc, [state.library])
+        return True
 
 
-class PlainLoops(Compiler):
+@register_pass(mutates_CFG=True, analysis_only=False)
+class PlainDraftLowering(DraftLowering):
+    _name = "fastaoc_plain_draft"
+    lowering_class = PlainLoopLower
+
+
+class Drafts(Compiler):
+    lowering: type = DraftLowering
+
     def define_pipelines(self) -> Any:
         pipelines = super().define_pipelines()  # type: ignore[no-untyped-call]
         for pipeline in pipelines:
             pipeline.passes = [
-                (HintingLowering if stage is NativeLowering else stage, description)
+                (self.lowering if stage is NativeLowering else stage, description)
                 for stage, description in pipeline.passes
             ]
         return pipelines
+
+
+class PlainDrafts(Drafts):
+    lowering = PlainDraftLowering

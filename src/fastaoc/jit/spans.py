@@ -1,4 +1,4 @@
-"""Spans: the arrays that a tuned kernel carves out of the memory it is lent.
+"""Spans: the tables that a tuned kernel takes from the memory that it is lent.
 
 A span is an address and a length. Unlike a NumPy array it has no negative indices, which cost a
 test on every access, and every item is read as an int64. NUMBA_BOUNDSCHECK=1 checks it like any
@@ -6,17 +6,21 @@ array.
 """
 
 import operator
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model, type_callable
+from numba.np.arrayobj import populate_array
+from numpy.typing import NDArray
 
-from fastaoc.jit.decorators import bulk_kernel, kernel, lowering, primitive
+from fastaoc.jit.decorators import bulk_kernel, lowering, primitive
 
-CACHE_LINE = 64
+Text: TypeAlias = NDArray[np.uint8]
+
+OUT_OF_BOUNDS = "fastaoc: index %lld is outside a table of %lld items, in {}\n"
 
 
 class Span(Protocol):
@@ -38,12 +42,21 @@ class SpanModel(models.StructModel):
         super().__init__(manager, kind, fields)  # type: ignore[no-untyped-call]
 
 
+def _check_bounds(context: Any, builder: Any, index: Any, length: Any) -> None:
+    """Numba's IndexError names no place, and an export can pass on no more than a status."""
+    if context.enable_boundscheck:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+            name = builder.module.name.partition("$")[0]
+            cgutils.printf(builder, OUT_OF_BOUNDS.format(name), index, length)
+            context.call_conv.return_user_exc(builder, IndexError, (f"out of bounds in {name}",))
+
+
 def item_pointer(context: Any, builder: Any, kind: Any, items: Any, index: Any, count: int) -> Any:
     """The address of `count` items of a span or a 1-D array, checked if bounds checks are on."""
     fields = context.make_helper(builder, kind, items)
-    if context.enable_boundscheck:
-        for end in (index, builder.add(index, index.type(count - 1))):
-            cgutils.do_boundscheck(context, builder, end, fields.nitems)
+    _check_bounds(context, builder, index, fields.nitems)
+    if count > 1:
+        _check_bounds(context, builder, builder.add(index, index.type(count - 1)), fields.nitems)
     return builder.gep(fields.data, [index], inbounds=True)
 
 
@@ -86,44 +99,38 @@ def _write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _make(context: Any, builder: Any, kind: SpanType, address: Any, length: Any) -> Any:
-    span = context.make_helper(builder, kind)
-    span.data = builder.inttoptr(address, span.data.type)
-    span.nitems = length
-    return span._getvalue()
-
-
 @primitive
 def span_at(_: Any, address: Any, dtype: Any, length: Any) -> Any:
     kind = SpanType(dtype.instance_type)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _make(context, builder, kind, arguments[0], arguments[2])
+        span = context.make_helper(builder, kind)
+        span.data, span.nitems = builder.inttoptr(arguments[0], span.data.type), arguments[2]
+        return span._getvalue()
 
     return kind(types.int64, dtype, types.int64), build
 
 
 @primitive
-def span_after(_: Any, previous: Any, dtype: Any, length: Any) -> Any:
-    """A span that starts on the first cache line behind another."""
-    kind = SpanType(dtype.instance_type)
+def text_at(_: Any, address: Any, size: Any) -> Any:
+    """The caller's bytes as a read-only uint8 array, uncopied."""
+    kind = types.Array(types.uint8, 1, "C", readonly=True)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        before = context.make_helper(builder, previous, arguments[0])
-        end = builder.ptrtoint(builder.gep(before.data, [before.nitems]), ir.IntType(64))
-        start = builder.and_(builder.add(end, end.type(CACHE_LINE - 1)), end.type(-CACHE_LINE))
-        return _make(context, builder, kind, start, arguments[2])
+        array, one = context.make_array(kind)(context, builder), ir.IntType(64)(1)
+        data = builder.inttoptr(arguments[0], array.data.type)
+        populate_array(array, data, [arguments[1]], [one], one, meminfo=None)
+        return array._getvalue()
 
-    return kind(previous, dtype, types.int64), build
+    return kind(types.int64, types.int64), build
 
 
 @primitive
 def subspan(_: Any, span: Any, start: Any, length: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         part = context.make_helper(builder, span, arguments[0])
-        if context.enable_boundscheck:
-            stop = builder.add(arguments[1], arguments[2])
-            cgutils.do_boundscheck(context, builder, stop, builder.add(part.nitems, stop.type(1)))
+        stop = builder.add(arguments[1], arguments[2])
+        _check_bounds(context, builder, stop, builder.add(part.nitems, stop.type(1)))
         part.data = builder.gep(part.data, [arguments[1]])
         part.nitems = arguments[2]
         return part._getvalue()
@@ -155,39 +162,22 @@ def prefetch(_: Any, span: Any, index: Any) -> Any:
     return types.none(span, types.int64), build
 
 
-@primitive
-def take_ticket(_: Any, counters: Any, index: Any) -> Any:
-    """Count up in a span or an array, atomically, and return the number before.
+def _atomic(operation: str) -> Any:
+    def definition(_: Any, items: Any, index: Any, operand: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            item = item_pointer(context, builder, items, arguments[0], arguments[1], 1)
+            return builder.atomic_rmw(operation, item, arguments[2], "monotonic")
 
-    prange gives every thread an equal share. With tickets, a thread that runs slower takes less.
-    """
+        return types.int64(items, types.int64, types.int64), build
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        counter = item_pointer(context, builder, counters, arguments[0], arguments[1], 1)
-        return builder.atomic_rmw("add", counter, ir.IntType(64)(1), "monotonic")
-
-    return types.int64(counters, types.int64), build
+    return primitive(definition)
 
 
-@kernel
-def skip_copies(previous: Span, last: Span, copies: int) -> Span:
-    """An empty span behind that many copies of all that follows `previous`, up to `last`.
-
-    This gives each thread working memory of its own.
-    """
-    start = address_of(previous, len(previous))
-    size = address_of(last, len(last)) - start + CACHE_LINE
-    behind: Span = span_at(start + copies * size, np.uint8, 0)
-    return behind
+# Each changes an int64 of a span or an array that threads share, and returns what it was before.
+atomic_add, atomic_max = _atomic("add"), _atomic("max")
 
 
 @bulk_kernel
 def fill(span: Span, value: int) -> None:
     for index in range(len(span)):
         span[index] = value
-
-
-@bulk_kernel
-def copy(source: Span, target: Span) -> None:
-    for index in range(len(source)):
-        target[index] = source[index]

@@ -26,6 +26,7 @@ ARITHMETIC = {
     operator.sub: "sub",
     operator.and_: "and_",
     operator.or_: "or_",
+    operator.xor: "xor",
     operator.lshift: "shl",
     operator.rshift: "lshr",
 }
@@ -231,15 +232,32 @@ def last_lane(_: Any, vector: Any) -> Any:
     return vector(vector), build
 
 
+def _running(operation: str) -> Any:
+    """Combine the vector with copies of itself that are shifted by 1, 2, 4, ... lanes."""
+
+    def definition(_: Any, vector: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            total, lanes, combine = arguments[0], vector.lanes, getattr(builder, operation)
+            for power in range(lanes.bit_length() - 1):
+                shifted = [lanes + lane - 2**power for lane in range(lanes)]
+                total = combine(total, _shuffle(builder, vector.llvm(None), total, shifted))
+            return total
+
+        return vector(vector), build
+
+    return primitive(definition)
+
+
+# Each lane together with all before it.
+running_total, running_xor = _running("add"), _running("xor")
+
+
 @primitive
-def running_total(_: Any, vector: Any) -> Any:
-    """Each lane plus all before it, by adding copies shifted by 1, 2, 4, ... lanes."""
-
+def sum_of_lanes(_: Any, vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        total, lanes = arguments[0], vector.lanes
-        for power in range(lanes.bit_length() - 1):
-            shifted = [lanes + lane - 2**power for lane in range(lanes)]
-            total = builder.add(total, _shuffle(builder, vector.llvm(None), total, shifted))
-        return total
+        name = f"llvm.vector.reduce.add.v{vector.lanes}i{vector.lane_bits}"
+        shape = ir.FunctionType(vector.llvm.element, [vector.llvm])
+        reduce = cgutils.get_or_insert_function(builder.module, shape, name)
+        return builder.zext(builder.call(reduce, arguments), ir.IntType(64))
 
-    return vector(vector), build
+    return types.int64(vector), build

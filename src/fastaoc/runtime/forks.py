@@ -1,70 +1,48 @@
-"""When prange may run, and what keeps a fork from hanging.
-
-Under OpenMP, a parallel call in a forked child kills it. Under the workqueue layer, two threads
-in parallel kernels abort the process. In both cases the serial kernel runs instead.
-"""
+"""What keeps a forked child from hanging or dying in Numba."""
 
 import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from _thread import RLock, get_ident
 from functools import cache
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
 
 FORKED_WITHOUT_EXEC = 0x40  # among the flags in /proc/self/stat
 
 # Held while kernels are imported or compiled, so that no child inherits that work half done.
-LOADING = threading.RLock()
+LOADING = RLock()
 
-_in_prange = threading.Lock()
-_held_over_fork: dict[int, list[Any]] = {}  # by thread, since several may fork at once
+_held_over_fork: "dict[int, list[Any]]" = {}  # by thread, since several may fork at once
 _forked = False
 
 
-def available() -> int:
-    """How many cores this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def usable_threads(wanted: int | None) -> int:
+    """How many of the wanted threads prange can have. Under OpenMP, it kills a forked child."""
+    from fastaoc.runtime.machine import cores
+
+    if wanted == 1 or _forked or _forked_before_import():
+        return 1
+    return min(wanted or cores(), cores())
 
 
-def usable(wanted: int) -> int:
-    """How many of the wanted threads prange can have in this process."""
-    return 1 if wanted == 1 or _forked or _forked_before_import() else min(wanted, available())
+def import_part(name: str, *, needs_numba: bool = True) -> "ModuleType":
+    """Import a module of the package so that no fork catches it half done."""
+    from importlib import import_module
 
-
-@contextmanager
-def claim(wanted: int) -> Iterator[int]:
-    """Yield how many threads prange has for this block. On 1, run the serial kernel."""
-    wanted = usable(wanted)
-    if wanted == 1 or not _in_prange.acquire(blocking=False):
-        yield 1
-        return
-    try:
-        with _numba_threads(wanted) as granted:
-            yield granted
-    finally:
-        _in_prange.release()
-
-
-@contextmanager
-def _numba_threads(wanted: int) -> Iterator[int]:
-    expect_numba()
+    if needs_numba:
+        _expect_numba()
     with LOADING:
-        numba: Any = __import__("numba")
-        before = numba.get_num_threads()
-    granted = min(wanted, numba.config.NUMBA_NUM_THREADS)
-    numba.set_num_threads(granted)
-    try:
-        yield granted
-    finally:
-        numba.set_num_threads(before)
+        return import_module(f"fastaoc.{name}")
 
 
 @cache
 def _forked_before_import() -> bool:
     """A worker that imports this package late missed the fork hooks; Linux still knows."""
+    if sys.platform != "linux":
+        return False
     try:
         with open("/proc/self/stat", "rb") as status:
             return bool(int(status.read().rpartition(b")")[2].split()[6]) & FORKED_WITHOUT_EXEC)
@@ -74,7 +52,7 @@ def _forked_before_import() -> bool:
 
 def _before_fork() -> None:
     LOADING.acquire()
-    held = _held_over_fork.setdefault(threading.get_ident(), [])
+    held = _held_over_fork.setdefault(get_ident(), [])
     held.append(LOADING)
     compiler = getattr(sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None)
     if compiler is not None:
@@ -83,7 +61,7 @@ def _before_fork() -> None:
 
 
 def _after_fork() -> None:
-    for lock in reversed(_held_over_fork.pop(threading.get_ident(), [])):
+    for lock in reversed(_held_over_fork.pop(get_ident(), [])):
         lock.release()
 
 
@@ -101,11 +79,11 @@ def _hook_into_forks() -> None:
 
 
 @cache
-def expect_numba() -> None:
-    """Call this before taking LOADING for anything that imports Numba.
+def _expect_numba() -> None:
+    """A fork also takes the lock of `logging`, which Numba needs in order to finish.
 
-    A fork also takes the lock of `logging`, which Numba needs in order to finish. Later hooks run
-    first, so hooking in again behind that module makes a fork wait for Numba before it does that.
+    Later hooks run first, so hooking in again behind that module makes a fork wait for Numba
+    before it does that.
     """
     import logging
 

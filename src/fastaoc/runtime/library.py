@@ -1,64 +1,55 @@
-"""Get the machine code of a module's `solve`, by the quickest way that works.
+"""The shared library that holds the tuned kernels, compiled when the package was built.
 
-1. A stored image, which needs no Numba.
-2. Numba: its stored compilation, or a new one. This also stores an image for the next process.
+Its name holds the fingerprint of the sources, so a library of other sources is never found.
 """
 
-from contextlib import suppress
-from importlib import import_module
-from typing import Any
+import ctypes
+import os
+import sys
 
-from fastaoc.jit import cache, image
-from fastaoc.runtime.forks import LOADING, expect_numba
+from fastaoc.runtime import fingerprint, levels
 
-BATCH_LOOP = "fastaoc.jit.dispatch"
-
-_addresses: dict[str, int] = {}
-_compilations: list[Any] = []  # Numba's code lives as long as these do
-
-
-def address_of_solve(module_name: str) -> int:
-    """The module has a function `solve` of integers, whose Numba types it lists in ARGUMENTS."""
-    with LOADING:
-        if not _addresses.get(module_name):
-            _addresses[module_name] = _from_image(module_name)
-    if not _addresses[module_name]:
-        expect_numba()
-        with LOADING:
-            _addresses[module_name] = _addresses[module_name] or _from_numba(module_name)
-    return _addresses[module_name]
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+SETTING = "FASTAOC_KERNELS"
+CPUID, XGETBV = "jit.processor:cpuid", "jit.processor:xgetbv"
+ARM = "arm64"  # its only level
 
 
-def _from_image(module_name: str) -> int:
-    """The address, or 0."""
-    stored = cache.read(f"{module_name}.image") if image.supported() else None
-    if stored:
-        with suppress(image.UnsupportedError, OSError):
-            return image.map_image(stored)
-    return 0
+def file_name(platform: str) -> str:
+    suffix = {"win32": "dll", "darwin": "dylib"}.get(platform, "so")
+    return f"kernels-{fingerprint.AT_IMPORT}.{suffix}"
 
 
-def _from_numba(module_name: str) -> int:
-    from fastaoc.jit.decorators import compile_for_c
-
-    module = import_module(module_name)
-    compiled = compile_for_c(module.solve, module.ARGUMENTS)
-    _compilations.append(compiled)
-    if image.supported() and cache.read(f"{module_name}.image") is None:
-        _store_image(module_name, compiled)
-    if module_name != BATCH_LOOP:
-        address_of_solve(BATCH_LOOP)  # it is tiny, and a later batch should not import Numba for it
-    return int(compiled.address)
+def symbol(export: str, level: str) -> str:
+    """An export is named `module:function`, within the package."""
+    return f"{export}_{level}".replace(".", "_").replace(":", "_").replace("-", "_")
 
 
-def _store_image(module_name: str, compiled: Any) -> None:
-    """An empty entry records that there can be no image, so that later runs do not try again."""
-    from fastaoc.jit.machine_code import make_image
+class Library:
+    """Raises OSError, with the reason, if the JIT has to serve in its place."""
 
-    with suppress(OSError):
-        cache.prepare_folder()
-        try:
-            made = make_image(compiled)
-        except image.UnsupportedError:
-            made = b""
-        cache.write(f"{module_name}.image", made)
+    def __init__(self) -> None:
+        wanted, path = os.environ.get(SETTING, ""), os.path.join(FOLDER, file_name(sys.platform))
+        if wanted not in ("", "jit", ARM, *levels.LEVELS):
+            import warnings
+
+            choices = ", ".join(("jit", *levels.LEVELS))
+            warnings.warn(f"ignored {SETTING}={wanted}; it takes {choices}", stacklevel=1)
+        if wanted == "jit":
+            raise OSError(f"{SETTING}=jit")
+        if os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0"):
+            raise OSError("the library has no bounds checks")
+        if not os.path.exists(path):
+            raise OSError("no library was built from these sources")
+        self._code = ctypes.CDLL(path)
+        self.levels = self._runnable_levels()
+        self.level = wanted if wanted in self.levels else self.levels[-1]
+
+    def address_of(self, export: str) -> int:
+        return ctypes.c_void_p.from_buffer(self._code[symbol(export, self.level)]).value or 0
+
+    def _runnable_levels(self) -> tuple[str, ...]:
+        if not hasattr(self._code, symbol(CPUID, levels.BASELINE)):
+            return (ARM,)
+        cpuid, xgetbv = (self._code[symbol(name, levels.BASELINE)] for name in (CPUID, XGETBV))
+        return levels.supported(cpuid, xgetbv)

@@ -1,37 +1,37 @@
 """What Python and a tuned kernel agree on.
 
-A kernel is called as `solve(text, size, scratch)`. It allocates nothing and raises nothing, and
-returns one integer: both answers packed together, or a status.
+A kernel is called as `solve(text, size, scratch)`, and returns one integer: both answers packed
+together, or a status.
 """
 
-# Statuses. Zero is what Numba's C wrapper returns after an exception, so it is never an answer.
-CRASHED = 0
-NOT_CLEAN = -1  # the text needs tidying, or is no valid input
-NEEDS_SCRATCH = -2  # call again with as much scratch memory as the NEEDED slot says
-NEEDS_THREADS = -3  # the rest is worth sharing out: call the puzzle's threaded kernel to finish
+# Statuses. They pass for Numba's own return codes, which take the numbers from -3 to 1.
+CRASHED = 1  # Numba's code for an exception, such as a failed bounds check
+NOT_CLEAN = -10  # the text needs tidying, or is no valid input
+NEEDS_SCRATCH = -11  # call again with more scratch memory than the CURSOR slot says
+NEEDS_CREW = -12  # call again with the CREW slot filled in
 
-# A packed answer has part 1 in its low half, and part 2 + PART2_BIAS in its high half.
-HALF = 32
-LOW_HALF = (1 << HALF) - 1
-NO_PART2 = -1
-PART2_BIAS = 2
-LEAST_FULL_ANSWER = PART2_BIAS << HALF
+# A packed answer holds, from its low end: part 1, the puzzle's number, and part 2 + PART2_BIAS.
+PUZZLE_SHIFT, PART2_SHIFT = 28, 30
+PART1_MASK, PUZZLE_MASK = (1 << PUZZLE_SHIFT) - 1, 0b11
+NO_PART2, PART2_BIAS = -1, 2
+LEAST_FULL_ANSWER = PART2_BIAS << PART2_SHIFT
 
-# Scratch memory begins with these 64-bit slots.
+# Scratch memory begins with these 64-bit slots. Offsets count from the first of them.
 CAPACITY = 0  # its size in bytes
-NEEDED = 1
-WANTS_EVIDENCE = 2  # set by a caller who will read the evidence, which may take extra work
-EVIDENCE_START = 3  # where the kernel left its evidence, in bytes from the start of the scratch
-EVIDENCE_END = 4
-THREADS = 5  # set by a caller who has more than one to offer
-MEMO = 6  # this slot and the next mean what the puzzle likes
-TICKET = 8  # a counter by which threads share out work
+THREADS = 1  # how many the caller offers, if more than one
+CREW = 2  # the address of the prange loop that runs them
+WANTS_EVIDENCE = 3  # set by a caller who will read all the evidence, which may take extra work
+CURSOR = 4  # the offset of the first byte that the kernel has not taken
+PEAK = 5  # the furthest that the cursor has been
+EXHIBITS = 6  # how many tables the kernel has handed over as evidence
+FIRST_EXHIBIT = 8  # from here on, the offsets of each one's start and end
 SLOTS = 16
 
-SMALLEST_SCRATCH = 1 << 18  # a kernel may count on this much without asking
-LEAST_SIZE_FOR_THREADS = 1 << 18  # bytes of text; below this, threads cost what they save
+# The table by which `dispatch` finds a solver: a puzzle's number for each byte, then the addresses.
+FIRST_SOLVER = 256
+TABLE_LENGTH = FIRST_SOLVER + PUZZLE_MASK + 1
 
 
 def unpack(result: int) -> tuple[int, int | None]:
-    part2 = (result >> HALF) - PART2_BIAS
-    return result & LOW_HALF, None if part2 == NO_PART2 else part2
+    part2 = (result >> PART2_SHIFT) - PART2_BIAS
+    return result & PART1_MASK, None if part2 == NO_PART2 else part2

@@ -2,15 +2,16 @@
 
 import ctypes
 import mmap
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from _thread import _local  # `threading` would add a twentieth to a whole run
 
 from fastaoc.runtime import protocol
-from fastaoc.runtime.machine import free_memory
 
-MOST_KEPT = 256 << 20  # a larger scratch is given back after the input that needed it
+SMALLEST = 1 << 20  # enough for any input of the official size
+MOST_KEPT = 256 << 20  # if a kernel has touched more, it is given back
 HUGE_PAGE = 2 << 20
+# Pages cost nothing until they are touched, and each new start costs the work so far. So it grows
+# by leaps.
+GROWTH, BYTES_PER_CELL = 4, 32
 
 # Anonymous maps are shared by default, and a forked child would then write into its parent's.
 PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
@@ -18,57 +19,74 @@ PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 class Scratch:
     def __init__(self) -> None:
-        self._replace(protocol.SMALLEST_SCRATCH)
+        self._replace(SMALLEST)
 
-    def grow(self) -> None:
-        """Make room for what the last kernel asked for, and for slightly larger inputs to come."""
-        needed = self.slots[protocol.NEEDED]
-        # Linux grants more than it has, and kills the process that goes on to use it.
-        if needed > MOST_KEPT and needed > free_memory():
-            raise MemoryError
-        self._replace(needed if needed > MOST_KEPT else min(needed + needed // 4, MOST_KEPT))
+    @property
+    def used(self) -> int:
+        """The bytes that the last kernel took, or tried to take."""
+        return int(max(self.slots[protocol.PEAK], self.slots[protocol.CURSOR]))
 
-    def trim(self) -> None:
-        if self.slots[protocol.CAPACITY] > MOST_KEPT:
-            self._replace(protocol.SMALLEST_SCRATCH)
+    def grow(self, text_size: int) -> None:
+        """Make room for what the last kernel asked for, and for what it may ask for next."""
+        needed = self.used
+        wanted = max(GROWTH * needed, BYTES_PER_CELL * text_size)
+        if wanted > MOST_KEPT:
+            from fastaoc.runtime.machine import free_memory
 
-    def evidence(self) -> memoryview:
-        """What the last kernel left behind. The next one overwrites it."""
-        start, end = self.slots[protocol.EVIDENCE_START], self.slots[protocol.EVIDENCE_END]
-        return memoryview(self._memory)[start:end]
+            self._replace(SMALLEST)
+            # Linux grants more than it has, and kills the process that goes on to use it.
+            wanted = min(wanted, free_memory())
+        while wanted >= needed:
+            try:
+                return self._replace(wanted)
+            except OSError:
+                wanted = wanted * 3 // 4
+        raise MemoryError
+
+    def evidence(self) -> list[bytes]:
+        """The tables that the last kernel handed over."""
+        ends = self.slots[protocol.FIRST_EXHIBIT :][: 2 * self.slots[protocol.EXHIBITS]]
+        return [self._memory[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
+
+    def reset(self) -> None:
+        self.slots[protocol.THREADS : protocol.WANTS_EVIDENCE + 1] = [0, 0, 0]
+        if self.used > MOST_KEPT:
+            self._replace(SMALLEST)
 
     def _replace(self, size: int) -> None:
-        try:
-            memory = mmap.mmap(-1, size, **PRIVATE)
-        except OSError:
-            raise MemoryError from None
-        if size > HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
-            with suppress(OSError):
-                memory.madvise(mmap.MADV_HUGEPAGE)
-        self._memory = memory
-        self.slots = (ctypes.c_int64 * protocol.SLOTS).from_buffer(memory)
+        self._memory = mmap.mmap(-1, size, **PRIVATE)
+        self.slots = (ctypes.c_int64 * protocol.SLOTS).from_buffer(self._memory)
         self.slots[protocol.CAPACITY] = size
         self.pointer = ctypes.byref(self.slots)  # the form that ctypes passes fastest
+        if size > HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
+            from contextlib import suppress
+
+            with suppress(OSError):
+                self._memory.madvise(mmap.MADV_HUGEPAGE)
 
 
-class Lender(threading.local):
-    """`pointer` is good for one native call that leaves nothing to be read afterwards."""
+class Lender(_local):
+    """`pointer` is good for one native call that leaves nothing to be read afterwards.
+
+    For longer, borrow with `with`. A signal handler may solve meanwhile, and gets other memory.
+    """
 
     def __init__(self) -> None:
-        self._idle, self._spare = [Scratch()], Scratch()
-        self.pointer = self._idle[0].pointer
+        self._stack, self._depth = [Scratch()], 0
+        self.pointer = self._stack[0].pointer
 
-    @contextmanager
-    def borrowed(self) -> Iterator[Scratch]:
-        """For longer. A signal handler may solve something meanwhile, and gets other memory."""
-        scratch = self._idle.pop() if self._idle else Scratch()
-        self.pointer = self._spare.pointer
-        try:
-            yield scratch
-        finally:
-            scratch.slots[protocol.THREADS] = scratch.slots[protocol.WANTS_EVIDENCE] = 0
-            scratch.trim()
-            self._idle, self.pointer = [scratch], scratch.pointer
+    def __enter__(self) -> Scratch:
+        if len(self._stack) == self._depth + 1:
+            self._stack.append(Scratch())
+        self._depth += 1
+        self.pointer = self._stack[self._depth].pointer
+        return self._stack[self._depth - 1]
+
+    def __exit__(self, *_: object) -> None:
+        scratch = self._stack[self._depth - 1]
+        scratch.reset()
+        self._depth -= 1
+        self.pointer = scratch.pointer
 
 
 LENDER = Lender()

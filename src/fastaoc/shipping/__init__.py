@@ -1,0 +1,1 @@
+"""Compile the tuned kernels ahead of time, into the shared library that a wheel carries."""

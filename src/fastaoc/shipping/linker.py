@@ -1,0 +1,42 @@
+"""Link object files into a shared library, with the linkers that the `ziglang` package carries."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from fastaoc.shipping.targets import MACOS, Target
+
+# LLVM turns plain loops into the first three. The last probes a stack frame of over a page.
+WINDOWS_IMPORTS = {"ucrtbase": ("memcpy", "memmove", "memset"), "ntdll": ("__chkstk",)}
+
+
+def link(target: Target, objects: dict[str, bytes], name: str, folder: Path) -> Path:
+    """`objects` are by the symbol that each exports. All files go into the folder."""
+    files = [f"{symbol}.o" for symbol in objects]
+    for file, code in zip(files, objects.values(), strict=True):
+        (folder / file).write_bytes(code)
+    if target.system == "linux":
+        _zig(folder, "ld.lld", "-shared", "-z", "noexecstack", "-o", name, *files)
+    elif target.system == "darwin":
+        flags = ("-dynamic", "-target", f"{target.architecture}-macos.{MACOS}", "-fno-compiler-rt")
+        _zig(folder, "build-lib", *flags, f"-femit-bin={name}", *files)
+    else:
+        exports = [f"/export:{symbol}" for symbol in objects]
+        flags = ("/dll", "/noentry", "/nodefaultlib", f"/out:{name}")
+        _zig(folder, "lld-link", *flags, *exports, *files, *_import_libraries(folder))
+    return folder / name
+
+
+def _import_libraries(folder: Path) -> list[str]:
+    """`zig cc` would make these by itself, but only after building a whole C runtime."""
+    for dll, functions in WINDOWS_IMPORTS.items():
+        (folder / f"{dll}.def").write_text("\n".join([f"LIBRARY {dll}.dll", "EXPORTS", *functions]))
+        _zig(folder, "dlltool", "-m", "i386:x86-64", "-d", f"{dll}.def", "-l", f"{dll}.lib")
+    return [f"{dll}.lib" for dll in WINDOWS_IMPORTS]
+
+
+def _zig(folder: Path, *arguments: str) -> None:
+    caches = dict.fromkeys(("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"), str(folder))
+    command = [sys.executable, "-m", "ziglang", *arguments]
+    subprocess.run(command, cwd=folder, env=os.environ | caches, check=True)
