@@ -6,14 +6,3 @@ lengthwise; hit on its flat side, it sends a beam out of each end.
 Part 1 counts the tiles lit by a beam that enters the top-left tile heading right. Part 2 is the
 most tiles lit by a beam that enters any edge tile heading inward.
 """
-
-from fastaoc.puzzles.definition import Puzzle
-from fastaoc.text.rules import Rules
-
-PUZZLE = Puzzle(
-    name="2023/16",
-    title="beams",
-    package=__name__,
-    rules=Rules(row_name="row", tiles="./\\|-", telltales="\\/|-"),
-    official_size=110,
-)

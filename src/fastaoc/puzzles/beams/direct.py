@@ -1,46 +1,90 @@
-"""The baseline's beams, compiled: one search, by `shining`, for each edge entry."""
+"""The baseline's beams, compiled: a breadth-first search, tile by tile, for each edge entry.
+
+A beam is 4 * cell + heading. Each tile has a bitmask of the headings that have entered it, and a
+search lists the tiles that it lights, so that only those need cleaning afterwards.
+"""
 
 import numpy as np
 
-from fastaoc.jit.decorators import entry, parallel_entry, prange
-from fastaoc.jit.spans import take_ticket
+from fastaoc.jit.decorators import entry, kernel, parallel_entry, prange
+from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
-from fastaoc.puzzles.beams.shining import BAR, DASH, darken, edge_entry, list_length, shine
+from fastaoc.puzzles.beams.puzzle import edge_beams
+from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, STEPS_ACROSS, STEPS_DOWN, UP
 from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 
+EMPTY, SLASH, BACKSLASH, BAR, DASH = b"./\\|-"
+NO_SPLIT = -1
 
-def try_entries(grid: Grid, seen: Grid, lists: Numbers, entries: Numbers, counts: Numbers) -> None:
-    tickets, (height, width) = np.zeros(1, np.int64), grid.shape
+# By heading. They are arrays because indexing a tuple is a way to raise.
+DOWNS, ACROSSES = np.array(STEPS_DOWN), np.array(STEPS_ACROSS)
+AFTER_SLASH = np.array([RIGHT, UP, LEFT, DOWN])
+AFTER_BACKSLASH = np.array([LEFT, DOWN, RIGHT, UP])
+SPLITTING = np.array([DASH, BAR, DASH, BAR])
+
+
+@kernel
+def follow(grid: Grid, seen: Grid, lit: Numbers, count: int, beam: int) -> tuple[int, int]:
+    """Follow one beam. Returns the new count of lit tiles, and the beam as it hits a flat side."""
+    height, width = grid.shape
+    cell, heading = beam // HEADINGS, beam % HEADINGS
+    row, column = cell // width, cell % width
+    while 0 <= row < height and 0 <= column < width and not seen[row, column] & 1 << heading:
+        lit[count] = row * width + column
+        count += seen[row, column] == 0
+        seen[row, column] |= 1 << heading
+        tile = grid[row, column]
+        if tile != EMPTY:
+            if tile == SLASH:
+                heading = AFTER_SLASH[heading]
+            elif tile == BACKSLASH:
+                heading = AFTER_BACKSLASH[heading]
+            elif tile == SPLITTING[heading]:
+                return count, HEADINGS * (row * width + column) + heading
+        row, column = row + DOWNS[heading], column + ACROSSES[heading]
+    return count, NO_SPLIT
+
+
+@kernel
+def shine(grid: Grid, seen: Grid, lists: Numbers, beam: int) -> int:
+    """Count the tiles that the beam lights, and list them first in `lists`."""
+    lit, queue = lists[: grid.size + 1], lists[grid.size + 1 :]
+    queue[0], taken, queued, count = beam, 0, 1, 0
+    while taken < queued:
+        count, split = follow(grid, seen, lit, count, queue[taken])
+        taken += 1
+        if split != NO_SPLIT:
+            # The two new beams start on the splitter itself, which lets them through lengthwise.
+            cell, heading = split // HEADINGS, split % HEADINGS
+            queue[queued] = HEADINGS * cell + (heading + 1) % HEADINGS
+            queue[queued + 1] = HEADINGS * cell + (heading - 1) % HEADINGS
+            queued += 2
+    return count
+
+
+@kernel
+def darken(seen: Grid, lit: Numbers, count: int) -> None:
+    for index in range(count):
+        seen.flat[lit[index]] = 0
+
+
+def try_entries(grid: Grid, seen: Grid, lists: Numbers, beams: Numbers, counts: Numbers) -> None:
+    """prange gives every thread an equal share. With tickets, one that runs slower takes less."""
+    tickets = np.zeros(1, np.int64)
     for worker in prange(len(seen)):
-        own_seen, own_lists, index = seen[worker], lists[worker], take_ticket(tickets, 0)
-        while index < len(entries):
-            beam = edge_entry(height, width, entries[index])
-            counts[index] = shine(grid, own_seen, own_lists, beam, grid.size)
+        own_seen, own_lists, index = seen[worker], lists[worker], atomic_add(tickets, 0, 1)
+        while index < len(beams):
+            counts[index] = shine(grid, own_seen, own_lists, beams[index])
             darken(own_seen, own_lists, counts[index])
-            index = take_ticket(tickets, 0)
-
-
-@entry
-def shine_once(grid: Grid, seen: Grid, lists: Numbers, beam: int) -> int:
-    return shine(grid, seen, lists, beam, grid.size)
+            index = atomic_add(tickets, 0, 1)
 
 
 TRIALS = Trials(entry(try_entries), parallel_entry(try_entries))
 
 
-def room_for_lists(grid: Grid) -> int:
-    return list_length(grid.size, int(np.count_nonzero((grid == BAR) | (grid == DASH))))
-
-
-def headings_through(grid: Grid, beam: int) -> Grid:
-    """For each tile, the bitmask of the headings with which that one beam enters it."""
-    seen = np.zeros(grid.shape, np.uint8)
-    shine_once(grid, seen, np.empty(room_for_lists(grid), np.int32), beam)
-    return seen
-
-
 def solve(text: bytes, threads: int | None) -> Parts:
     grid = as_grid(text)
-    entries = np.arange(2 * sum(grid.shape), dtype=np.int32)
-    counts = run_trials(TRIALS, grid, entries, room_for_lists(grid), threads)
+    # Room for every tile, and for two beams from each flat side of each splitter.
+    room = grid.size + 2 + 4 * int(np.count_nonzero((grid == BAR) | (grid == DASH)))
+    counts = run_trials(TRIALS, grid, np.array(edge_beams(*grid.shape), np.int32), room, threads)
     return int(counts[0]), int(counts.max()), ()

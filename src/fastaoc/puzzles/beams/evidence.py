@@ -3,19 +3,16 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastaoc.model import Parts
-from fastaoc.puzzles.beams import PUZZLE
-from fastaoc.puzzles.beams.direct import headings_through
-from fastaoc.puzzles.beams.shining import EMPTY, edge_entry
+from fastaoc.puzzles.beams.puzzle import edge_beams
 from fastaoc.puzzles.headings import HEADINGS, NAMES, RIGHT, glyph_of
-from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin, cell_at, cell_index
-from fastaoc.puzzles.trials import Grid, as_grid
-from fastaoc.solver.engines import gather_evidence
+from fastaoc.puzzles.picture import Cells, Mark, Panel, Picture, Pin, Run, cell_at, cell_index
 
 # In a panel a cell is a dark tile's code, LIT plus a device's code, or a bitmask of headings.
 LIT = 128
-DEVICES = PUZZLE.rules.telltales
+EMPTY, DEVICES = ord("."), "/\\|-"
 MARKS = {
     EMPTY: Mark(".", "blank", "dark tile"),
     **{ord(tile): Mark(tile, "faint", "dark mirror or splitter", ":") for tile in DEVICES},
@@ -28,19 +25,20 @@ class Beam(NamedTuple):
     """One beam, and all that it lights."""
 
     parts: Parts
-    grid: Grid
+    tiles: NDArray[np.uint8]
     entry: int  # 4 * cell + heading
+    seen: NDArray[np.uint8]  # by tile: the bitmask of the headings with which it is entered
 
     def evidence(self) -> dict[str, Any]:
-        lit = (np.argwhere(headings_through(self.grid, self.entry)) + 1).tolist()
-        return {**describe(self.entry, self.grid, len(lit)), "lit": lit}
+        count = int(np.count_nonzero(self.seen))
+        return {**describe(self.entry, self.tiles.shape[1], count), "lit": Cells(self.seen)}
 
     def picture(self) -> Picture:
         return Picture([self.panel("The beam")])
 
     def panel(self, name: str) -> Panel:
-        seen, width = headings_through(self.grid, self.entry), self.grid.shape[1]
-        cells = np.where(seen == 0, self.grid, np.where(self.grid == EMPTY, seen, self.grid + LIT))
+        seen, tiles, width = self.seen, self.tiles, self.tiles.shape[1]
+        cells = np.where(seen == 0, tiles, np.where(tiles == EMPTY, seen, tiles + LIT))
         row, column = divmod(self.entry // HEADINGS, width)
         where = f"{row + 1},{column + 1} heading {NAMES[self.entry % HEADINGS]}"
         title = f"{name}: from {where}, {np.count_nonzero(seen)} lit"
@@ -49,47 +47,54 @@ class Beam(NamedTuple):
 
 
 class Contraption(NamedTuple):
+    run: Run
     parts: Parts
-    grid: Grid
-    counts: list[int]
+    text: bytes
+    height: int
+    width: int
+    counts: list[int]  # by entry
 
     def evidence(self) -> dict[str, Any]:
-        height, width = self.grid.shape
-        entries = ((edge_entry(height, width, n), count) for n, count in enumerate(self.counts))
+        entries = zip(edge_beams(self.height, self.width), self.counts, strict=True)
         return {
-            "lit": Beam(self.parts, self.grid, RIGHT).evidence()["lit"],
+            "lit": self._trace(RIGHT).evidence()["lit"],
             "best": self._best().evidence(),
-            "entries": [describe(entry, self.grid, count) for entry, count in entries],
+            "entries": [describe(entry, self.width, count) for entry, count in entries],
         }
 
     def picture(self) -> Picture:
-        first = Beam(self.parts, self.grid, RIGHT)
-        height, width = self.grid.shape
         chart = [
-            ("left edge, by row", self.counts[:height]),
-            ("right edge, by row", self.counts[height : 2 * height]),
-            ("top edge, by column", self.counts[2 * height : -width]),
-            ("bottom edge, by column", self.counts[-width:]),
+            ("left edge, by row", self.counts[: self.height]),
+            ("right edge, by row", self.counts[self.height : 2 * self.height]),
+            ("top edge, by column", self.counts[2 * self.height : -self.width]),
+            ("bottom edge, by column", self.counts[-self.width :]),
         ]
-        panels = [first.panel("Part 1"), self._best().panel("Part 2")]
+        panels = [self._trace(RIGHT).panel("Part 1"), self._best().panel("Part 2")]
         return Picture(panels, "Tiles lit from each edge entry", chart)
 
     def enter(self, row: int, column: int, heading: int) -> Beam:
         """The beam that enters that tile. Raises ValueError if there is no such tile."""
-        height, width = self.grid.shape
-        entry = HEADINGS * cell_index(row, column, width, height) + heading
-        return Beam(self.parts, self.grid, entry)
+        return self._trace(HEADINGS * cell_index(row, column, self.width, self.height) + heading)
 
     def _best(self) -> Beam:
-        (height, width), best = self.grid.shape, self.counts.index(max(self.counts))
-        return Beam(self.parts, self.grid, edge_entry(height, width, best))
+        return self._trace(edge_beams(self.height, self.width)[self.counts.index(max(self.counts))])
+
+    def _trace(self, entry: int) -> Beam:
+        """The kernel numbers places in the text, where each row has a line end too."""
+        line_ends_before = entry // HEADINGS // self.width
+        _, (seen,) = self.run("trace", self.text, entry + HEADINGS * line_ends_before)
+        return Beam(self.parts, self._as_grid(self.text), entry, self._as_grid(seen + b"\n"))
+
+    def _as_grid(self, by_place: bytes) -> NDArray[np.uint8]:
+        return np.frombuffer(by_place, np.uint8).reshape(self.height, -1)[:, :-1]
 
 
-def describe(entry: int, grid: Grid, count: int) -> dict[str, Any]:
+def describe(entry: int, width: int, count: int) -> dict[str, Any]:
     cell, heading = divmod(entry, HEADINGS)
-    return {"cell": cell_at(cell, grid.shape[1]), "heading": NAMES[heading], "count": count}
+    return {"cell": cell_at(cell, width), "heading": NAMES[heading], "count": count}
 
 
-def examine(text: bytes) -> Contraption:
-    parts, counts, _ = gather_evidence(PUZZLE, text)
-    return Contraption(parts, as_grid(text), memoryview(counts).cast("I").tolist())
+def examine(text: bytes, run: Run) -> Contraption:
+    parts, (counts,) = run("solve", text)
+    width, by_entry = text.index(b"\n"), memoryview(counts).cast("I").tolist()
+    return Contraption(run, parts, text, len(text) // (width + 1), width, by_entry)

@@ -1,7 +1,7 @@
 """Devices scattered evenly, drawn again until part 1's beam gets far, as in every real input."""
 
-from fastaoc.puzzles.beams import PUZZLE
 from fastaoc.puzzles.beams.baseline import lit_tiles
+from fastaoc.puzzles.catalogue import BEAMS
 from fastaoc.puzzles.dice import Dice, as_text
 
 SHARES = {b"/": 6, b"\\": 7, b"|": 6, b"-": 6}
@@ -15,7 +15,7 @@ def text_size(size: int) -> int:
 
 def gets_far(tiles: bytes, size: int) -> bool:
     """Only the top-left corner is tried, which keeps generating linear."""
-    side = min(size, PUZZLE.official_size)
+    side = min(size, BEAMS.official_size)
     corner = [tiles[row * size : row * size + side].decode() for row in range(side)]
     return len(lit_tiles(corner, (0, 0, 0, 1))) >= LEAST_LIT * side * side
 

@@ -1,0 +1,76 @@
+"""The most that each entry can light.
+
+Adding up the lengths of all that a component leads to gives a bound, but a loose one: crossings
+count twice, and so does whatever is reached in two ways. On a real grid, most entries lead into one
+large component, the *core*. What that lights is counted exactly, and an entry lights at most so
+much and the lengths that lie *beyond* it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.jit.arena import Arena, take
+from fastaoc.jit.bits import choose
+from fastaoc.jit.decorators import bulk_kernel, kernel
+from fastaoc.jit.spans import Span, fill
+from fastaoc.puzzles.beams.tuned.graph import Graph, count_links, link_at, spread
+from fastaoc.puzzles.beams.tuned.pieces import OUTSIDE
+
+MOST_TILES = 2**28  # more than any grid has. Without a cap, sums could double at every step
+
+
+class Reach(NamedTuple):
+    """Tables by component."""
+
+    core: int
+    core_length: int  # of all that the core lights
+    whole: Span
+    beyond: Span
+
+
+@bulk_kernel
+def find_core(graph: Graph) -> int:
+    """The component of the greatest length. The number rides along in the low half."""
+    longest = 0
+    for component in range(len(graph.lengths)):
+        longest = max(longest, graph.lengths[component] << 32 | component)
+    return longest & (2**32 - 1)
+
+
+@bulk_kernel
+def own_lengths(graph: Graph, lit_by_core: Span, whole: Span, beyond: Span) -> int:
+    core_length = 0
+    for component in range(len(graph.lengths)):
+        length = whole[component] = graph.lengths[component]
+        beyond[component] = length * (1 - lit_by_core[component])
+        core_length += length * lit_by_core[component]
+    return core_length
+
+
+@kernel
+def add_targets(sums: Span, source: int, one: int, other: int) -> None:
+    sums[source] = min(sums[source] + sums[one] + sums[other], MOST_TILES)
+
+
+@kernel
+def measure_reach(arena: Arena, graph: Graph) -> Reach:
+    count, core = len(graph.lengths), find_core(graph)
+    lit_by_core = take(arena, np.uint8, count)
+    fill(lit_by_core, 0)
+    lit_by_core[core] = 1
+    spread(graph, lit_by_core)
+    whole, beyond = take(arena, np.uint32, count), take(arena, np.uint32, count)
+    core_length = own_lengths(graph, lit_by_core, whole, beyond)
+    for index in range(count_links(graph)):
+        source, one, other = link_at(graph, index)
+        other = choose((other == source) | (other == one), OUTSIDE, other)
+        one = choose(one == source, OUTSIDE, one)
+        add_targets(whole, source, one, other)
+        add_targets(beyond, source, one, other)
+    return Reach(core, core_length, whole, beyond)
+
+
+@kernel
+def bound_of(reach: Reach, component: int, core_tiles: int) -> int:
+    return min(reach.whole[component], core_tiles + reach.beyond[component])

@@ -1,0 +1,75 @@
+"""The phases of the beam solver, in order."""
+
+import numpy as np
+
+from fastaoc.jit.arena import Arena, bookmark, give_back, hand_over, open_arena, pack, take
+from fastaoc.jit.crew import crew_size
+from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
+from fastaoc.jit.spans import Span, subspan
+from fastaoc.jit.vectors import Vector
+from fastaoc.puzzles.beams.tuned.bounds import measure_reach
+from fastaoc.puzzles.beams.tuned.components import condense
+from fastaoc.puzzles.beams.tuned.graph import link_components
+from fastaoc.puzzles.beams.tuned.on_foot import count_on_foot, shine, take_footprints
+from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH, cut_pieces, take_layout
+from fastaoc.puzzles.beams.tuned.search import find_best, highest
+from fastaoc.puzzles.beams.tuned.strands import join_strands, take_strands
+from fastaoc.puzzles.catalogue import BEAMS
+from fastaoc.puzzles.scan import Scan, scan
+
+CROWDED = 8  # a device on at least one tile in this many, which is more than on a real grid
+STEPS_PER_DEVICE = 4  # on foot, in the time that it takes to build the graph
+PUZZLE = BEAMS.number
+
+
+@kernel
+def is_device(tiles: Vector) -> Vector:
+    return (tiles == SLASH) | (tiles == BACKSLASH) | (tiles == BAR) | (tiles == DASH)
+
+
+@kernel
+def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
+    """On a crowded grid whose beams do not spread, the graph would cost more than it saves."""
+    before, budget = bookmark(arena), STEPS_PER_DEVICE * grid.marked
+    entries = take(arena, np.uint32, len(counts))
+    for entry in range(len(entries)):
+        entries[entry] = entry
+    counted = count_on_foot(grid, take_footprints(arena, grid, budget), entries, counts, budget)
+    give_back(arena, before)
+    return counted
+
+
+@kernel
+def count_by_lanes(arena: Arena, grid: Scan, counts: Span, threads: int) -> int:
+    layout = take_layout(arena, grid.shape, grid.marked)
+    room = take_strands(arena, 1 + grid.shape.width + grid.shape.height + grid.marked)
+    before = bookmark(arena)
+    strands = join_strands(arena, cut_pieces(arena, grid, layout), room)
+    give_back(arena, before)
+    graph = link_components(arena, strands, condense(arena, strands, layout.entries))
+    return find_best(arena, grid, layout, graph, measure_reach(arena, graph), counts, threads)
+
+
+@export(ADDRESS, COUNT, ADDRESS)
+def solve(address: int, size: int, scratch: int) -> int:
+    """The evidence is the count of lit tiles for each entry."""
+    arena = open_arena(scratch)
+    threads, grid = crew_size(arena), scan(arena, address, size, is_device, 0)
+    entries = 2 * (grid.shape.width + grid.shape.height)
+    counts = take(arena, np.uint32, entries + 1)
+    of_entries = subspan(counts, 0, entries)
+    hand_over(arena, of_entries)
+    if CROWDED * grid.marked >= len(grid.text) and count_all_on_foot(arena, grid, of_entries):
+        return pack(PUZZLE, counts[0], highest(of_entries))
+    best = count_by_lanes(arena, grid, counts, threads)
+    return pack(PUZZLE, counts[0], best)
+
+
+@export(ADDRESS, COUNT, ADDRESS, COUNT)
+def trace(address: int, size: int, scratch: int, beam: int) -> int:
+    """The evidence is a bitmask for each place: the headings with which that one beam enters it."""
+    arena = open_arena(scratch)
+    grid = scan(arena, address, size, is_device, 0)
+    prints = take_footprints(arena, grid, size)
+    hand_over(arena, prints.seen)
+    return pack(PUZZLE, shine(grid, prints, beam, size), 0)

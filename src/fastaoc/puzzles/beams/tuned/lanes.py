@@ -1,0 +1,96 @@
+"""Count the lit tiles of up to 64 entries at once. Each has one bit of a word, its *lane*.
+
+The bits are spread down the graph. Then one sweep gives each tile the word of the strand along its
+row, or-ed with that of the strand down its column. Both change only at a device. Along a row, the
+changes are written first, and then combined a vector at a time:
+
+    row        .   .   /   .   |   .
+    changes    0   0  a^b  0  b^c  0
+    along      a   a   b   b   c   c      a device's own tile also gets the word before it
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.jit.arena import Arena, take
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, fill
+from fastaoc.jit.vectors import last_lane, load, repeated, running_xor, store
+from fastaoc.puzzles.beams.tuned.graph import Graph, spread
+from fastaoc.puzzles.beams.tuned.pieces import Layout
+from fastaoc.puzzles.beams.tuned.tally import PADDING, WORDS, add_words, take_planes
+
+LANES = 64
+STRIP = 2048  # tiles that are tallied at a time, which fit in the first-level cache
+
+
+class Lanes(NamedTuple):
+    of_component: Span
+    falling: Span  # by column
+    changes: Span  # by column
+    tiles: Span  # the rows that wait to be tallied
+    planes: Span
+
+
+@kernel
+def take_lanes(arena: Arena, layout: Layout, graph: Graph) -> Lanes:
+    width, height, _ = layout.shape
+    return Lanes(
+        of_component=take(arena, np.int64, len(graph.lengths)),
+        falling=take(arena, np.int64, width + WORDS),
+        changes=take(arena, np.int64, width + WORDS),
+        tiles=take(arena, np.int64, STRIP + width + PADDING),
+        planes=take_planes(arena, width * height),
+    )
+
+
+@kernel
+def word_of(graph: Graph, lanes: Lanes, piece: int) -> int:
+    return lanes.of_component[graph.of_piece[piece]]
+
+
+@kernel
+def pass_devices(layout: Layout, graph: Graph, lanes: Lanes, along: int, devices: range) -> None:
+    for device in devices:
+        column, onward = layout.columns[device], word_of(graph, lanes, layout.rights[device])
+        lanes.falling[column] = word_of(graph, lanes, layout.downs[device])
+        lanes.changes[column], along = along ^ onward, onward
+
+
+@kernel
+def shade_row(lanes: Lanes, entering: int, width: int, first_tile: int) -> None:
+    """The last vector overhangs the row, and the next row overwrites that."""
+    along = repeated(entering, np.int64)
+    for column in range(0, width, WORDS):
+        changes = load(lanes.changes, column)
+        store(lanes.changes, column, repeated(0, np.int64))
+        along = running_xor(changes) ^ last_lane(along)
+        store(lanes.tiles, first_tile + column, along | changes | load(lanes.falling, column))
+
+
+@kernel
+def shade(layout: Layout, graph: Graph, lanes: Lanes) -> None:
+    """Tally every tile's word in the planes."""
+    (width, height, _), device, waiting = layout.shape, 0, 0
+    fill(lanes.planes, 0)
+    fill(lanes.changes, 0)
+    for column in range(width):
+        lanes.falling[column] = word_of(graph, lanes, layout.entries[2 * height + column])
+    for row in range(height):
+        entering = word_of(graph, lanes, layout.entries[row])
+        pass_devices(layout, graph, lanes, entering, range(device, layout.row_ends[row]))
+        shade_row(lanes, entering, width, waiting)
+        device, waiting = layout.row_ends[row], waiting + width
+        if waiting >= STRIP or row == height - 1:
+            add_words(lanes.planes, lanes.tiles, waiting)
+            waiting = 0
+
+
+@kernel
+def light(graph: Graph, lanes: Lanes, sources: Span, batch: Span) -> None:
+    """Lane n starts at the component `sources[batch[n]]`."""
+    fill(lanes.of_component, 0)
+    for lane in range(len(batch)):
+        lanes.of_component[sources[batch[lane]]] |= 1 << lane
+    spread(graph, lanes.of_component)

@@ -1,0 +1,135 @@
+r"""Cut the strands into pieces, in one sweep over the devices (the mirrors and splitters).
+
+A *piece* runs right and down only, so the sweep always knows which one arrives from the left, and
+which from above. A piece has two *ends*, numbered 2 * piece and the next. Each device passes ends
+on, or starts a fresh piece:
+
+    device   to the right   downward    what halts there
+    \        from above     from left   nothing
+    -        from left      fresh       the end from above, and the fresh piece's other end
+    |        fresh          from above  the end from the left, and the fresh piece's other end
+    /        fresh          fresh       both arriving ends, which `strands` joins: a *corner*
+
+A piece also starts beside each row and above each column. A place's *depth* is row + column + 1,
+which every step along a piece increases.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.jit.arena import Arena, take
+from fastaoc.jit.bits import choose
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, subspan
+from fastaoc.puzzles.scan import Scan, Shape, list_places
+
+SLASH, BACKSLASH, BAR, DASH = b"/\\|-"
+OUTSIDE = 0  # a piece, its first end, its strand and its component
+HALF = 32
+
+
+class Layout(NamedTuple):
+    """Which piece lies where."""
+
+    shape: Shape
+    row_ends: Span  # by row: the device behind its last
+    columns: Span  # by device
+    rights: Span  # by device: the piece that goes on to the right
+    downs: Span
+    entries: Span  # by entry: along the left edge, the right, the top, and then the bottom
+
+
+class Pieces(NamedTuple):
+    origins: Span  # by piece: the depth at which it starts
+    halts: Span  # by end: the depth at which it halts, and the end that it meets there
+    corners: Span  # for each /, the end that arrives from the left
+
+
+@kernel
+def halt(depth: int, met: int) -> int:
+    return depth << HALF | met
+
+
+@kernel
+def met_by(pieces: Pieces, end: int) -> int:
+    return pieces.halts[end] & ((1 << HALF) - 1)
+
+
+@kernel
+def steps_of(pieces: Pieces, piece: int) -> int:
+    depths = (pieces.halts[2 * piece] + pieces.halts[2 * piece + 1]) >> HALF
+    return depths - 2 * pieces.origins[piece]
+
+
+@kernel
+def come_in(layout: Layout, pieces: Pieces, entry: int, piece: int, depth: int) -> int:
+    """Start a piece just outside the grid. Returns the end that goes in."""
+    layout.entries[entry], pieces.origins[piece] = piece, depth
+    pieces.halts[2 * piece] = halt(depth, OUTSIDE)
+    return 2 * piece + 1
+
+
+@kernel
+def go_out(layout: Layout, pieces: Pieces, entry: int, end: int, depth: int) -> None:
+    layout.entries[entry], pieces.halts[end] = end >> 1, halt(depth, OUTSIDE)
+
+
+@kernel
+def sweep(grid: Scan, places: Span, layout: Layout, pieces: Pieces, falling: Span) -> Pieces:
+    """`falling` holds the end that comes down each column. Returns the tables, cut to size."""
+    width, height, stride = grid.shape
+    device, fresh, corners = 0, 1 + width, 0
+    for row in range(height):
+        left, fresh = come_in(layout, pieces, row, fresh, row), fresh + 1
+        while places[device] < (row + 1) * stride:
+            tile, column = grid.text[np.uint64(places[device])], places[device] - row * stride
+            above, depth = falling[column], row + column + 1
+            # An end that goes on will halt again further on, which overwrites this.
+            pieces.halts[left] = pieces.halts[2 * fresh + 1] = halt(depth, above)
+            pieces.halts[above] = pieces.halts[2 * fresh] = halt(depth, left)
+            pieces.origins[fresh], pieces.corners[corners] = depth, left
+            down = choose(tile == BACKSLASH, left, choose(tile == BAR, above, 2 * fresh + 1))
+            left = choose(tile == BACKSLASH, above, choose(tile == DASH, left, 2 * fresh))
+            falling[column], layout.columns[device] = down, column
+            layout.rights[device], layout.downs[device] = left >> 1, down >> 1
+            device, fresh, corners = (
+                device + 1,
+                fresh + (tile != BACKSLASH),
+                corners + (tile == SLASH),
+            )
+        layout.row_ends[row] = device
+        go_out(layout, pieces, height + row, left, row + width + 1)
+    origins, halts = subspan(pieces.origins, 0, fresh), subspan(pieces.halts, 0, 2 * fresh)
+    return Pieces(origins, halts, subspan(pieces.corners, 0, corners))
+
+
+@kernel
+def take_layout(arena: Arena, shape: Shape, devices: int) -> Layout:
+    return Layout(
+        shape,
+        row_ends=take(arena, np.uint32, shape.height),
+        columns=take(arena, np.uint32, devices),
+        rights=take(arena, np.uint32, devices),
+        downs=take(arena, np.uint32, devices),
+        entries=take(arena, np.uint32, 2 * (shape.height + shape.width)),
+    )
+
+
+@kernel
+def cut_pieces(arena: Arena, grid: Scan, layout: Layout) -> Pieces:
+    width, height, _ = grid.shape
+    most = 2 + width + height + grid.marked
+    room = Pieces(
+        origins=take(arena, np.uint32, most),
+        halts=take(arena, np.int64, 2 * most),
+        corners=take(arena, np.uint32, grid.marked),
+    )
+    room.origins[OUTSIDE] = room.halts[OUTSIDE] = room.halts[OUTSIDE + 1] = 0
+    falling, top = take(arena, np.uint32, width), 2 * height
+    for column in range(width):
+        falling[column] = come_in(layout, room, top + column, 1 + column, column)
+    pieces = sweep(grid, list_places(arena, grid), layout, room, falling)
+    for column in range(width):
+        go_out(layout, pieces, top + width + column, falling[column], height + column + 1)
+    return pieces

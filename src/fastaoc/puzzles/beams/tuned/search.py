@@ -1,0 +1,147 @@
+"""Count the entries with the highest bounds, until no other can beat the best of them.
+
+The first round is one word of lanes, and on a real grid it nearly always settles the matter. Later
+rounds grow, and their batches are shared among the threads.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.jit.arena import Arena, take, wants_evidence
+from fastaoc.jit.bits import choose
+from fastaoc.jit.crew import share_out
+from fastaoc.jit.decorators import bulk_kernel, kernel
+from fastaoc.jit.spans import Span, atomic_add, subspan
+from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach, bound_of
+from fastaoc.puzzles.beams.tuned.graph import Graph
+from fastaoc.puzzles.beams.tuned.lanes import LANES, light, shade, take_lanes
+from fastaoc.puzzles.beams.tuned.on_foot import count_on_foot, take_footprints
+from fastaoc.puzzles.beams.tuned.pieces import Layout
+from fastaoc.puzzles.beams.tuned.tally import count_of
+from fastaoc.puzzles.scan import Scan
+
+COUNTED = 0  # in place of a bound
+ROUND_GROWTH = 4
+# A step on foot takes about as long as lanes take for so many tiles, or for so many devices.
+TILES_PER_STEP, DEVICES_PER_STEP = 16, 2
+
+
+class Contest(NamedTuple):
+    """Tables by entry. The core competes behind the entries: some entry lights all that it does."""
+
+    sources: Span  # its component
+    bounds: Span
+    counts: Span  # its lit tiles, if they were counted, and else 0
+
+
+class Round(NamedTuple):
+    arena: Arena
+    grid: Scan
+    layout: Layout
+    graph: Graph
+    contest: Contest
+    picked: Span
+    ticket: Span  # the next batch that no thread has drawn
+    foot_budget: int  # for each batch
+
+
+@bulk_kernel
+def count_above(bounds: Span, threshold: int) -> int:
+    count = np.int32(0)
+    for entry in range(len(bounds)):
+        count = np.int32(count + (np.int32(bounds[entry]) > np.int32(threshold)))
+    return int(count)
+
+
+@bulk_kernel
+def highest(numbers: Span) -> int:
+    best = np.int32(0)
+    for index in range(len(numbers)):
+        best = max(best, np.int32(numbers[index]))
+    return int(best)
+
+
+@kernel
+def list_between(bounds: Span, low: int, high: int, picked: Span, count: int) -> int:
+    """Add the entries whose bound is above `low` and at most `high`, as far as there is room."""
+    for entry in range(len(bounds)):
+        picked[count] = entry
+        count += (low < bounds[entry]) & (bounds[entry] <= high) & (count < len(picked) - 1)
+    return count
+
+
+@kernel
+def pick(bounds: Span, to_beat: int, room: Span) -> Span:
+    """The entries with the highest bounds above `to_beat`. One place of `room` stays spare."""
+    low, high = to_beat, highest(bounds)
+    if high <= to_beat:
+        return subspan(room, 0, 0)  # type: ignore[no-any-return]
+    while low + 1 < high:
+        middle = (low + high) // 2
+        fit = count_above(bounds, middle) < len(room)
+        low, high = choose(fit, low, middle), choose(fit, middle, high)
+    count = list_between(bounds, high, 2 * MOST_TILES, room, 0)
+    count = list_between(bounds, low, high, room, count)
+    return subspan(room, 0, count)  # type: ignore[no-any-return]
+
+
+@kernel
+def count_batches(work: Round, _: int) -> None:
+    """One thread's part of a round."""
+    arena, grid, layout, graph, contest, picked, ticket, foot_budget = work
+    lanes = take_lanes(arena, layout, graph)
+    prints = take_footprints(arena, grid, foot_budget)
+    while True:
+        first = atomic_add(ticket, 0, LANES)
+        if first >= len(picked):
+            return
+        batch = subspan(picked, first, min(LANES, len(picked) - first))
+        if not (foot_budget and count_on_foot(grid, prints, batch, contest.counts, foot_budget)):
+            light(graph, lanes, contest.sources, batch)
+            shade(layout, graph, lanes)
+            for lane in range(len(batch)):
+                contest.counts[batch[lane]] = count_of(lanes.planes, lane)
+
+
+@kernel
+def enter_contest(
+    arena: Arena, layout: Layout, graph: Graph, reach: Reach, counts: Span
+) -> Contest:
+    """The first entry is part 1, and the core's count tightens the bounds. So they come first."""
+    core = len(layout.entries)
+    contest = Contest(take(arena, np.uint32, core + 1), take(arena, np.uint32, core + 1), counts)
+    for entry in range(core):
+        source = contest.sources[entry] = graph.of_piece[layout.entries[entry]]
+        contest.bounds[entry], counts[entry] = bound_of(reach, source, reach.core_length), 0
+    contest.sources[core] = reach.core
+    contest.bounds[0] = contest.bounds[core] = highest(subspan(contest.bounds, 0, core)) + 1
+    return contest
+
+
+@kernel
+def tighten(contest: Contest, reach: Reach) -> None:
+    core_tiles = contest.counts[len(contest.counts) - 1]
+    for entry in range(len(contest.counts)):
+        bound = bound_of(reach, contest.sources[entry], core_tiles)
+        contest.bounds[entry] = choose(contest.counts[entry] == 0, bound, COUNTED)
+
+
+@kernel
+def find_best(
+    arena: Arena, grid: Scan, layout: Layout, graph: Graph, reach: Reach, counts: Span, threads: int
+) -> int:
+    contest = enter_contest(arena, layout, graph, reach, counts)
+    room, ticket = take(arena, np.uint32, len(counts) + 1), take(arena, np.int64, 1)
+    quota, best, foot_budget = LANES, 0, 0
+    while True:
+        to_beat = 0 if wants_evidence(arena) else best
+        picked = pick(contest.bounds, to_beat, subspan(room, 0, min(quota, len(counts)) + 1))
+        if len(picked) == 0:
+            return best
+        ticket[0], shares = 0, min(threads, (len(picked) + LANES - 1) // LANES)
+        work = Round(arena, grid, layout, graph, contest, picked, ticket, foot_budget)
+        share_out(arena, count_batches, work, shares)
+        tighten(contest, reach)
+        quota, best = ROUND_GROWTH * quota, highest(counts)
+        foot_budget = len(grid.text) // TILES_PER_STEP + grid.marked // DEVICES_PER_STEP
