@@ -1,9 +1,15 @@
 """What a puzzle hands over to be drawn, in terms that suit a terminal and an image alike."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from fastaoc.model import Parts
+
+# Runs one of the puzzle's exports on clean text, as in `run("trace", text, beam)`. It returns the
+# answers, and the tables that the kernel handed over.
+Run: TypeAlias = Callable[..., tuple[Parts, list[bytes]]]
+
+SLAB = 1 << 14  # cells
 
 
 class Mark(NamedTuple):
@@ -43,8 +49,32 @@ class Picture(NamedTuple):
     chart: Sequence[tuple[str, Sequence[int]]] = ()  # labelled runs of bars
 
 
+class Cells:
+    """A list in the evidence with an item for each marked cell. It is made a slab at a time."""
+
+    def __init__(self, marks: Any, item: Callable[[list[int], int], Any] | None = None) -> None:
+        self.marks, self.item = marks, item  # a 2-D array, and what a cell and its mark become
+
+    def slabs(self) -> Iterator[list[Any]]:
+        import numpy as np
+
+        width = self.marks.shape[1]
+        for start in range(0, self.marks.size, SLAB):
+            slab = self.marks.flat[start : start + SLAB]
+            cells = (np.column_stack(divmod(start + slab.nonzero()[0], width)) + 1).tolist()
+            yield list(map(self.item, cells, slab[slab != 0].tolist())) if self.item else cells
+
+
+def as_plain_data(evidence: Any) -> Any:
+    if isinstance(evidence, Cells):
+        return [item for slab in evidence.slabs() for item in slab]
+    if isinstance(evidence, dict):
+        return {key: as_plain_data(value) for key, value in evidence.items()}
+    return evidence
+
+
 class Findings(Protocol):
-    """What each puzzle's `explaining.examine` returns."""
+    """What each puzzle's `evidence.examine` returns."""
 
     @property
     def parts(self) -> Parts: ...

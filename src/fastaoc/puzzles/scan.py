@@ -14,20 +14,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.jit.arena import Text, text_at
-from fastaoc.jit.bits import WORD, count_ones, divide, lowest_one
+from fastaoc.jit.arena import Arena, require_clean, take
+from fastaoc.jit.bits import WORD, choose, count_ones, divide, lowest_one
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, span_after
+from fastaoc.jit.spans import Span, Text, text_at
 from fastaoc.jit.vectors import Vector, as_bits, load, load_rest
+from fastaoc.puzzles.headings import DOWN, RIGHT
 
 LF, CR, EMPTY = b"\n\r."
-BURST = 8  # places written at a time; the list has room for that many more
+OFF_THE_GRID = 0  # this and the line ends have lower codes than any tile
+BURST = 8  # places written at a time
 
 
 class Shape(NamedTuple):
     width: int
     height: int
     stride: int
+
+
+class Scan(NamedTuple):
+    text: Text  # without the last line end
+    shape: Shape
+    bitmap: Span  # one bit for each place, and for the place just behind the text
+    marked: int  # how many of those are set
+
+
+@kernel
+def tile_at(text: Text, place: int) -> int:
+    return text[place] if 0 <= place < len(text) else OFF_THE_GRID
+
+
+@kernel
+def step_of(stride: int, heading: int) -> int:
+    """From one place to the next."""
+    length = choose(heading & 1 == RIGHT & 1, 1, stride)
+    return int(choose((heading == RIGHT) | (heading == DOWN), length, -length))
 
 
 @kernel
@@ -55,10 +76,7 @@ def first_line_feed(text: Text) -> int:
 
 @kernel
 def measure(text: Text) -> Shape:
-    """The grid's shape, going by its first line. The height is 0 if other lines disagree.
-
-    The last line has no line end.
-    """
+    """The grid's shape, going by its first line, with which the others must agree."""
     line_feed = first_line_feed(text)
     crlf = 0 < line_feed < len(text) and text[line_feed - 1] == CR
     width, stride = line_feed - crlf, line_feed + 1
@@ -67,14 +85,8 @@ def measure(text: Text) -> Shape:
     for row in range(ended):
         regular &= text[row * stride + line_feed] == LF
         regular &= text[row * stride + width] == (CR if crlf else LF)
-    return Shape(width, ended + 1 if regular else 0, stride)
-
-
-@kernel
-def bitmap_after(previous: Span, text: Text) -> Span:
-    """One bit for each place, and for the place just behind the text."""
-    bitmap: Span = span_after(previous, np.int64, len(text) // WORD + 1)
-    return bitmap
+    require_clean(regular)
+    return Shape(width, ended + 1, stride)
 
 
 @kernel
@@ -91,9 +103,24 @@ def mark(text: Text, bitmap: Span, wanted: Callable[[Vector], Vector]) -> tuple[
 
 
 @kernel
-def list_places(bitmap: Span, places: Span) -> None:
-    """Writing too many and then stepping back is cheaper than a loop of unpredictable length."""
-    listed = 0
+def scan(
+    arena: Arena, address: int, size: int, wanted: Callable[[Vector], Vector], others: int
+) -> Scan:
+    """Stops the kernel unless all tiles but that many `others` are empty or wanted."""
+    text = text_at(address, trimmed_size(address, size))
+    shape, bitmap = measure(text), take(arena, np.int64, len(text) // WORD + 1)
+    marked, empty = mark(text, bitmap, wanted)
+    require_clean(marked + empty + others == shape.width * shape.height)
+    return Scan(text, shape, bitmap, marked)
+
+
+@kernel
+def list_places(arena: Arena, grid: Scan) -> Span:
+    """The marked places in reading order, and then one beyond every row.
+
+    Writing too many and then stepping back is cheaper than a loop of unpredictable length.
+    """
+    bitmap, places, listed = grid.bitmap, take(arena, np.uint32, grid.marked + BURST), 0
     for word in range(len(bitmap)):
         bits, end = bitmap[word], listed + count_ones(bitmap[word])
         while True:
@@ -104,3 +131,5 @@ def list_places(bitmap: Span, places: Span) -> None:
             if listed >= end:
                 break
         listed = end
+    places[listed] = grid.shape.height * grid.shape.stride
+    return places

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastaoc.runtime import forks as policy
+from fastaoc.jit.crew import claim
 
 Grid: TypeAlias = NDArray[np.uint8]
 Numbers: TypeAlias = NDArray[np.int32]
@@ -33,7 +33,7 @@ def run_trials(
 ) -> Numbers:
     """Each candidate's result. Each worker is lent a clean grid of marks, and a list."""
     worthwhile = len(candidates) * grid.size >= LEAST_WORK_FOR_THREADS
-    with policy.claim((threads or policy.available()) if worthwhile else 1) as workers:
+    with claim(threads if worthwhile else 1) as workers:
         marks = np.zeros((workers, *grid.shape), np.uint8)
         lists = np.empty((workers, list_length), np.int32)
         results = np.empty_like(candidates)

@@ -1,7 +1,7 @@
 """Boarding passes in plain Python: the specification."""
 
 from fastaoc.model import Parts
-from fastaoc.puzzles.boarding import parts
+from fastaoc.puzzles.boarding.puzzle import parts
 
 AS_BINARY = bytes.maketrans(b"FBLR", b"0101")
 

@@ -3,9 +3,8 @@
 from typing import Any, NamedTuple
 
 from fastaoc.model import Parts
-from fastaoc.puzzles.boarding import PUZZLE, SEATS, gaps_among
-from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin
-from fastaoc.solver.engines import gather_evidence
+from fastaoc.puzzles.boarding.puzzle import SEATS, gaps_among
+from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin, Run
 
 COLUMNS = 8
 MARKS = {0: Mark(".", "blank", "empty"), 1: Mark("#", "path", "taken")}
@@ -46,6 +45,6 @@ def pin(seat: int, glyph: str, role: str, label: str) -> Pin:
     return Pin(seat % COLUMNS, seat // COLUMNS, Mark(glyph, role, label))
 
 
-def examine(text: bytes) -> Cabin:
-    parts, seats, _ = gather_evidence(PUZZLE, text)
+def examine(text: bytes, run: Run) -> Cabin:
+    parts, (seats,) = run("solve", text)
     return Cabin(parts, seats[:SEATS])

@@ -1,6 +1,6 @@
 """A full flight with one free seat. Passes repeat once there are more of them than seats."""
 
-from fastaoc.puzzles.boarding import SEATS
+from fastaoc.puzzles.boarding.puzzle import SEATS
 from fastaoc.puzzles.dice import Dice
 
 AS_ROW, AS_COLUMN = str.maketrans("01", "FB"), str.maketrans("01", "LR")

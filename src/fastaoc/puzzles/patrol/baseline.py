@@ -5,7 +5,7 @@ the walk is resumed from just before her first visit to it.
 """
 
 from fastaoc.model import Parts
-from fastaoc.puzzles.patrol import NEVER_LEAVES
+from fastaoc.puzzles.patrol.puzzle import NEVER_LEAVES
 
 Cell = tuple[int, int]
 Guard = tuple[int, int, int, int]  # her row and column, and her steps down and across

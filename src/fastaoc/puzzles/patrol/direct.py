@@ -7,11 +7,10 @@ cleans only those, so a candidate costs no more than its own steps.
 import numpy as np
 
 from fastaoc.jit.decorators import entry, kernel, parallel_entry, prange
-from fastaoc.jit.spans import take_ticket
+from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
 from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN
-from fastaoc.puzzles.patrol import NEVER_LEAVES
-from fastaoc.puzzles.patrol.start import find_start
+from fastaoc.puzzles.patrol.puzzle import NEVER_LEAVES, find_start
 from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 
 OBSTACLE = ord("#")
@@ -78,7 +77,7 @@ def try_candidates(
     tickets, per_ticket = np.zeros(1, np.int64), max(1, len(candidates) // LEAST_TICKETS)
     for worker in prange(len(turns)):
         while True:
-            first = per_ticket * take_ticket(tickets, 0)
+            first = per_ticket * atomic_add(tickets, 0, 1)
             if first >= len(candidates):
                 break
             for index in range(first, min(first + per_ticket, len(candidates))):

@@ -7,11 +7,8 @@ from numpy.typing import NDArray
 
 from fastaoc.model import Parts
 from fastaoc.puzzles.headings import ARROWS, NAMES, glyph_of, names_in
-from fastaoc.puzzles.patrol import PUZZLE
-from fastaoc.puzzles.patrol.marks import HEADING_BITS, TRAP
-from fastaoc.puzzles.patrol.start import find_start
-from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin, cell_at, cell_index
-from fastaoc.solver.engines import gather_evidence
+from fastaoc.puzzles.patrol.puzzle import HEADING_BITS, TRAP, find_start
+from fastaoc.puzzles.picture import Cells, Mark, Panel, Picture, Pin, Run, cell_at, cell_index
 
 # In a panel a cell is the bitmask of her headings there, or one of these, or LOOP plus a bitmask.
 OBSTACLE, OBSTRUCTION, LOOP = 16, 17, 32
@@ -32,6 +29,7 @@ class Stand(NamedTuple):
 
 
 class Patrol(NamedTuple):
+    run: Run
     parts: Parts
     text: bytes
     width: int
@@ -45,14 +43,15 @@ class Patrol(NamedTuple):
         return self.parts[1] is not None
 
     def evidence(self) -> dict[str, Any]:
-        visited = np.flatnonzero(self.marks)
-        names = [names_in(bits) for bits in range(HEADING_BITS + 1)]
-        headings = [names[bits].copy() for bits in (self.marks[visited] & HEADING_BITS).tolist()]
-        route = zip(self._cells(self.marks), headings, strict=True)
+        names = [names_in(marks & HEADING_BITS) for marks in range(256)]
+
+        def step(cell: list[int], marks: int) -> dict[str, Any]:
+            return {"cell": cell, "headings": names[marks].copy()}
+
         found = {
             "start": self._describe(self.start),
             "exit": self._describe(self.end) if self.leaves else None,
-            "route": [{"cell": cell, "headings": listed} for cell, listed in route],
+            "route": Cells(self.marks.reshape(-1, self.width), step),
             "loop": self._cells(self._loop()),
         }
         if self.obstruction is None:
@@ -81,7 +80,7 @@ class Patrol(NamedTuple):
             raise ValueError(f"the guard starts at {row},{column}")
         if self.text[cell + row - 1] == ord("#"):
             raise ValueError(f"there is an obstacle at {row},{column} already")
-        return examine(self._text_with({cell: "#"}))._replace(obstruction=cell)
+        return examine(self._text_with({cell: "#"}), self.run)._replace(obstruction=cell)
 
     def _title(self) -> str:
         ending = "leaves" if self.leaves else "is caught in a loop"
@@ -97,7 +96,7 @@ class Patrol(NamedTuple):
         if self.leaves:
             return np.zeros_like(self.marks)
         moved = {self.start.cell: "."} | {self.end.cell: ARROWS[self.end.heading]}
-        return examine(self._text_with(moved)).marks
+        return examine(self._text_with(moved), self.run).marks
 
     def _text_with(self, tiles: dict[int, str]) -> bytes:
         text = bytearray(self.text)
@@ -105,9 +104,8 @@ class Patrol(NamedTuple):
             text[cell + cell // self.width] = ord(tile)
         return bytes(text)
 
-    def _cells(self, mask: NDArray[np.integer]) -> list[list[int]]:
-        cells: list[list[int]] = (np.argwhere(mask.reshape(-1, self.width)) + 1).tolist()
-        return cells
+    def _cells(self, mask: NDArray[np.integer]) -> Cells:
+        return Cells(mask.reshape(-1, self.width))
 
     def _describe(self, stand: Stand) -> dict[str, Any]:
         return {"cell": cell_at(stand.cell, self.width), "heading": NAMES[stand.heading]}
@@ -117,10 +115,11 @@ class Patrol(NamedTuple):
         return Pin(row, column, Mark(glyph, "focus", f"{label}, at {row + 1},{column + 1}"))
 
 
-def examine(text: bytes) -> Patrol:
-    parts, route, (last_place, last_heading) = gather_evidence(PUZZLE, text)
+def examine(text: bytes, run: Run) -> Patrol:
+    parts, (route, last) = run("solve", text)
+    last_place, last_heading = memoryview(last).cast("q")
     stride = text.index(b"\n") + 1
     marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].flatten()
     start = Stand(*find_start(text))
     end = Stand(last_place - last_place // stride, last_heading)
-    return Patrol(parts, text, stride - 1, marks, start, end)
+    return Patrol(run, parts, text, stride - 1, marks, start, end)

@@ -7,9 +7,9 @@ moves over a larger map like a lawn mower. More obstacles are then scattered off
 
 from typing import NamedTuple
 
+from fastaoc.puzzles.catalogue import PATROL
 from fastaoc.puzzles.dice import Dice, as_text
 from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN, UP
-from fastaoc.puzzles.patrol import PUZZLE
 
 COVERED = 0.3
 SCATTERED_SHARE = 14  # in 256, of the cells off the route
@@ -81,7 +81,7 @@ class Plan:
 
 def window(plan: Plan) -> tuple[int, int, int, int]:
     """The top, right, bottom and left of where she should be, for how much she has covered."""
-    size, side = plan.size, min(plan.size, PUZZLE.official_size)
+    size, side = plan.size, min(plan.size, PATROL.official_size)
     lanes = -(-size // side)
     lane, along = divmod(min(plan.crossed / (COVERED * size * size), 0.999999) * lanes, 1)
     top = int(lane) * (size - side) // max(1, lanes - 1)
@@ -130,7 +130,7 @@ def text_size(size: int) -> int:
 
 
 def generate(dice: Dice, size: int) -> bytes:
-    side = min(size, PUZZLE.official_size)
+    side = min(size, PATROL.official_size)
     row, column = (dice.roll(side // 3, side * 2 // 3) for _ in range(2))
     plan = Plan(size, Guard(row, column, UP))
     lay_route(plan, dice)

@@ -4,28 +4,29 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastaoc.jit.arena import Arena, wants_evidence
 from fastaoc.jit.bits import count_ones, lowest_one
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, skip_copies, subspan, take_ticket
+from fastaoc.jit.spans import Span, atomic_add, subspan
 from fastaoc.jit.vectors import Vector, as_bits, load, load_widened, where
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
-from fastaoc.puzzles.patrol.marks import FIRST_VISIT_BITS, FIRST_VISIT_SHIFT, NEVER, TRAP
-from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, in_row
-from fastaoc.puzzles.patrol.tuned.forest import ON_CYCLE
+from fastaoc.puzzles.patrol.puzzle import FIRST_VISIT_BITS, FIRST_VISIT_SHIFT, NEVER, TRAP
+from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, in_row
+from fastaoc.puzzles.patrol.tuned.forest import ON_CYCLE, Forest
 from fastaoc.puzzles.patrol.tuned.outlooks import (
     LANES,
     Outlook,
     look_from_top,
     look_left,
     look_right,
-    outlook_after,
     pass_obstacle,
+    take_outlook,
 )
-from fastaoc.puzzles.patrol.tuned.survey import Survey
 from fastaoc.puzzles.patrol.tuned.traps import Around, Doom, feeders_of, trapped
-from fastaoc.runtime.protocol import TICKET, WANTS_EVIDENCE
+from fastaoc.puzzles.scan import Shape
 
 LANE_NUMBERS = np.arange(LANES, dtype=np.uint32)
+TICKET, TRAPS = range(2)  # the next band that no thread has drawn, and the count so far
 
 
 class Outlooks(NamedTuple):
@@ -45,21 +46,23 @@ class Band(NamedTuple):
     swept: int  # the rows whose obstacles this thread's outlooks have passed already
 
 
-@kernel
-def outlooks_after(previous: Span, width: int) -> Outlooks:
-    up = outlook_after(previous, width)
-    right = outlook_after(up.feeders, width)
-    down = outlook_after(right.feeders, width)
-    left = outlook_after(down.feeders, width)
-    right_below = outlook_after(left.feeders, width)
-    return Outlooks(up, right, down, left, right_below, outlook_after(right_below.feeders, width))
+class Sweep(NamedTuple):
+    arena: Arena
+    shape: Shape
+    marks: Span
+    obstacles: Obstacles
+    forest: Forest
+    doom: Doom
+    bands: int
+    counters: Span  # by TICKET and TRAPS, shared by the threads
 
 
 @kernel
-def behind_threads(survey: Survey, threads: int) -> Span:
-    """Each thread has outlooks of its own."""
-    first = outlooks_after(survey.forest.stand_in, survey.shape.width)
-    return skip_copies(survey.forest.stand_in, first.left_above.feeders, threads)
+def take_outlooks(arena: Arena, width: int) -> Outlooks:
+    up, down = take_outlook(arena, width), take_outlook(arena, width)
+    right, right_below = take_outlook(arena, width), take_outlook(arena, width)
+    left, left_above = take_outlook(arena, width), take_outlook(arena, width)
+    return Outlooks(up, right, down, left, right_below, left_above)
 
 
 @kernel
@@ -105,8 +108,9 @@ def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: 
 
 
 @kernel
-def sweep_band(survey: Survey, doom: Doom, looks: Outlooks, band: Band, marking: bool) -> int:
-    shape, route, obstacles, forest = survey
+def sweep_band(sweep: Sweep, looks: Outlooks, band: Band) -> int:
+    arena, shape, route, obstacles, forest, doom, _, _ = sweep
+    marking = wants_evidence(arena)
     up, right, down, left, right_below, left_above = looks
     total, passed = 0, in_row(obstacles, band.swept)[0]
     # One round more, ahead of the band, fills in the outlooks that its first row takes over.
@@ -125,15 +129,13 @@ def sweep_band(survey: Survey, doom: Doom, looks: Outlooks, band: Band, marking:
 
 
 @kernel
-def count_traps(slots: Span, survey: Survey, first_doomed: int, thread: int, bands: int) -> int:
-    """Sweep whichever bands this thread draws the tickets for."""
-    height, marking = survey.shape.height, slots[WANTS_EVIDENCE] != 0
-    looks = outlooks_after(behind_threads(survey, thread), survey.shape.width)
-    look_from_top(survey.obstacles, survey.forest, looks.up, looks.down)
-    doom, total, swept = Doom(first_doomed, survey.forest.stand_in), 0, 0
-    ticket = take_ticket(slots, TICKET)
+def sweep_bands(sweep: Sweep, _: int) -> None:
+    """Sweep whichever bands this thread draws the tickets for, so a slower thread takes fewer."""
+    (width, height, _), bands, swept = sweep.shape, sweep.bands, 0
+    looks = take_outlooks(sweep.arena, width)
+    look_from_top(sweep.obstacles, sweep.forest, looks.up, looks.down)
+    ticket = atomic_add(sweep.counters, TICKET, 1)
     while ticket < bands:
         band = Band(height * ticket // bands, height * (ticket + 1) // bands, swept)
-        total += sweep_band(survey, doom, looks, band, marking)
-        swept, ticket = band.bottom, take_ticket(slots, TICKET)
-    return total
+        atomic_add(sweep.counters, TRAPS, sweep_band(sweep, looks, band))
+        swept, ticket = band.bottom, atomic_add(sweep.counters, TICKET, 1)

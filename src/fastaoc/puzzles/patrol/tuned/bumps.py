@@ -15,11 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.bits import WORD, choose, count_ones, divide, ones_below
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, span_after
+from fastaoc.jit.spans import Span
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
-from fastaoc.puzzles.scan import BURST, Shape, list_places
+from fastaoc.puzzles.scan import Scan, Shape, list_places
 
 # Tables by row or by column also cover the lines just outside the map, so line i is at MARGIN + i.
 MARGIN = 1
@@ -36,17 +37,6 @@ class Obstacles(NamedTuple):
     below: Span  # the next obstacle or post down the same column
     row_starts: Span  # by row: its first obstacle
     tops: Span  # by column: its first obstacle, or its post
-
-
-@kernel
-def obstacles_after(previous: Span, bitmap: Span, total: int, shape: Shape) -> Obstacles:
-    before = span_after(previous, np.uint32, len(bitmap))
-    places = span_after(before, np.uint32, total + BURST)
-    columns = span_after(places, np.uint32, total)
-    below = span_after(columns, np.uint32, total)
-    row_starts = span_after(below, np.uint32, shape.height + 2 * MARGIN + 1)
-    tops = span_after(row_starts, np.uint32, shape.width + 2 * MARGIN)
-    return Obstacles(total, bitmap, before, places, columns, below, row_starts, tops)
 
 
 @kernel
@@ -79,14 +69,25 @@ def rank(obstacles: Obstacles, place: int) -> int:
 
 
 @kernel
-def locate(obstacles: Obstacles, shape: Shape) -> None:
-    list_places(obstacles.bitmap, obstacles.places)
+def locate(arena: Arena, lab: Scan) -> Obstacles:
+    """`link_along_rows` and `link_along_columns` fill in the rest."""
+    obstacles = Obstacles(
+        lab.marked,
+        lab.bitmap,
+        before=take(arena, np.uint32, len(lab.bitmap)),
+        places=list_places(arena, lab),
+        columns=take(arena, np.uint32, lab.marked),
+        below=take(arena, np.uint32, lab.marked),
+        row_starts=take(arena, np.uint32, lab.shape.height + 2 * MARGIN + 1),
+        tops=take(arena, np.uint32, lab.shape.width + 2 * MARGIN),
+    )
     earlier = 0
     for word in range(len(obstacles.bitmap)):
         obstacles.before[word] = earlier
         earlier += count_ones(obstacles.bitmap[word])
     for index in range(len(obstacles.row_starts)):
-        obstacles.row_starts[index] = rank(obstacles, (index - MARGIN) * shape.stride)
+        obstacles.row_starts[index] = rank(obstacles, (index - MARGIN) * lab.shape.stride)
+    return obstacles
 
 
 @kernel

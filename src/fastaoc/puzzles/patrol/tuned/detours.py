@@ -5,29 +5,31 @@ It is when the route is short, or when every deflected guard soon leaves, as on 
 
 from fastaoc.jit.bits import WORD, lowest_one
 from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span
 from fastaoc.jit.vectors import as_bits, load
 from fastaoc.puzzles.headings import HEADINGS
-from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT, MET, TRAP
-from fastaoc.puzzles.patrol.tuned.route import OBSTACLE, Guard, Lab, step_of, tile_at
+from fastaoc.puzzles.patrol.puzzle import FIRST_VISIT_SHIFT, MET, TRAP
+from fastaoc.puzzles.patrol.tuned.route import OBSTACLE, Guard
+from fastaoc.puzzles.scan import Scan, step_of, tile_at
 
 TOO_LONG = -1
 
 
 @kernel
-def try_obstruction(lab: Lab, obstruction: int, heading: int, budget: int) -> tuple[bool, int]:
+def try_obstruction(lab: Scan, obstruction: int, heading: int, budget: int) -> tuple[bool, int]:
     """Whether it traps the guard who first meets it with that heading, and the steps left over.
 
     A loop shows when she comes back to a landmark, which moves up to her at growing intervals.
     """
-    place = obstruction - step_of(lab, heading)
+    place = obstruction - step_of(lab.shape.stride, heading)
     landmark, turns = Guard(place, heading), 0
     while budget > 0:
         heading = (heading + 1) % HEADINGS
-        step = step_of(lab, heading)
-        while tile_at(lab, place + step) > OBSTACLE and place + step != obstruction:
+        step = step_of(lab.shape.stride, heading)
+        while tile_at(lab.text, place + step) > OBSTACLE and place + step != obstruction:
             place += step
             budget -= 1
-        leaves = tile_at(lab, place + step) < OBSTACLE
+        leaves = tile_at(lab.text, place + step) < OBSTACLE
         if leaves or Guard(place, heading) == landmark:
             return not leaves, budget - 1
         turns, budget = turns + 1, budget - 1
@@ -37,18 +39,18 @@ def try_obstruction(lab: Lab, obstruction: int, heading: int, budget: int) -> tu
 
 
 @kernel
-def count_traps_on_foot(lab: Lab, budget: int) -> int:
+def count_traps_on_foot(lab: Scan, marks: Span, budget: int) -> int:
     """Walk again for each candidate, or give up with TOO_LONG after `budget` steps in all."""
     traps = 0
     for start in range(0, len(lab.text), WORD):
-        candidates = as_bits(load(lab.route, start) >> FIRST_VISIT_SHIFT != 0)
+        candidates = as_bits(load(marks, start) >> FIRST_VISIT_SHIFT != 0)
         while candidates:
             place = start + lowest_one(candidates)
             candidates &= candidates - 1
-            heading = (lab.route[place] >> FIRST_VISIT_SHIFT) - MET
+            heading = (marks[place] >> FIRST_VISIT_SHIFT) - MET
             trapped, budget = try_obstruction(lab, place, heading, budget)
             if budget <= 0:
                 return TOO_LONG
-            lab.route[place] |= TRAP * trapped
+            marks[place] |= TRAP * trapped
             traps += trapped
     return traps

@@ -19,8 +19,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, fill, span_after, subspan
+from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.bumps import bump
 
@@ -43,20 +44,16 @@ class Forest(NamedTuple):
 
 
 @kernel
-def forest_after(previous: Span, obstacles: int, posts: int) -> Forest:
+def take_forest(arena: Arena, obstacles: int, posts: int) -> Forest:
     real, every = HEADINGS * obstacles, HEADINGS * (obstacles + posts)
-    onward = span_after(previous, np.uint32, real)
-    weight = span_after(onward, np.uint32, every)
-    feeders = span_after(weight, np.uint32, every)
-    number = span_after(feeders, np.uint32, every)
-    order = span_after(number, np.uint32, real + 1)
-    stand_in = span_after(order, np.uint32, every + obstacles)  # a cycle has four bumps or more
-    return Forest(onward, weight, feeders, number, order, stand_in)
-
-
-@kernel
-def count_bumps(forest: Forest) -> int:
-    return len(forest.number)
+    return Forest(
+        onward=take(arena, np.uint32, real),
+        weight=take(arena, np.uint32, every),
+        feeders=take(arena, np.uint32, every),
+        number=take(arena, np.uint32, every),
+        order=take(arena, np.uint32, real + 1),
+        stand_in=take(arena, np.uint32, every + obstacles),  # a cycle has four bumps or more
+    )
 
 
 @kernel

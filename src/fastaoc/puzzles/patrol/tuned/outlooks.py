@@ -16,8 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, fill, span_after
+from fastaoc.jit.spans import Span, fill
 from fastaoc.jit.vectors import last_lane, load, repeated, running_total, store
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, bump, in_row, post
@@ -34,10 +35,9 @@ class Outlook(NamedTuple):
 
 
 @kernel
-def outlook_after(previous: Span, width: int) -> Outlook:
+def take_outlook(arena: Arena, width: int) -> Outlook:
     length = (width + 2 * MARGIN + LANES - 1) // LANES * LANES + LANES
-    ahead = span_after(previous, np.uint32, length)
-    return Outlook(ahead, span_after(ahead, np.uint32, length))
+    return Outlook(take(arena, np.uint32, length), take(arena, np.uint32, length))
 
 
 @kernel

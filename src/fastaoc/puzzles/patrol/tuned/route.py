@@ -2,21 +2,20 @@
 
 from typing import NamedTuple
 
-from fastaoc.jit.arena import Text
+import numpy as np
+
+from fastaoc.jit.arena import Arena, require_clean, take
 from fastaoc.jit.bits import WORD, choose, lowest_one
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, fill
+from fastaoc.jit.spans import Span, Text, fill
 from fastaoc.jit.vectors import as_bits
-from fastaoc.puzzles.headings import ARROWS, HEADINGS, STEPS_ACROSS, STEPS_DOWN
-from fastaoc.puzzles.patrol.marks import FIRST_VISIT_SHIFT, MET
-from fastaoc.puzzles.scan import EMPTY, block_at
+from fastaoc.puzzles.headings import ARROWS, HEADINGS
+from fastaoc.puzzles.patrol.puzzle import FIRST_VISIT_SHIFT, MET
+from fastaoc.puzzles.scan import EMPTY, Scan, block_at, step_of, tile_at
 
 # Line ends have lower codes than an obstacle, and open cells have higher ones.
 OBSTACLE = ord("#")
-OFF_THE_MAP = 0
 GUARDS = tuple(ARROWS.encode())
-NO_GUARD = -1
-LEAVES, LOOPS, UNFINISHED = range(3)
 
 
 class Guard(NamedTuple):
@@ -25,19 +24,15 @@ class Guard(NamedTuple):
 
 
 class Route(NamedTuple):
-    outcome: int
+    marks: Span  # a byte for each place, as `puzzle` describes it, and 64 spare ones
     cells: int
-    end: Guard
-
-
-class Lab(NamedTuple):
-    text: Text
-    stride: int
-    route: Span  # a byte for each place, as `marks` describes it, and 64 spare ones
+    leaves: bool
+    end: Guard  # where she leaves, or some point of her loop
 
 
 @kernel
 def find_guard(text: Text) -> Guard:
+    """Stops the kernel if the one tile that is neither empty nor an obstacle is no guard."""
     for start in range(0, len(text), WORD):
         strangers = as_bits(block_at(text, start) > EMPTY)
         if strangers:
@@ -45,35 +40,23 @@ def find_guard(text: Text) -> Guard:
             for heading in range(HEADINGS):
                 if text[place] == GUARDS[heading]:
                     return Guard(place, heading)
-    return Guard(NO_GUARD, 0)
+    require_clean(False)
+    return Guard(0, 0)
 
 
 @kernel
-def step_of(lab: Lab, heading: int) -> int:
-    heading %= HEADINGS  # shows the compiler that indexing the tuples cannot raise
-    return STEPS_DOWN[heading] * lab.stride + STEPS_ACROSS[heading]
-
-
-@kernel
-def tile_at(lab: Lab, place: int) -> int:
-    return lab.text[place] if 0 <= place < len(lab.text) else OFF_THE_MAP
-
-
-@kernel
-def walk(lab: Lab, guard: Guard, most_cells: int) -> Route:
+def walk(arena: Arena, lab: Scan, guard: Guard) -> Route:
     """Mark her route. A heading that a cell has seen before shows a loop."""
-    route, (place, heading), cells = lab.route, guard, 1
-    fill(route, 0)
-    while not route[place] & (1 << heading):
-        route[place] |= 1 << heading
-        step, first_visit = step_of(lab, heading), (MET | heading) << FIRST_VISIT_SHIFT
-        while tile_at(lab, place + step) > OBSTACLE:
+    marks, (place, heading), cells = take(arena, np.uint8, len(lab.text) + WORD), guard, 1
+    fill(marks, 0)
+    while not marks[place] & (1 << heading):
+        marks[place] |= 1 << heading
+        step, first_visit = step_of(lab.shape.stride, heading), (MET | heading) << FIRST_VISIT_SHIFT
+        while tile_at(lab.text, place + step) > OBSTACLE:
             place += step
-            cells += route[place] == 0
-            route[place] = choose(route[place] == 0, first_visit, route[place]) | (1 << heading)
-        if tile_at(lab, place + step) != OBSTACLE:
-            return Route(LEAVES, cells, Guard(place, heading))
-        if cells > most_cells:
-            return Route(UNFINISHED, cells, Guard(place, heading))
+            cells += marks[place] == 0
+            marks[place] = choose(marks[place] == 0, first_visit, marks[place]) | (1 << heading)
+        if tile_at(lab.text, place + step) != OBSTACLE:
+            return Route(marks, cells, True, Guard(place, heading))
         heading = (heading + 1) % HEADINGS
-    return Route(LOOPS, cells, Guard(place, heading))
+    return Route(marks, cells, False, Guard(place, heading))

@@ -19,7 +19,7 @@ from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span
 from fastaoc.jit.vectors import Vector, as_bits, gather, maximum, where
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
-from fastaoc.puzzles.patrol.marks import MET, NEVER
+from fastaoc.puzzles.patrol.puzzle import MET, NEVER
 from fastaoc.puzzles.patrol.tuned.forest import COUNT_BITS
 
 HEADING_OF_TAG = 0b11

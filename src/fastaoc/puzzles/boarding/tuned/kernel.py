@@ -12,15 +12,14 @@ beforehand, since a pass starts with its highest digit.
 
 import numpy as np
 
-from fastaoc.jit.arena import SOLVER_ARGUMENTS, Text, leave_evidence, pack, slots_at, text_at
+from fastaoc.jit.arena import hand_over, open_arena, pack, require_clean, take
 from fastaoc.jit.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
-from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, span_after
+from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
+from fastaoc.jit.spans import Span, Text, text_at
 from fastaoc.jit.vectors import VECTOR_BYTES, as_bits, load, load_rest, repeated, reverse, store
-from fastaoc.puzzles.boarding import SEATS
-from fastaoc.runtime import protocol
-
-ARGUMENTS = SOLVER_ARGUMENTS
+from fastaoc.puzzles.boarding.puzzle import SEATS
+from fastaoc.puzzles.catalogue import BOARDING
+from fastaoc.runtime.protocol import NO_PART2
 
 DIGITS = 10
 PASSES_PER_LOAD = 5
@@ -35,6 +34,7 @@ def _patterns(line_end: bytes) -> Text:
 
 LF_PATTERNS = _patterns(b"\n")
 CRLF_PATTERNS = _patterns(b"\r\n")
+PUZZLE = BOARDING.number
 
 
 @kernel
@@ -77,21 +77,21 @@ def survey(seats: Span) -> int:
         before_gaps = taken & as_bits(load(seats, first + 1) < load(seats, first + 2))
         gap = first + 1 + lowest_one(before_gaps) if before_gaps else gap
         gaps += count_ones(before_gaps)
-    return pack(highest, gap if gaps == 1 else protocol.NO_PART2)
+    return pack(PUZZLE, highest, gap if gaps == 1 else NO_PART2)
 
 
+@export(ADDRESS, COUNT, ADDRESS)
 def solve(address: int, size: int, scratch: int) -> int:
-    """`native.loading` compiles this as a C function. Python never calls it as it stands."""
-    text, slots = text_at(address, size), slots_at(scratch)
-    if size < DIGITS:
-        return protocol.NOT_CLEAN
-    seats = span_after(slots, np.uint8, SEATS + VECTOR_BYTES)
+    """The evidence is a byte for each seat, which is 1 if it is taken."""
+    require_clean(size >= DIGITS)
+    text, arena = text_at(address, size), open_arena(scratch)
+    seats = take(arena, np.uint8, SEATS + VECTOR_BYTES)
     for first in range(0, len(seats), VECTOR_BYTES):
         store(seats, first, repeated(0, np.uint8))
     # Two calls, so that each copy of the loop shifts by constants.
     if size > DIGITS and text[DIGITS] == CR:
-        clean = board(text, seats, CRLF_PATTERNS, DIGITS + 2)
+        require_clean(board(text, seats, CRLF_PATTERNS, DIGITS + 2))
     else:
-        clean = board(text, seats, LF_PATTERNS, DIGITS + 1)
-    leave_evidence(slots, seats)
-    return survey(seats) if clean else protocol.NOT_CLEAN
+        require_clean(board(text, seats, LF_PATTERNS, DIGITS + 1))
+    hand_over(arena, seats)
+    return survey(seats)

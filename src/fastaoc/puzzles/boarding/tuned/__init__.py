@@ -1,0 +1,1 @@
+"""Boarding passes, five at a time. All of it is in `kernel`."""

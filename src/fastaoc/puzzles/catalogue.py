@@ -1,0 +1,88 @@
+"""The table of puzzles. It imports none of their folders until one is needed."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, whole_number
+from fastaoc.runtime import forks
+from fastaoc.text.rules import Rules
+
+if TYPE_CHECKING:
+    from types import ModuleType
+
+
+class Puzzle:
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        folder: str,
+        rules: Rules,
+        official_size: int,
+        *,
+        brief: bool = False,
+    ) -> None:
+        self.name, self.title, self.folder, self.rules = name, title, folder, rules
+        self.year, self.day = map(int, name.split("/"))
+        self.official_size = official_size  # a grid's side, or the number of passes
+        self.brief = brief  # solved in about a microsecond, so that threads cannot repay
+
+    @property
+    def number(self) -> int:
+        """What a kernel calls it."""
+        return list(PUZZLES).index(self.name)
+
+    def module(self, name: str) -> ModuleType:
+        """One of the files that every puzzle's folder has."""
+        return _imported(f"puzzles.{self.folder}.{name}")
+
+    def export(self, function: str) -> str:
+        return f"puzzles.{self.folder}.tuned.kernel:{function}"
+
+
+@cache
+def _imported(name: str) -> ModuleType:
+    return forks.import_part(name, needs_numba=name.endswith(".direct"))
+
+
+PASSES = Rules("pass", "FBLR", stand_ins="fblr", layout=("FB",) * 7 + ("LR",) * 3)
+MAPS = Rules("row", ".#^>v<", stand_ins="V", guards="^>v<")
+
+BOARDING = Puzzle("2020/5", "boarding passes", "boarding", PASSES, 864, brief=True)
+BEAMS = Puzzle("2023/16", "beams", "beams", Rules("row", "./\\|-"), 110)
+PATROL = Puzzle("2024/6", "guard patrol", "patrol", MAPS, 130)
+
+PUZZLES = {puzzle.name: puzzle for puzzle in (BOARDING, BEAMS, PATROL)}
+BY_SPELLING = {
+    f"{puzzle.year}{mark}{puzzle.day:0{digits}}": puzzle
+    for puzzle in PUZZLES.values()
+    for mark in "/-"
+    for digits in (1, 2)
+}
+
+
+def named(name: str) -> Puzzle:
+    """The puzzle of that name, in any of its spellings."""
+    if not isinstance(name, str) or name not in BY_SPELLING:
+        raise ValueError(f"unknown puzzle {name!r}; choose from {', '.join(PUZZLES)}")
+    return BY_SPELLING[name]
+
+
+def generate(puzzle: str, *, seed: int = 0, size: int | None = None) -> bytes:
+    """An input for the puzzle. A seed gives the same bytes on every platform.
+
+    `size` is a grid's side or the number of passes, by default the official one.
+    """
+    from fastaoc.puzzles.dice import Dice
+
+    chosen, dice = named(puzzle), Dice(whole_number("seed", seed))
+    text: bytes = chosen.module("generator").generate(dice, check_size(chosen, size))
+    return text
+
+
+def check_size(puzzle: Puzzle, size: int | None) -> int:
+    size = puzzle.official_size if size is None else whole_number("size", size, least=1)
+    if puzzle.module("generator").text_size(size) > MAX_INPUT_BYTES:
+        raise ValueError(f"size {size} would pass the input limit of {MAX_INPUT_BYTES >> 20} MiB")
+    return size

@@ -1,0 +1,31 @@
+"""What the engines and the evidence of 2024/6 share.
+
+The tuned kernels write down a byte of *marks* for each cell of the route:
+
+    bits 0 to 3   the headings with which the guard stood there
+    bits 4 to 6   MET plus the heading with which she first entered it, or NEVER at her start
+    bit 7         an obstruction there traps her (complete only if the caller wants evidence)
+"""
+
+from collections.abc import Callable
+
+from fastaoc.puzzles.headings import ARROWS
+
+NEVER_LEAVES = "no part 2: the guard never leaves the unchanged map"
+
+NEVER, MET = 0, 0b100
+
+HEADING_BITS = 0b1111
+FIRST_VISIT_SHIFT = 4
+FIRST_VISIT_BITS = 0b111
+TRAP = 0b1000_0000
+
+
+def find_start(text: bytes) -> tuple[int, int]:
+    """Her cell in reading order, and her heading. The text is clean."""
+    place, heading = max((text.find(arrow), n) for n, arrow in enumerate(ARROWS.encode()))
+    return place - place // (text.index(b"\n") + 1), heading
+
+
+def why_no_part2(evidence: Callable[[], list[bytes]]) -> tuple[str, ...]:
+    return (NEVER_LEAVES,)
