@@ -3,11 +3,12 @@
 The names in `__all__` are the public interface. Every submodule is private.
 """
 
+# This comes first, so that it describes the sources that are imported below.
+import fastaoc.runtime.fingerprint  # noqa: F401
 from fastaoc.model import Answer, InputError
-from fastaoc.puzzles.samples import generate
+from fastaoc.puzzles.catalogue import generate
 from fastaoc.solver.batches import solve_many
-from fastaoc.solver.explanation import explain
-from fastaoc.solver.single import solve
+from fastaoc.solver.single import explain, solve
 
 __all__ = ["Answer", "InputError", "explain", "generate", "solve", "solve_many"]
 __version__ = "0.1.0"

@@ -1,31 +1,44 @@
 """What every layer speaks of: answers, bad input and the limits."""
 
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from __future__ import annotations
 
+from collections import namedtuple
+
+# Importing `typing` takes a sixth of a whole run, so the modules that every run needs do without.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from os import PathLike
+    from typing import NamedTuple, TypeAlias
 
     import numpy as np
     from numpy.typing import NDArray
 
     Data: TypeAlias = bytes | bytearray | memoryview | str | PathLike[str] | NDArray[np.uint8]
+    # What an engine returns: part 1, part 2, and notes on why part 2 has no answer.
+    Parts: TypeAlias = tuple[int, int | None, tuple[str, ...]]
+
+    class AnswerFields(NamedTuple):
+        puzzle: str
+        part1: int
+        part2: int | None
+        notes: tuple[str, ...] = ()
+else:
+    Parts = tuple
+    AnswerFields = namedtuple("AnswerFields", "puzzle part1 part2 notes", defaults=[()])
 
 # The kernels count cells, and four headings for each, in 32 bits.
 MAX_INPUT_BYTES = 128 * 2**20
 
 ENGINES = ("python", "direct", "tuned")
 
-# What an engine returns: part 1, part 2, and notes on why part 2 has no answer.
-Parts: TypeAlias = tuple[int, int | None, tuple[str, ...]]
+# How much a text that cannot be solved is like one of our inputs; see `solver.likeness`.
+FOREIGN, BLANK, POSSIBLE, LIKELY, DAMAGED = range(5)
 
 
-class Answer(NamedTuple):
+class Answer(AnswerFields):
     """Both answers to one input. `part2` is None when it has no answer; `notes` then says why."""
 
-    puzzle: str
-    part1: int
-    part2: int | None
-    notes: tuple[str, ...] = ()
+    __slots__ = ()
 
 
 class InputError(ValueError):
@@ -34,6 +47,8 @@ class InputError(ValueError):
     `line` and `column` count from 1, as an editor does. They are None when the fault has no
     single place, and `file` is None when the input did not come from one.
     """
+
+    _likeness = LIKELY
 
     def __init__(
         self,
@@ -57,6 +72,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.detail if self.file is None else f"{self.file}: {self.detail}"
+
+
+class CommandError(Exception):
+    """Ends a command with one line on stderr, and the exit status 1."""
 
 
 def whole_number(name: str, value: object, least: int | None = None) -> int:

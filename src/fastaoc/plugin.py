@@ -1,6 +1,6 @@
 """The plugin that advent-of-code-data's runner finds under the name `fastaoc`."""
 
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.solver.single import solve
 
 

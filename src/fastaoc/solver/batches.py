@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from typing import TYPE_CHECKING
 
-from fastaoc.runtime.forks import available
+from fastaoc.model import TYPE_CHECKING
 from fastaoc.solver.chunks import Chunk, read_chunks
+from fastaoc.solver.data import is_tile_array
 from fastaoc.solver.single import check_options
 
 if TYPE_CHECKING:
@@ -31,42 +31,56 @@ def solve_many(
     Inputs are what `solve` takes, and may be of different puzzles. For each thread, a few hundred
     are read ahead at most, so the iterable may be endless.
     """
-    threads = check_options(puzzle, engine, threads)
-    if isinstance(inputs, str | bytes | bytearray | memoryview):
+    chunks = solve_chunks(inputs, puzzle, engine, threads)
+    return (outcome for chunk in chunks for outcome in chunk.outcomes())
+
+
+def solve_chunks(
+    inputs: Iterable[object], puzzle: str | None, engine: str, threads: int | None
+) -> Iterator[Chunk]:
+    """Solved chunks, in order. Wrong arguments are refused at once."""
+    chosen, threads = check_options(puzzle, engine, threads)
+    one_grid = is_tile_array(inputs) and getattr(inputs, "ndim", 0) == 2
+    if one_grid or isinstance(inputs, str | bytes | bytearray | memoryview):
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
-    workers = 1 if engine == "python" else min(threads or available(), available())
-    return _solve_chunks(read_chunks(iter(inputs), puzzle, engine), workers)
+    chunks = read_chunks(iter(inputs), chosen, engine)
+    if isinstance(inputs, list | tuple) and len(inputs) == 1:
+        return _in_this_thread(chunks, threads)  # the threads can go to its own candidates
+    if engine == "python" or threads == 1:
+        return _in_this_thread(chunks, 1)
+    return _in_a_pool(chunks, threads)
 
 
-def _solve_chunks(chunks: Iterator[Chunk], workers: int) -> Iterator[Answer | InputError]:
-    crew = Crew(workers)
+def _in_this_thread(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
+    for chunk in chunks:
+        chunk.work(threads)
+        yield chunk
+
+
+def _in_a_pool(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
+    pool = Pool(threads)
     try:
         for chunk in chunks:
-            crew.take(chunk)
-            while crew.has_one_due():
-                yield from crew.finish_oldest()
-        while crew.waiting:
-            yield from crew.finish_oldest()
+            pool.take(chunk)
+            while pool.has_one_due():
+                yield pool.finish_oldest()
+        while pool.waiting:
+            yield pool.finish_oldest()
     finally:
-        crew.dismiss()
+        pool.dismiss()
 
 
-class Crew:
+class Pool:
     """One batch's threads. In a forked child they are gone, and the caller's thread does it all."""
 
-    def __init__(self, workers: int) -> None:
-        self.workers, self.process = workers, os.getpid()
-        self.pool: ThreadPoolExecutor | None = None
+    def __init__(self, most_threads: int | None) -> None:
+        self.most_threads, self.workers, self.process = most_threads, 1, os.getpid()
+        self.executor: ThreadPoolExecutor | None = None
         self.waiting: deque[tuple[Chunk, Future[None] | None]] = deque()
 
     def take(self, chunk: Chunk) -> None:
-        future = None
-        if self.workers > 1 and chunk.repays_a_thread() and self._is_present():
-            from concurrent.futures import ThreadPoolExecutor
-
-            self.pool = self.pool or ThreadPoolExecutor(self.workers, "fastaoc")
-            future = self.pool.submit(chunk.work)
-        self.waiting.append((chunk, future))
+        executor = self._started() if chunk.repays_a_thread() and self._is_present() else None
+        self.waiting.append((chunk, executor.submit(chunk.work) if executor else None))
 
     def has_one_due(self) -> bool:
         if not self.waiting:
@@ -74,17 +88,27 @@ class Crew:
         future, crowded = self.waiting[0][1], len(self.waiting) > CHUNKS_AHEAD * self.workers
         return future is None or crowded or not self._is_present() or future.done()
 
-    def finish_oldest(self) -> Iterator[Answer | InputError]:
+    def finish_oldest(self) -> Chunk:
         chunk, future = self.waiting.popleft()
         if future and self._is_present():
             future.result()
         else:
             chunk.work()
-        return chunk.outcomes()
+        return chunk
 
     def dismiss(self) -> None:
-        if self.pool and self._is_present():
-            self.pool.shutdown(wait=False, cancel_futures=True)
+        if self.executor and self._is_present():
+            self.executor.shutdown(wait=False, cancel_futures=True)
+
+    def _started(self) -> ThreadPoolExecutor | None:
+        from fastaoc.runtime.machine import cores
+
+        self.workers = min(self.most_threads or cores(), cores())
+        if self.workers > 1 and not self.executor:
+            from concurrent.futures import ThreadPoolExecutor
+
+            self.executor = ThreadPoolExecutor(self.workers, "fastaoc")
+        return self.executor
 
     def _is_present(self) -> bool:
         return os.getpid() == self.process

@@ -1,18 +1,23 @@
-"""Get the bytes of an input, from whichever form it is given in."""
+"""Get the bytes of an input, from whichever form it is given in, and blame it for a fault."""
 
 from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING, Any
 
-from fastaoc.model import MAX_INPUT_BYTES, InputError
+from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, InputError
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from fastaoc.model import Data
 
 PIPE_BLOCK = 1 << 16
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+OUT_OF_MEMORY = "there is not enough memory to solve this input"
+# It ends in an extension or in a name in a folder, or is what the site calls a download.
+FILE_NAME = r"\w\.[A-Za-z]\w{0,7}$|[/\\]\w+$|^input\w*$"
+PATH_HINT = "; a str is taken as the content, so to read a file, pass a pathlib.Path"
 
 
 def load(data: Data) -> bytes:
@@ -26,6 +31,25 @@ def load(data: Data) -> bytes:
         refuse_if_large(len(data))
         return data
     return _buffer_bytes(data)
+
+
+def blame(error: InputError | MemoryError, data: object) -> InputError:
+    """Add what only the caller's argument can tell: the file's name, or that it is one."""
+    if isinstance(error, MemoryError):
+        error = InputError(OUT_OF_MEMORY)
+    if isinstance(data, os.PathLike):
+        error.file = os.fsdecode(data)
+    elif isinstance(data, str) and _looks_like_file_name(data):
+        return InputError(error.reason + PATH_HINT, error.line, error.column)
+    return error
+
+
+def _looks_like_file_name(text: str) -> bool:
+    import re
+
+    if len(text) > 1024 or "\n" in text:
+        return False
+    return re.search(FILE_NAME, text) is not None or os.path.isfile(text)
 
 
 def refuse_if_large(size: int) -> None:

@@ -1,16 +1,17 @@
 """An answer together with the cells behind it."""
 
-from __future__ import annotations
-
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fastaoc.model import Answer, InputError
-from fastaoc.solver.data import is_tile_array, load
-from fastaoc.solver.single import blame, prepare
+from fastaoc.puzzles.catalogue import named
+from fastaoc.puzzles.picture import Findings, as_plain_data
+from fastaoc.solver import kernels
+from fastaoc.solver.data import blame, is_tile_array, load
+from fastaoc.solver.verdict import identify
 
 if TYPE_CHECKING:
     from fastaoc.model import Data
-    from fastaoc.puzzles.picture import Findings
 
 
 class Explanation(NamedTuple):
@@ -22,6 +23,10 @@ class Explanation(NamedTuple):
     notes: tuple[str, ...]
     evidence: dict[str, Any]
 
+    @classmethod
+    def of(cls, answer: Answer, findings: Findings) -> "Explanation":
+        return cls(*answer, as_plain_data(findings.evidence()))
+
     def __repr__(self) -> str:
         """The evidence would fill many screens."""
         keys = ", ".join(f"{key!r}: ..." for key in self.evidence)
@@ -32,19 +37,12 @@ class Explanation(NamedTuple):
         return Answer(self.puzzle, self.part1, self.part2, self.notes)
 
 
-def explain(data: Data, puzzle: str | None = None) -> Explanation:
-    """The answer with its evidence. Takes and raises what `solve` does.
-
-    Cells are [row, column], counted from 1.
-    """
-    answer, findings = examine(data, puzzle)
-    return Explanation(*answer, findings.evidence())
-
-
-def examine(data: Data, puzzle: str | None) -> tuple[Answer, Findings]:
+def examine(data: "Data", puzzle: str | None) -> tuple[Answer, Findings]:
+    chosen = None if puzzle is None else named(puzzle)
     try:
-        chosen, text, notes = prepare(load(data), puzzle, bare=is_tile_array(data))
-        findings: Findings = chosen.module("evidence").examine(text)
+        chosen, text, notes = identify(load(data), chosen, bare=is_tile_array(data)).accepted()
+        run = partial(kernels.gather_evidence, chosen)
+        findings: Findings = chosen.module("evidence").examine(text, run)
     except (InputError, MemoryError) as error:
         raise blame(error, data) from None
     part1, part2, more_notes = findings.parts

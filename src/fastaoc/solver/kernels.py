@@ -1,95 +1,180 @@
-"""Call a tuned kernel from Python: lend it memory, and offer it threads."""
+"""The one route into a tuned kernel: find its code, lend it memory, and offer it threads."""
+
+from __future__ import annotations
 
 import ctypes
-import sys
-from collections.abc import Callable, Sequence
-from importlib import import_module
-from typing import cast
+from functools import cache, partial
 
-from fastaoc.runtime import forks as threads
-from fastaoc.runtime import protocol
-from fastaoc.runtime.library import BATCH_LOOP, address_of_solve
+from fastaoc.model import TYPE_CHECKING, Answer
+from fastaoc.puzzles.catalogue import BEAMS, BY_SPELLING, PUZZLES, Puzzle
+from fastaoc.runtime import forks, protocol
+from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import LENDER, Scratch
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from fastaoc.model import Parts
+
+    Call = Callable[..., int]
+
+SOLVE_ANY, SOLVE_EACH = "jit.dispatch:solve_any", "jit.dispatch:solve_each"
+# All that the library holds, the slowest to compile first.
+EXPORTS = (
+    *(puzzle.export("solve") for puzzle in reversed(PUZZLES.values())),
+    *(BEAMS.export("trace"), SOLVE_ANY, SOLVE_EACH),
+)
+
+# The rule for prange, in bytes of text. Below the first, threads cost what they save. Below the
+# second, they do not repay importing Numba, so they wait for a caller to ask.
+LEAST_FOR_THREADS, LEAST_FOR_THREADS_UNASKED = 1 << 18, 1 << 26
 
 # Without declared argument types, ctypes skips a conversion that takes longer than a small solve.
 RELEASING_THE_GIL = ctypes.CFUNCTYPE(ctypes.c_int64)
 HOLDING_THE_GIL = ctypes.PYFUNCTYPE(ctypes.c_int64)
 
+REFUSED = "a kernel refused a clean input, which is a bug in fastaoc"
 
-class Solver:
-    """One puzzle's tuned kernel. A `brief` one takes less time than handing over the GIL."""
+NUMBERED = list(PUZZLES.values())
+# The solvers at hand, by each spelling of a puzzle's name. Under None is the one for any puzzle.
+SOLVERS: dict[str | None, Call] = {}
+# What `jit.dispatch` goes by: for any puzzle under None, and for each one alone under its name.
+TABLES = {name: (ctypes.c_int64 * protocol.TABLE_LENGTH)() for name in (None, *PUZZLES)}
 
-    def __init__(self, module_name: str, *, brief: bool) -> None:
-        self.address = address_of_solve(module_name)
-        self.call = (HOLDING_THE_GIL if brief else RELEASING_THE_GIL)(self.address)
-        self.lender = LENDER
-        self._threaded_name = None if brief else f"{module_name}.threaded"
 
-    def run(self, text: bytes, scratch: Scratch, most_threads: int | None) -> int:
-        """Packed answers, or NOT_CLEAN."""
-        offered = self._threads_to_offer(len(text), most_threads)
-        result = self._call_with(text, scratch, offered)
-        if result == protocol.NEEDS_THREADS:
-            result = self._finish_on_threads(text, scratch, offered)
+@cache
+def library() -> Library | OSError:
+    """The shipped library, or why the JIT has to serve."""
+    try:
+        return Library()
+    except OSError as reason:
+        return reason.with_traceback(None)
+
+
+def code_in_use() -> str:
+    found = library()
+    return f"library, {found.level}" if isinstance(found, Library) else f"JIT ({found})"
+
+
+@cache
+def address_of(export: str) -> int:
+    if isinstance(found := library(), Library):
+        return found.address_of(export)
+    module, _, function = export.partition(":")
+    definition = getattr(forks.import_part(module), function)
+    with forks.LOADING:
+        return int(forks.import_part("jit.machine_code").load(definition))
+
+
+def load_solver(puzzle: Puzzle) -> None:
+    """A brief kernel takes less time than handing over the GIL."""
+    address, number = address_of(puzzle.export("solve")), puzzle.number
+    call = (HOLDING_THE_GIL if puzzle.brief else RELEASING_THE_GIL)(address)
+    TABLES[puzzle.name][: protocol.FIRST_SOLVER] = [number] * protocol.FIRST_SOLVER
+    for table in (TABLES[None], TABLES[puzzle.name]):
+        table[protocol.FIRST_SOLVER + number] = address
+    SOLVERS.update({name: call for name, spelled in BY_SPELLING.items() if spelled is puzzle})
+    SOLVERS[None] = partial(RELEASING_THE_GIL(address_of(SOLVE_ANY)), ctypes.byref(TABLES[None]))
+
+
+@cache
+def prepare() -> None:
+    """The JIT's solvers wait for an input that is known to be good, so junk starts no compiler."""
+    nobody = protocol.PUZZLE_MASK
+    TABLES[None][: protocol.FIRST_SOLVER] = [nobody] * protocol.FIRST_SOLVER
+    for number, puzzle in enumerate(NUMBERED):
+        for tile in puzzle.rules.telltales:
+            TABLES[None][tile] = number
+        if isinstance(library(), Library):
+            load_solver(puzzle)
+
+
+def threads_for(size: int, threads: int | None) -> int:
+    """How many threads one input's kernel is offered."""
+    if size < (LEAST_FOR_THREADS if threads else LEAST_FOR_THREADS_UNASKED):
+        return 1
+    return forks.usable_threads(threads)
+
+
+def begins_as_brief(text: bytes) -> bool:
+    """A hint for sharing out work, on which no answer depends."""
+    return any(puzzle.brief and text[:1] in puzzle.rules.telltales for puzzle in NUMBERED)
+
+
+def try_solving(saved: bytes, puzzle: Puzzle | None, threads: int | None) -> Answer | None:
+    """A kernel checks its input itself. None means that no kernel at hand takes it as it is."""
+    prepare()
+    if not (call := SOLVERS.get(puzzle.name if puzzle else None)):
+        return None
+    with LENDER as scratch:
+        result = _run(call, saved, scratch, {protocol.THREADS: threads_for(len(saved), threads)})
+        if result == protocol.NOT_CLEAN:
+            return None
+        puzzle = NUMBERED[result >> protocol.PUZZLE_SHIFT & protocol.PUZZLE_MASK]
+        return Answer(puzzle.name, *_parts(puzzle, result, scratch))
+
+
+def solve_clean(text: bytes, puzzle: Puzzle, threads: int | None) -> Parts:
+    if puzzle.name not in SOLVERS:
+        load_solver(puzzle)
+    if not (answer := try_solving(text, puzzle, threads)):
+        raise RuntimeError(REFUSED)
+    return answer[1:]
+
+
+def gather_evidence(
+    puzzle: Puzzle, function: str, text: bytes, *arguments: int
+) -> tuple[Parts, list[bytes]]:
+    """Run one of the puzzle's exports on clean text, and keep the tables that it hands over."""
+    export = RELEASING_THE_GIL(address_of(puzzle.export(function)))
+    with LENDER as scratch:
+        settings = {protocol.WANTS_EVIDENCE: 1}
+        result = _run(lambda *usual: export(*usual, *arguments), text, scratch, settings)
+        if result == protocol.NOT_CLEAN:
+            raise RuntimeError(REFUSED)
+        return _parts(puzzle, result, scratch), scratch.evidence()
+
+
+def solve_each(texts: list[bytes], puzzle: Puzzle | None) -> tuple[list[int], ...]:
+    """The puzzles' numbers and both parts, from one native call, in three columns.
+
+    Part 2 is negative for a text that `try_solving` and what follows it have to look at.
+    """
+    prepare()
+    count, done = len(texts), 0
+    if not SOLVERS:
+        return [0] * count, [0] * count, [-1] * count
+    loop, table = RELEASING_THE_GIL(address_of(SOLVE_EACH)), TABLES[puzzle.name if puzzle else None]
+    addresses, columns = (ctypes.c_char_p * count)(*texts), (ctypes.c_int64 * (3 * count))()
+    columns[:count] = list(map(len, texts))
+    with LENDER as scratch:
+        while (done := loop(table, addresses, columns, done, count, scratch.pointer)) < count:
+            try:
+                scratch.grow(len(texts[done]))
+            except MemoryError:
+                columns[done], columns[2 * count + done], done = 0, -1, done + 1
+    return columns[:count], columns[count : 2 * count], columns[2 * count :]
+
+
+def _run(call: Call, text: bytes, scratch: Scratch, settings: dict[int, int]) -> int:
+    """Packed answers, or NOT_CLEAN. The kernel starts again until it has all that it asks for."""
+    while True:
+        for slot, setting in settings.items():
+            scratch.slots[slot] = setting
+        result = call(text, len(text), scratch.pointer)
+        if result == protocol.NEEDS_CREW:
+            crew = forks.import_part("jit.crew")
+            with crew.claim(settings[protocol.THREADS]) as granted:
+                loop = crew.address_of_loop() if granted > 1 else 0
+                return _run(call, text, scratch, {protocol.THREADS: granted, protocol.CREW: loop})
         if result == protocol.CRASHED:
             raise RuntimeError("a kernel failed, which is a bug in fastaoc")
-        return result
-
-    def load_threaded(self) -> Callable[[int, int, int, int], int]:
-        """The kernel that finishes on several threads. A brief solver has none."""
-        threads.expect_numba()
-        with threads.LOADING:
-            finish = import_module(str(self._threaded_name)).finish
-            if not finish.signatures:
-                finish.compile("int64, int64, int64, int64")
-            return cast(Callable[[int, int, int, int], int], finish)
-
-    def _threads_to_offer(self, size: int, most_threads: int | None) -> int:
-        if size < protocol.LEAST_SIZE_FOR_THREADS or self._threaded_name is None:
-            return 1
-        if most_threads is None:
-            # Loading prange takes longer than it saves on any one input, so it waits to be asked.
-            return threads.usable(threads.available()) if self._threaded_name in sys.modules else 1
-        return threads.usable(most_threads)
-
-    def _call_with(self, text: bytes, scratch: Scratch, offered: int) -> int:
-        wants_evidence = scratch.slots[protocol.WANTS_EVIDENCE]
-        while True:
-            scratch.slots[protocol.THREADS] = offered
-            scratch.slots[protocol.WANTS_EVIDENCE] = wants_evidence
-            result: int = self.call(text, len(text), scratch.pointer)
-            if result != protocol.NEEDS_SCRATCH:
-                return result
-            try:
-                scratch.grow()
-            except MemoryError:
-                if offered == 1:
-                    raise
-                offered = 1  # each thread needs some memory of its own
-
-    def _finish_on_threads(self, text: bytes, scratch: Scratch, offered: int) -> int:
-        with threads.claim(offered) as granted:
-            if granted == 1:
-                return self._call_with(text, scratch, 1)
-            finish = self.load_threaded()
-            address = ctypes.cast(ctypes.c_char_p(text), ctypes.c_void_p).value or 0
-            return finish(address, len(text), ctypes.addressof(scratch.slots), granted)
+        if result != protocol.NEEDS_SCRATCH:
+            return result
+        scratch.grow(len(text))
 
 
-def run_many(addresses: Sequence[int], texts: Sequence[bytes]) -> list[int]:
-    """Each text's result from the solver at its address, in one native call.
-
-    A text for which there is no memory keeps the result NEEDS_SCRATCH.
-    """
-    loop, count = RELEASING_THE_GIL(address_of_solve(BATCH_LOOP)), len(texts)
-    solvers, results = (ctypes.c_int64 * count)(), (ctypes.c_int64 * count)()
-    pointers = (ctypes.c_char_p * count)()
-    solvers[:], pointers[:], results[:] = [*addresses], [*texts], [*map(len, texts)]
-    done = 0
-    with LENDER.borrowed() as scratch:
-        while (done := loop(solvers, pointers, results, done, count, scratch.pointer)) < count:
-            try:
-                scratch.grow()
-            except MemoryError:
-                results[done], done = protocol.NEEDS_SCRATCH, done + 1
-    return list(results[:])
+def _parts(puzzle: Puzzle, result: int, scratch: Scratch) -> Parts:
+    part1, part2 = protocol.unpack(result)
+    notes = puzzle.module("puzzle").why_no_part2(scratch.evidence) if part2 is None else ()
+    return part1, part2, notes

@@ -1,53 +1,114 @@
-"""Which puzzle an input belongs to."""
+"""What a text is: an input of one puzzle, a damaged one, or something else."""
 
-from fastaoc.model import InputError
-from fastaoc.puzzles import PUZZLES
-from fastaoc.puzzles.definition import Puzzle
-from fastaoc.text.lines import Line, read_lines
+import re
+from typing import NamedTuple
 
-BY_TELLTALE = {
-    tile: puzzle for puzzle in PUZZLES.values() for tile in puzzle.rules.telltales.encode()
-}
+from fastaoc.model import FOREIGN, LIKELY, InputError
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
+from fastaoc.solver.likeness import likeness_of, most_resembled
+from fastaoc.text.faults import first_fault
+from fastaoc.text.lines import fault_at, lines_from, normalise, sample_of
+from fastaoc.text.placeholders import find_binary, find_placeholder
+from fastaoc.text.rows import BLANK_LINE, blank_line_notes, is_clean, tidy
+from fastaoc.text.wrapping import Body, find_body, wrapping_notes, wrong_count
 
-
-def guess(saved: bytes) -> Puzzle | None:
-    """The only puzzle that the input can be if it is clean, found without reading all of it."""
-    opening = saved[:64].lstrip(b".\r\n")
-    if opening:
-        return BY_TELLTALE.get(opening[0])
-    return next((puzzle for tile, puzzle in BY_TELLTALE.items() if tile in saved), None)
-
-
-def recognise(saved: bytes) -> Puzzle:
-    """The puzzle that an untidy or damaged input most resembles."""
-    lines = read_lines(saved)
-    scores = {name: _resemblance(lines, puzzle) for name, puzzle in PUZZLES.items()}
-    best, runner_up = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    if scores[best] > scores[runner_up]:
-        return PUZZLES[best]
-    raise _unrecognised(lines[0])
+OPENING = 256  # bytes
+MOST_DISTINCT_ROWS = 1024  # of a fixed layout
+SEVERAL = "found a second input, expected only one; give each a file of its own"
 
 
-def _resemblance(lines: list[Line], puzzle: Puzzle) -> tuple[int, int]:
-    """Telltale tiles in flawless rows, then in rows that are mostly tiles. Titles get no vote."""
-    rules = puzzle.rules
-    drop_tiles = str.maketrans("", "", rules.accepted)
-    drop_telltales = str.maketrans("", "", rules.telltales + rules.stand_ins)
-    in_flawless = in_flawed = 0
-    for text, _, _ in lines:
-        foreign = len(text.translate(drop_tiles))
-        telltales = len(text) - len(text.translate(drop_telltales))
-        if not foreign:
-            in_flawless += telltales
-        elif 3 * foreign <= len(text):
-            in_flawed += telltales
-    return in_flawless, in_flawed
+class Verdict(NamedTuple):
+    """Clean text with notes on what was left out, or else a fault."""
+
+    puzzle: Puzzle | None
+    text: bytes = b""
+    notes: tuple[str, ...] = ()
+    fault: InputError | None = None
+    likeness: int = FOREIGN  # if there is a fault
+
+    def accepted(self) -> tuple[Puzzle, bytes, tuple[str, ...]]:
+        if self.fault:
+            self.fault._likeness = self.likeness
+            raise self.fault
+        assert self.puzzle
+        return self.puzzle, self.text, self.notes
 
 
-def _unrecognised(first: Line) -> InputError:
-    sample = ascii(first.text[:20]) + ("..." if len(first.text) > 20 else "")
-    return first.fault(
-        0,
+def identify(saved: bytes, named: Puzzle | None = None, *, bare: bool = False) -> Verdict:
+    """A `bare` input is an array, and has nothing around its rows."""
+    text = normalise(saved)
+    fitting = [p for p in PUZZLES.values() if not text[:OPENING].strip(p.rules.accepted + b"\n")]
+    obvious = named or (fitting[0] if len(fitting) == 1 else None)
+    if obvious and is_clean(text, obvious.rules):
+        return Verdict(obvious, text)
+    if placeholder := find_placeholder(saved, text):
+        return Verdict(None, fault=placeholder[0], likeness=placeholder[1])
+    verdict = _read(text, named, bare=bare)
+    if verdict.fault and named and (other := _read(text, None, bare=bare)).text:
+        reason = f"found an input of {other.accepted()[0].name}, expected one of {named.name}"
+        return Verdict(None, fault=InputError(reason, 1, 1))
+    if verdict.fault and (binary := find_binary(text)):
+        return verdict._replace(fault=binary)
+    return verdict
+
+
+def _read(text: bytes, named: Puzzle | None, *, bare: bool, whole: bool = True) -> Verdict:
+    """A text that is not `whole` is one block of a file that may hold several inputs."""
+    sample = sample_of(text)
+    if not (puzzle := named or most_resembled(text, sample)):
+        return Verdict(None, fault=fault_at(text, sample[0].start, _cannot_tell(sample[0].text)))
+    body = find_body(text, sample, puzzle.rules, bare=bare)
+    rows = tidy(text, body, puzzle.rules) or b""
+    height = len(rows) // (body.width + 1)
+    fault = wrong_count(text, body, height) if rows else first_fault(text, body, puzzle.rules)
+    blank_lines = blank_line_notes(text, body, height) if rows else []
+    if whole and (fault or blank_lines) and (second := _second_input(text, body, puzzle, rows)):
+        return Verdict(puzzle, fault=fault_at(text, second, SEVERAL), likeness=LIKELY)
+    if fault:
+        return Verdict(puzzle, fault=fault, likeness=likeness_of(text, sample, body, puzzle.rules))
+    return Verdict(puzzle, rows, (*wrapping_notes(text, body), *blank_lines))
+
+
+def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int | None:
+    """Where it starts, if blank lines part two blocks of rows that are each an input by itself.
+
+    They are still one if together they make what the puzzle gives out: a square, or a flight in
+    which the second block does not book the first one's seats again.
+    """
+    if not puzzle.rules.layout and len(rows) == body.width * (body.width + 1):
+        return None
+    blocks: list[tuple[int, bytes]] = []
+    start = body.start
+    while len(blocks) < 2 and start < body.end:
+        gap = BLANK_LINE.search(text, start, body.end)
+        block = text[start : gap.end() if gap else body.end + 1].rstrip() + b"\n"
+        if block.count(b"\n") < 2 and not (
+            blocks and re.search(rb"[A-Za-z]{2}.* ", block[:OPENING])
+        ):
+            return None  # a row by itself, and no title: the rows are double-spaced
+        if block.count(b"\n") >= 2:
+            blocks.append((start, block))
+        start = next(lines_from(text, gap.end())).start if gap else body.end
+    if len(blocks) < 2 or (
+        puzzle.rules.layout and rows and _is_one_flight(*(b for _, b in blocks))
+    ):
+        return None
+    each_is_one = all(_read(block, None, bare=False, whole=False).text for _, block in blocks)
+    return blocks[1][0] if each_is_one else None
+
+
+def _is_one_flight(first: bytes, second: bytes) -> bool:
+    passes, others = (
+        block.split(None, MOST_DISTINCT_ROWS + 1)[: MOST_DISTINCT_ROWS + 1]
+        for block in (first, second)
+    )
+    return len(set(passes)) < len(passes) or set(passes).isdisjoint(others)
+
+
+def _cannot_tell(first_line: bytes) -> str:
+    shown = first_line[:80].decode(errors="ignore")
+    sample = ascii(shown[:20]) + ("..." if len(shown) > 20 else "")
+    return (
         f"cannot tell which puzzle this is (found {sample}); "
-        f"name it with --puzzle or puzzle=, as one of {', '.join(PUZZLES)}",
+        f"name it with --puzzle or puzzle=, as one of {', '.join(PUZZLES)}"
     )

@@ -1,29 +1,46 @@
 """Find the first thing wrong with a puzzle's rows, and put it into words."""
 
 import re
-from collections import Counter
+from itertools import islice
 
 from fastaoc.model import InputError
-from fastaoc.text.lines import Line
+from fastaoc.text.lines import Line, fault_at, lines_from
 from fastaoc.text.rules import Rules
+from fastaoc.text.wrapping import Body
 
 BACKSLASH_HINT = "; backslashes may have been lost or doubled, as in a string literal or a chat"
 
 
-def check_rows(rows: list[Line], rules: Rules) -> None:
-    """Raise InputError at the first fault."""
-    # The commonest width is the one meant, so a damaged first row is blamed, not the second.
-    width = len(rules.layout) or Counter(len(row.text) for row in rows).most_common(1)[0][0]
-    foreign = re.compile(f"[^{re.escape(rules.accepted)}]")
-    for row in rows:
-        if found := foreign.search(row.text):
-            raise _misplaced(row, found.start(), rules)
-        if len(row.text) != width:
-            raise _ragged(row, width, rules)
-        if rules.layout:
-            _check_layout(row, rules)
-    if rules.guards:
-        _check_one_guard(rows, rules)
+def first_fault(text: bytes, body: Body, rules: Rules) -> InputError:
+    """The body is known not to be clean."""
+    columns = [_one_of((tiles + tiles.lower()).encode()) for tiles in rules.layout]
+    row = b"".join(columns) or b"%b{%d}" % (_one_of(rules.accepted), body.width)
+    bad_line = re.compile(rb"\n(?![ \t]*+(?:%b[ \t]*+)?(?:\n|\Z))" % row)
+    if found := bad_line.search(b"\n" + text[body.start : body.end]):
+        line = next(lines_from(text, body.start + found.start()))
+        offset, reason = _fault_in_row(line, body.width, rules)
+        return fault_at(text, line.start + offset, reason)
+    return _fault_in_guards(text, body, rules)
+
+
+def _one_of(tiles: bytes) -> bytes:
+    return b"[%b]" % re.escape(tiles)
+
+
+def _fault_in_row(line: Line, width: int, rules: Rules) -> tuple[int, str]:
+    """All before the offset is tiles, so bytes and characters count alike."""
+    offset = len(line.text) - len(line.text.lstrip(rules.accepted))
+    if offset == len(line.text):
+        if offset != width:
+            return min(offset, width), _ragged(line.text, width, rules)
+        letters = zip(line.text.decode().upper(), rules.layout, strict=True)
+        offset = next(n for n, (letter, allowed) in enumerate(letters) if letter not in allowed)
+    expected = _choices(rules.tiles)
+    if rules.layout:
+        within = offset < len(rules.layout)
+        expected = _choices(rules.layout[offset]) if within else "the end of the line"
+    character = line.text[offset : offset + 4].decode(errors="ignore")[0]
+    return offset, f"found {_describe(character)}, expected {expected}"
 
 
 def _choices(tiles: str) -> str:
@@ -41,37 +58,20 @@ def _describe(character: str) -> str:
     return f"'{character}' ({code})" if character.isprintable() else f"the character {code}"
 
 
-def _misplaced(row: Line, offset: int, rules: Rules) -> InputError:
-    expected = _choices(rules.tiles)
-    if rules.layout:
-        within = offset < len(rules.layout)
-        expected = _choices(rules.layout[offset]) if within else "the end of the line"
-    return row.fault(offset, f"found {_describe(row.text[offset])}, expected {expected}")
-
-
-def _ragged(row: Line, width: int, rules: Rules) -> InputError:
-    length = len(row.text)
-    characters = "1 character" if length == 1 else f"{length} characters"
+def _ragged(row: bytes, width: int, rules: Rules) -> str:
+    characters = "1 character" if len(row) == 1 else f"{len(row)} characters"
     reason = f"found a {rules.row_name} of {characters}, expected {width}"
     # Escaping loses or doubles a backslash here and there; it does not halve a row.
-    if "\\" in rules.tiles and abs(length - width) <= max(2, width // 8, row.text.count("\\")):
-        reason += BACKSLASH_HINT
-    return row.fault(min(length, width), reason)
+    escaped = "\\" in rules.tiles and abs(len(row) - width) <= max(2, width // 8, row.count(b"\\"))
+    return reason + BACKSLASH_HINT * escaped
 
 
-def _check_layout(row: Line, rules: Rules) -> None:
-    for offset, (tile, allowed) in enumerate(zip(row.text.upper(), rules.layout, strict=True)):
-        if tile not in allowed:
-            raise _misplaced(row, offset, rules)
-
-
-def _check_one_guard(rows: list[Line], rules: Rules) -> None:
-    guard = re.compile(f"[{re.escape(rules.guards)}]", re.IGNORECASE)
-    guards = ((row, found.start()) for row in rows for found in guard.finditer(row.text))
-    first, second = next(guards, None), next(guards, None)
-    if first is None:
-        raise rows[0].fault(0, f"found no guard in the map, expected one {_choices(rules.guards)}")
-    if second is not None:
-        where = first[0].fault(first[1], "")
-        reason = f"the first is at line {where.line}, column {where.column}"
-        raise second[0].fault(second[1], f"found a second guard, expected only one; {reason}")
+def _fault_in_guards(text: bytes, body: Body, rules: Rules) -> InputError:
+    guard = re.compile(_one_of((rules.guards + rules.stand_ins).encode()))
+    places = [found.start() for found in islice(guard.finditer(text, body.start, body.end), 2)]
+    if not places:
+        reason = f"found no guard in the map, expected one {_choices(rules.guards)}"
+        return fault_at(text, body.start, reason)
+    first = fault_at(text, places[0], "")
+    where = f"the first is at line {first.line}, column {first.column}"
+    return fault_at(text, places[1], f"found a second guard, expected only one; {where}")

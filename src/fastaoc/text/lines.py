@@ -1,78 +1,65 @@
-"""Decode saved bytes into lines that remember their place in the user's editor."""
+"""Decode saved bytes, and find lines in them without splitting the whole text."""
 
-import codecs
+import json
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.model import InputError
 
-BLANKS = " \t\N{NO-BREAK SPACE}"
+BLANKS = b" \t"
+SAMPLE_LINES = 256
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-FAILED_DOWNLOADS = (
-    (r"puzzle inputs differ by user", "log-in message"),
-    (r"please don.t repeatedly request", "too-early message"),
-    (r"404 not found", "not-found message"),
-    (r"(500 )?internal server error", "server-error message"),
-)
+LINE = re.compile(rb"[^ \t\n][^\n]*")
 
 
 class Line(NamedTuple):
     """A line that is not blank, without the blanks around it."""
 
-    text: str
-    number: int
-    indent: int
+    text: bytes
+    start: int
 
-    def fault(self, offset: int, reason: str) -> InputError:
-        """An error at the character `offset` of this line's text."""
-        return InputError(reason, self.number, self.indent + offset + 1)
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
-def decode(saved: bytes) -> str:
+def decode(saved: bytes, errors: str = "replace") -> str:
     """Bytes that do not decode become U+FFFD, so that they are reported where they stand."""
-    encoding = next((name for mark, name in MARKS if saved.startswith(mark)), "utf-8-sig")
-    return saved.decode(encoding, "replace")
+    return saved.decode(json.detect_encoding(saved), errors)
 
 
-def split_lines(text: str) -> list[Line]:
-    # str.splitlines would also break at form feeds and the like, where editors do not.
-    raw_lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return [
-        Line(stripped, number, len(raw) - len(raw.lstrip(BLANKS)))
-        for number, raw in enumerate(raw_lines, start=1)
-        if (stripped := raw.strip(BLANKS))
-    ]
+def normalise(saved: bytes) -> bytes:
+    """UTF-8, with LF behind every line and no blanks but spaces and tabs."""
+    text = decode(saved).replace("\N{NO-BREAK SPACE}", " ").encode()
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text if text.endswith(b"\n") else text + b"\n"
 
 
-def failed_download(text: str) -> str | None:
-    """Which of the site's messages the text is, if any."""
-    opening = text[:200].lstrip().lower()
-    return next((name for start, name in FAILED_DOWNLOADS if re.match(start, opening)), None)
+def lines_from(text: bytes, start: int = 0) -> Iterator[Line]:
+    return (Line(found[0].rstrip(BLANKS), found.start()) for found in LINE.finditer(text, start))
 
 
-def read_lines(saved: bytes) -> list[Line]:
-    """The lines of a text that may hold a puzzle; there is at least one."""
-    text = decode(saved)
-    if "\0" in text:
-        raise _binary(text)
-    lines = split_lines(text)
-    if not lines:
-        raise InputError("found an empty input, expected the rows of a puzzle", 1, 1)
-    if message := failed_download(text):
-        reason = f"failed download: found the site's {message}, expected a puzzle input"
-        raise lines[0].fault(0, f"{reason}; download it again")
-    return lines
+def lines_backward(text: bytes) -> Iterator[Line]:
+    while text := text.rstrip(BLANKS + b"\n"):
+        text, line_feed, line = text.rpartition(b"\n")
+        end = len(text) + len(line_feed) + len(line)
+        line = line.lstrip(BLANKS)
+        yield Line(line, end - len(line))
 
 
-def _binary(text: str) -> InputError:
-    line = split_lines(text[: text.index("\0") + 1])[-1]
-    reason = "found binary data (a zero byte), expected text in UTF-8, or UTF-16 with a BOM"
-    return line.fault(len(line.text) - 1, reason)
+def sample_of(text: bytes) -> list[Line]:
+    """Enough lines to tell what a text is, however long it is."""
+    return list(islice(lines_from(text), SAMPLE_LINES))
+
+
+def line_number(text: bytes, offset: int) -> int:
+    return text.count(b"\n", 0, offset) + 1
+
+
+def fault_at(text: bytes, offset: int, reason: str) -> InputError:
+    """An error at that byte, with its place as an editor counts it."""
+    before = text[text.rfind(b"\n", 0, offset) + 1 : offset]
+    return InputError(reason, line_number(text, offset), len(before.decode()) + 1)

@@ -1,35 +1,18 @@
-"""Turn the bytes of a file, as someone saved it, into clean text."""
+"""Turn the lines of a puzzle into clean text. Every step works on the whole buffer, at C speed."""
 
-from itertools import pairwise
+import re
+from itertools import islice
 
-from fastaoc.text.faults import check_rows
-from fastaoc.text.lines import Line, read_lines
+from fastaoc.text.lines import BLANKS, line_number
 from fastaoc.text.rules import Rules
-from fastaoc.text.wrapping import unwrap
+from fastaoc.text.wrapping import Body
 
 MOST_LINES_NAMED = 5
+BLANK_LINE = re.compile(rb"\n(?=[ \t]*+\n)")
+AS_WORDS = bytes(ord(" " if byte in BLANKS + b"\n" else "x") for byte in range(256))
 
 
-def tidy(saved: bytes, rules: Rules, *, bare: bool = False) -> tuple[bytes, tuple[str, ...]]:
-    """Clean text, and notes on the lines left out. A `bare` input has nothing around its rows."""
-    lines = read_lines(saved)
-    rows, notes = (lines, []) if bare else unwrap(lines, rules)
-    check_rows(rows, rules)
-    to_tiles = bytes.maketrans(rules.stand_ins.encode(), rules.stand_ins.swapcase().encode())
-    text = "".join([f"{row.text}\n" for row in rows]).encode().translate(to_tiles)
-    return text, (*notes, *_blank_line_notes(rows))
-
-
-def as_clean(saved: bytes, rules: Rules) -> bytes | None:
-    """Clean text, if the input needs no more than plain line ends. This is much quicker."""
-    text = saved.replace(b"\r\n", b"\n") if b"\r" in saved else saved
-    if not text.endswith(b"\n") or text.endswith(b"\n\n"):
-        text = text.rstrip(b"\n") + b"\n"
-    return text if _is_clean(text, rules) else None
-
-
-def _is_clean(text: bytes, rules: Rules) -> bool:
-    """Whole-text checks only: they run at C speed, so a clean input costs no loop over its rows."""
+def is_clean(text: bytes, rules: Rules) -> bool:
     width = text.find(b"\n")
     stride = width + 1
     if width < 1 or len(text) % stride or width != (len(rules.layout) or width):
@@ -43,12 +26,29 @@ def _is_clean(text: bytes, rules: Rules) -> bool:
     return not rules.guards or (len(guards) == 1 and text.count(guards[0]) == 1)
 
 
-def _blank_line_notes(rows: list[Line]) -> list[str]:
-    blank = [n for above, below in pairwise(rows) for n in range(above.number + 1, below.number)]
-    if not blank:
+def tidy(text: bytes, body: Body, rules: Rules) -> bytes | None:
+    """The body without blanks and blank lines, if that is clean."""
+    lines = text[body.start : body.end] + b"\n"
+    to_tiles = bytes.maketrans(rules.stand_ins.encode(), rules.stand_ins.swapcase().encode())
+    rows = lines.translate(to_tiles, BLANKS)
+    had_blanks = len(rows) < len(lines)
+    while b"\n\n" in rows:
+        rows = rows.replace(b"\n\n", b"\n")
+    # A blank inside a row would have vanished too, so there must be one word for each row.
+    if had_blanks and lines.translate(AS_WORDS).count(b"x ") != rows.count(b"\n"):
+        return None
+    return rows if is_clean(rows, rules) else None
+
+
+def blank_line_notes(text: bytes, body: Body, height: int) -> list[str]:
+    count = text.count(b"\n", body.start, body.end) + 1 - height
+    if not count:
         return []
-    if len(blank) == 1:
-        return [f"line {blank[0]}: ignored a blank line between rows"]
-    named = ", ".join(f"line {number}" for number in blank[:MOST_LINES_NAMED])
-    more = f" and {len(blank) - MOST_LINES_NAMED} more" if len(blank) > MOST_LINES_NAMED else ""
-    return [f"{named}{more}: ignored blank lines between rows"]
+    first_few = islice(
+        BLANK_LINE.finditer(text, body.start, body.end), min(count, MOST_LINES_NAMED)
+    )
+    named = ", ".join(f"line {line_number(text, found.end())}" for found in first_few)
+    more = f" and {count - MOST_LINES_NAMED} more" if count > MOST_LINES_NAMED else ""
+    return [
+        f"{named}{more}: ignored {'a blank line' if count == 1 else 'blank lines'} between rows"
+    ]

@@ -1,19 +1,22 @@
 """What a puzzle tells the reader about its inputs."""
 
-from typing import NamedTuple
 
-
-class Rules(NamedTuple):
+class Rules:
     """The characters and the shape of one puzzle's input."""
 
-    row_name: str  # what a line is called in messages
-    tiles: str  # every character that a clean row may hold
-    telltales: str  # the tiles that no other puzzle uses, commonest first
-    stand_ins: str = ""  # letters that are read as the tile of the other case
-    layout: tuple[str, ...] = ()  # the tiles allowed in each column, if rows have a fixed width
-    guards: str = ""  # tiles of which exactly one must be present
-
-    @property
-    def accepted(self) -> str:
-        """Every character that may stand for a tile in a saved file."""
-        return self.tiles + self.stand_ins
+    def __init__(
+        self,
+        row_name: str,
+        tiles: str,
+        *,
+        stand_ins: str = "",
+        layout: tuple[str, ...] = (),
+        guards: str = "",
+    ) -> None:
+        self.row_name = row_name  # what a line is called in messages
+        self.tiles = tiles  # every character that a clean row may hold
+        self.stand_ins = stand_ins  # letters that are read as the tile of the other case
+        self.layout = layout  # the tiles allowed in each column, if rows have a fixed width
+        self.guards = guards  # tiles of which exactly one must be present
+        self.accepted = (tiles + stand_ins).encode()
+        self.telltales = self.accepted.replace(b".", b"")  # those that no other puzzle uses

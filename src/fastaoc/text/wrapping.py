@@ -1,46 +1,82 @@
-"""Tell the lines around the data (titles, row counts, fences) from damaged rows.
+"""Tell the lines around the data (titles, row counts, fences, answers) from damaged rows.
 
 Dropping a damaged row would give a wrong answer, so any line in doubt counts as a row.
 """
 
 import re
 from collections import Counter
+from itertools import islice
+from typing import NamedTuple
 
-from fastaoc.text.lines import Line
+from fastaoc.model import InputError
+from fastaoc.text.lines import Line, fault_at, line_number, lines_backward
 from fastaoc.text.rules import Rules
 
 MOST_WRAPPING_LINES = 4  # on each side
 
-FENCE = r"(```+|~~~+) ?[\w+-]*"
-COUNT = r"([0-9]{1,9})(?: *[ x,] *([0-9]{1,9}))?"
+FENCE = r"(```++|~~~++) ?[\w+-]*+"
+COUNT = r"([0-9]{1,9})(?: *+[ x,]? *+(?<=[ x,])([0-9]{1,9}))?"
+MARKED_ANSWER = r">>> *+([0-9]{1,9}|-)"
+ANSWER_PAIR = rb"[0-9]{1,9} ([0-9]{1,9}|-)|- [0-9]{1,9}"
 PUZZLE_NAME = r"20\d\d[/-]\d\d?"
-DECORATION = r"^(#{1,6}|//|[-=*]{2,})\s+|\s+[-=*#]{2,}$"
+DECORATION = r"^(#{1,6}|//|[-=*]{2,}+)\s++|(?<=\S)\s++[-=*#]{2,}+$"
+ROW_COUNT, ANSWER = "a row count", "an answer"
 
 
-def unwrap(lines: list[Line], rules: Rules) -> tuple[list[Line], list[str]]:
-    """The rows without what stands around them, and a note for each line left out."""
-    width = _usual_width(lines, rules)
-    above = _wrapping(lines[: min(MOST_WRAPPING_LINES, len(lines) - 1)], rules, width)
-    rest = lines[len(above) :]
-    below = _wrapping(rest[:0:-1][:MOST_WRAPPING_LINES], rules, width)
-    rows = rest[: len(rest) - len(below)]
-    dropped = above + below[::-1]
-    for line, kind in dropped:
-        if kind == "row count":
-            _check_count(line, len(rows), width)
-    return rows, [f"line {line.number}: ignored a {kind}" for line, kind in dropped]
+class Body(NamedTuple):
+    """Where the rows are, from the first's first tile to the last's last."""
+
+    start: int
+    end: int
+    width: int  # the commonest, so that a damaged first row is blamed and not the second
+    around: list[tuple[Line, str]]  # each line that is left out, and what it is
 
 
-def _usual_width(lines: list[Line], rules: Rules) -> int:
-    widths = Counter(len(line.text) for line in lines if not line.text.strip(rules.accepted))
-    return len(rules.layout) or max(widths, key=widths.__getitem__, default=0)
+def find_body(text: bytes, sample: list[Line], rules: Rules, *, bare: bool) -> Body:
+    """A `bare` input has nothing around its rows. At least one line is taken for a row."""
+    rows = [line for line in sample if not line.text.strip(rules.accepted)] or sample
+    width = len(rules.layout) or Counter(len(row.text) for row in rows).most_common(1)[0][0]
+    most = 0 if bare else MOST_WRAPPING_LINES
+    above = _wrapping(sample[: min(most, len(sample) - 1)], rules, width)
+    start = sample[len(above)].start
+    last_lines = [line for line in islice(lines_backward(text), most + 1) if line.start >= start]
+    below = _answer_pair(last_lines[:-1], rules, width)
+    below += _wrapping(last_lines[len(below) : -1], rules, width)
+    return Body(start, last_lines[len(below)].end, width, above + below[::-1])
+
+
+def wrapping_notes(text: bytes, body: Body) -> list[str]:
+    return [f"line {line_number(text, line.start)}: ignored {kind}" for line, kind in body.around]
+
+
+def wrong_count(text: bytes, body: Body, height: int) -> InputError | None:
+    """A count that disagrees means lost rows, or a damaged row that looks like a count."""
+    for line, kind in body.around:
+        numbers = sorted(map(int, re.findall(rb"[0-9]+", line.text))) if kind == ROW_COUNT else None
+        if numbers not in (None, [height], sorted([height, body.width])):
+            hint = "; to mark an answer, write >>> before it" if line.start > body.start else ""
+            reason = (
+                f"found the number {line.text.decode()}, expected a row or the row count, {height}"
+            )
+            return fault_at(text, line.start, reason + hint)
+    return None
+
+
+def _answer_pair(bottom_up: list[Line], rules: Rules, width: int) -> list[tuple[Line, str]]:
+    """One bare number could be a damaged row, but two are no accident."""
+    pair = bottom_up[:2]
+    if len(pair) < 2 or not re.fullmatch(ANSWER_PAIR, pair[1].text + b" " + pair[0].text):
+        return []
+    is_row = width == 1 and pair[1].text in rules.accepted
+    return [] if is_row else [(line, ANSWER) for line in pair]
 
 
 def _wrapping(outside_in: list[Line], rules: Rules, width: int) -> list[tuple[Line, str]]:
     found = []
     for line in outside_in:
-        kind = _kind(line.text, rules, width)
-        if kind is None:
+        if not line.text.strip(rules.accepted) or not (
+            kind := _kind(line.text.decode(), rules, width)
+        ):
             break
         found.append((line, kind))
     return found
@@ -48,33 +84,28 @@ def _wrapping(outside_in: list[Line], rules: Rules, width: int) -> list[tuple[Li
 
 def _kind(text: str, rules: Rules, width: int) -> str | None:
     if re.fullmatch(FENCE, text) and not _holds_row(text, rules, width):
-        return "Markdown fence"
+        return "a Markdown fence"
     if re.fullmatch(COUNT, text):
-        return "row count"
-    return "title" if _is_title(text, rules, width) else None
+        return ROW_COUNT
+    if re.fullmatch(MARKED_ANSWER, text):
+        return ANSWER
+    return "a title" if _is_title(text, rules, width) else None
 
 
 def _is_title(text: str, rules: Rules, width: int) -> bool:
     words = re.sub(DECORATION, "", text)
     if re.fullmatch(PUZZLE_NAME, words):
         return True
-    letters = {character for character in words if character.isalpha()}
-    if len(letters) < 2 or _holds_row(words, rules, width):
+    if _holds_row(words, rules, width) or sum(map(str.isalpha, set(words))) < 2:
         return False
     if " " not in text and (len(text) == width or not text[:2].strip(rules.tiles)):
         return False
-    tiles = sum(character in rules.accepted for character in words)
-    return 2 * tiles < len(words.replace(" ", ""))
+    encoded = words.encode()
+    tiles = len(encoded) - len(encoded.translate(None, rules.accepted))
+    return 2 * tiles < len(words) - words.count(" ")
 
 
 def _holds_row(text: str, rules: Rules, width: int) -> bool:
     """Whether a run of tiles is long enough to be a row with words stuck to it."""
     run = max(2, min(width, 5))
-    return re.search(f"[{re.escape(rules.accepted)}]{{{run}}}", text) is not None
-
-
-def _check_count(line: Line, height: int, width: int) -> None:
-    """A count that disagrees means lost rows, or a damaged row that looks like a count."""
-    numbers = sorted(int(number) for number in re.findall("[0-9]+", line.text))
-    if numbers not in ([height], sorted([height, width])):
-        raise line.fault(0, f"found the count {line.text}, expected the number of rows, {height}")
+    return re.search(f"[{re.escape(rules.accepted.decode())}]{{{run}}}", text) is not None

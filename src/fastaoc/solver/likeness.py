@@ -1,0 +1,82 @@
+"""Which puzzle an untidy text most resembles, and how much one that fails is like an input.
+
+DAMAGED   nothing but its tiles, in the wrong shape
+LIKELY    its rows, with a few strays or other lines, or a sparse map with a guard too few or many
+POSSIBLE  a map that several other days have too, or a file that git has hidden
+BLANK     an empty file
+FOREIGN   anything else
+"""
+
+from fastaoc.model import DAMAGED, FOREIGN, LIKELY, POSSIBLE
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
+from fastaoc.text.lines import Line
+from fastaoc.text.rules import Rules
+from fastaoc.text.wrapping import Body
+
+LONGEST_VOTE = 1024  # bytes of one line
+MOST_OTHER_LINES = 4
+MOST_KINDS_OF_STRAY = 2  # damage repeats itself; another day's map has an alphabet
+MOST_GUARDS = 3
+SMALL_MAP = 400  # cells, too few for their share of obstacles to tell much
+OBSTACLE_SHARE = (0.03, 0.15)  # other days' maps of . and # are sparser or denser
+
+
+def most_resembled(text: bytes, sample: list[Line]) -> Puzzle | None:
+    """Titles get no vote, and nor do the dashes that underline one."""
+    worded = any(_strays(line.text[:LONGEST_VOTE], b"./\\|-") for line in sample)
+    voters = [
+        line.text for line in sample if line.text.strip(b"-") or not worded or len(sample) > 4
+    ]
+    scores = {puzzle: _votes(voters, puzzle.rules) for puzzle in PUZZLES.values()}
+    if not any(map(any, scores.values())):  # a large map may be empty for as far as the sample goes
+        rest = text[sample[-1].end :].translate(None, b". \t\n")[:LONGEST_VOTE]
+        scores = {puzzle: _votes([rest], puzzle.rules) for puzzle in PUZZLES.values()}
+    best, runner_up = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+    return best if scores[best] > scores[runner_up] else None
+
+
+def _votes(lines: list[bytes], rules: Rules) -> tuple[int, int]:
+    """Telltale tiles in flawless rows, then in rows that are mostly tiles."""
+    in_flawless = in_flawed = 0
+    for whole_line in lines:
+        line = (
+            whole_line
+            if len(whole_line) <= LONGEST_VOTE
+            else whole_line.lstrip(b".")[:LONGEST_VOTE]
+        )
+        strays = len(_strays(line, rules.accepted))
+        telltales = len(line) - len(line.translate(None, rules.telltales))
+        in_flawless += telltales * (strays == 0)
+        in_flawed += telltales * (0 < 3 * strays <= len(line))
+    return in_flawless, in_flawed
+
+
+def _strays(line: bytes, tiles: bytes) -> str:
+    return line.translate(None, tiles).decode(errors="ignore")
+
+
+def likeness_of(text: bytes, sample: list[Line], body: Body, rules: Rules) -> int:
+    lines = [line.text for line in sample if body.start <= line.start < body.end]
+    rows = [line for line in lines if _is_like_row(line, rules)]
+    others = len(lines) - len(rows)
+    if len(rows) <= others and not (len(rows) > 1 and others <= MOST_OTHER_LINES):
+        return FOREIGN
+    usual = b"".join(line for line in lines if len(line.decode()) == body.width) or b"".join(rows)
+    strays, all_strays = _strays(usual, rules.accepted), _strays(b"".join(lines), rules.accepted)
+    if len(set(strays)) > MOST_KINDS_OF_STRAY or len(strays) > max(2, len(usual) // 50):
+        return FOREIGN
+    flawless = len(rows) > 1 and len(all_strays) == len(strays) <= len(usual) // 1000
+    guards = sum(text.count(guard, body.start, body.end) for guard in rules.telltales[1:])
+    if not rules.guards or guards == 1:
+        return DAMAGED if flawless else LIKELY
+    if guards > MOST_GUARDS:
+        return FOREIGN
+    share = usual.count(rules.telltales[0]) / len(usual)
+    sparse = (len(usual) < SMALL_MAP or share >= OBSTACLE_SHARE[0]) and share <= OBSTACLE_SHARE[1]
+    return LIKELY if flawless and (sparse or (guards and len(usual) < SMALL_MAP)) else POSSIBLE
+
+
+def _is_like_row(line: bytes, rules: Rules) -> bool:
+    if rules.layout and not len(rules.layout) // 2 < len(line) <= 2 * len(rules.layout):
+        return False
+    return 3 * len(_strays(line, rules.accepted)) <= len(line)
