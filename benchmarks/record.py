@@ -12,7 +12,7 @@ from fastaoc import generate, solve, solve_many
 from fastaoc.bench import record
 from fastaoc.bench.contenders import Case, Contender
 from fastaoc.bench.rounds import race
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 from shapes import HOSTILE, two_floods
 
 HERE = Path(__file__).parent

@@ -11,7 +11,7 @@ from pathlib import Path
 from fastaoc.bench import charts, record
 from fastaoc.bench.estimates import duration, ratio_interval, rounded
 from fastaoc.bench.reports import cells_of, markdown_table, setting_of, title_of, with_interval
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 
 ROOT = Path(__file__).parents[1]
 RECORDED = ROOT / "benchmarks" / "recorded"

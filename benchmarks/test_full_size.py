@@ -6,7 +6,7 @@ import pytest
 
 import yardstick
 from fastaoc import generate, solve, solve_many
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 
 INPUTS = 4
 BATCH = 2000

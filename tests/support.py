@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from fastaoc.runtime.forks import available
+from fastaoc.runtime.machine import cores
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "inputs"
@@ -25,7 +25,7 @@ BEAMS = b"\\.-.\\\n.....\n\\.|./\n..-..\n"
 PATROL = (CASES / "2024-06-obstacle-behind-the-guard.txt").read_bytes()
 SAMPLES = {"2020/5": (PASSES, 359, 358), "2023/16": (BEAMS, 18, 18), "2024/6": (PATROL, 13, 1)}
 
-needs_two_cores = pytest.mark.skipif(available() < 2, reason="needs two cores")
+needs_two_cores = pytest.mark.skipif(cores() < 2, reason="needs two cores")
 
 
 def run(arguments, *, stdin=b"", env=None, check=False, **options):

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastaoc import generate, solve
-from fastaoc.puzzles import PUZZLES, trials
 from fastaoc.puzzles.boarding.generator import boarding_pass
+from fastaoc.puzzles.catalogue import PUZZLES, trials
 from fastaoc.runtime import protocol
 from fastaoc.solver.kernels import Solver
 from shapes import HOSTILE, as_text, as_tiles, scattered, turned, two_floods

@@ -64,13 +64,13 @@ def test_a_terminal_is_told_of_compiling_once(tmp_path):
     ],
 )
 def test_a_warm_start_needs_no_numba(call, warm_cache):
-    imports = "import fastaoc; from fastaoc.cli import main; from fastaoc.plugin import *"
+    imports = "import fastaoc; from fastaoc.cli.main import main; from fastaoc.plugin import *"
     assert python(f"{imports}; {call}; {HEAVY}").splitlines()[-1] == "[]"
 
 
 @needs_images
 def test_threads_that_cannot_repay_the_import_are_not_used(warm_cache):
-    code = f"from fastaoc.cli import main; main(['solve', '-', '--threads', '2']); {HEAVY}"
+    code = f"from fastaoc.cli.main import main; main(['solve', '-', '--threads', '2']); {HEAVY}"
     assert python(code, stdin=fastaoc.generate("2024/6", size=600)).splitlines()[-1] == "[]"
 
 

@@ -6,8 +6,8 @@ import pickle
 import pytest
 
 from fastaoc import InputError, explain, generate, solve
-from fastaoc.puzzles import PUZZLES
 from fastaoc.puzzles.beams import baseline as beams
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.patrol import baseline as patrol
 from fastaoc.solver.explanation import examine
 from shapes import HOSTILE

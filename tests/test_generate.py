@@ -7,7 +7,7 @@ from statistics import median
 import pytest
 
 from fastaoc import generate, solve
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 from support import INPUTS, cli
 
 REAL_RANGES = {

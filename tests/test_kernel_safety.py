@@ -1,11 +1,11 @@
 """No kernel strays outside its memory, and none depends on this processor."""
 
 import pytest
+from fastaoc.solver.engines import solver_of
 
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.protocol import CAPACITY, unpack
 from fastaoc.runtime.scratch import Scratch
-from fastaoc.solver.engines import solver_of
 from support import python
 from trials import check_fuzz, fuzzed, outcome
 

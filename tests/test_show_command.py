@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
 from fastaoc import explain, generate
-from fastaoc.cli import main
+from fastaoc.cli.main import main
 from fastaoc.drawing.palette import PALETTE
 from support import BEAMS, INPUTS, PASSES, PATROL, cli, on_terminal, write_files
 

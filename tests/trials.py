@@ -4,11 +4,12 @@ import ctypes
 import mmap
 from random import Random
 
+from fastaoc.solver.engines import solver_of
+
 from fastaoc import InputError, generate, solve, solve_many
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.protocol import NEEDS_SCRATCH, NOT_CLEAN, unpack
 from fastaoc.runtime.scratch import Scratch
-from fastaoc.solver.engines import solver_of
 from shapes import HOSTILE
 
 STRAYS = b".#^>v</\\|-FBLRfV \t\r\n\n\x00\xff0x"

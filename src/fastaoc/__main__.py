@@ -1,6 +1,6 @@
 """`python -m fastaoc`."""
 
-from fastaoc.cli import run
+from fastaoc.cli.main import run
 
 if __name__ == "__main__":
     run()

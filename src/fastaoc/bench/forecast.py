@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fastaoc import generate, solve
 from fastaoc.bench.contenders import Case, Contender
 from fastaoc.bench.rounds import timed
-from fastaoc.puzzles.definition import Puzzle
+from fastaoc.puzzles.catalogue import Puzzle
 
 SURE_GROWTH = 1.0  # time as a power of the input's size: nobody does better,
 WORST_GROWTH = 2.0  # and a plain search for each candidate does no worse

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from fastaoc import Answer
 from fastaoc.bench.contenders import BASELINE, Case, Contender
-from fastaoc.runtime.fingerprint import digest
+from fastaoc.bench.record import digest
 
 FILE = "{}"
 OWN_TIME_OUT = 600.0

@@ -1,5 +1,6 @@
 """A benchmark run as data. Its JSON form is versioned, and docs/commands.md describes it."""
 
+import hashlib
 import json
 import math
 import platform
@@ -12,8 +13,9 @@ from typing import Any
 
 from fastaoc import __version__
 from fastaoc.model import InputError
-from fastaoc.runtime.forks import available
+from fastaoc.runtime.machine import cores
 from fastaoc.solver.data import read_file
+from fastaoc.solver.kernels import code_in_use
 from fastaoc.text.lines import decode
 
 FORMAT, VERSION = "fastaoc-bench", 1
@@ -63,14 +65,19 @@ class Run:
     tables: list[Table] = field(default_factory=list)
 
 
+def digest(content: bytes) -> bytes:
+    return hashlib.blake2b(content, digest_size=32).digest()
+
+
 def new_run(threads: int) -> Run:
     machine = {
         "processor": _processor(),
-        "cores": available(),
+        "cores": cores(),
         "system": f"{platform.system()} {platform.machine()}",
     }
     versions = {"fastaoc": __version__, "python": platform.python_version()}
     versions |= {library: version(library) for library in ("numba", "llvmlite", "numpy")}
+    versions["kernels"] = code_in_use()
     return Run(datetime.now(UTC).isoformat(timespec="seconds"), machine, versions, threads)
 
 

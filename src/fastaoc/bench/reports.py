@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from fastaoc.bench.estimates import duration, rounded
 from fastaoc.bench.record import GROWTH, OK, PROCESS, WARM, Row, Run, Table
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 
 KINDS = {WARM: "warm calls", GROWTH: "growth", PROCESS: "whole process"}
 NOISY = "This race was noisy: some spreads are above 10%. Close other programs and retry."

@@ -11,10 +11,9 @@ from fastaoc.bench import contenders, processes
 from fastaoc.bench.contenders import BASELINE, Case, Contender
 from fastaoc.bench.estimates import duration
 from fastaoc.bench.forecast import Forecast
-from fastaoc.bench.record import GROWTH, LEFT_OUT, PROCESS, WARM, Row, Table
+from fastaoc.bench.record import GROWTH, LEFT_OUT, PROCESS, WARM, Row, Table, digest
 from fastaoc.bench.rounds import LARGEST_SHARE, race
-from fastaoc.puzzles.definition import Puzzle
-from fastaoc.runtime.fingerprint import digest
+from fastaoc.puzzles.catalogue import Puzzle
 
 GENERATED_INPUTS = 24  # too many for a branch predictor to learn
 MOST_GENERATED_BYTES = 1 << 21

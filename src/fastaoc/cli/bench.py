@@ -17,16 +17,14 @@ from fastaoc.bench.record import GROWTH, PROCESS, WARM, WRONG, Run
 from fastaoc.cli import options
 from fastaoc.cli.bench_options import FORMATS, configure
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.sifting import why_foreign
-from fastaoc.cli.terminal import CommandError, complain, printable, say
+from fastaoc.cli.terminal import complain, printable, say
 from fastaoc.drawing import canvas as figures
 from fastaoc.files import output as saving
 from fastaoc.files.folders import find_inputs
-from fastaoc.model import InputError
-from fastaoc.puzzles import PUZZLES
-from fastaoc.puzzles.samples import check_size
-from fastaoc.runtime.forks import available
-from fastaoc.solver.single import blame, prepare
+from fastaoc.files.outcomes import read_files
+from fastaoc.model import CommandError, InputError
+from fastaoc.puzzles.catalogue import PUZZLES, check_size
+from fastaoc.runtime.machine import cores
 
 __all__ = ["configure", "execute"]
 
@@ -54,10 +52,11 @@ def check_arguments(arguments: Namespace) -> None:
         arguments.usage_error("--threshold needs --compare")
     if arguments.sizes is not None and arguments.paths:
         arguments.usage_error("--sizes generates its own inputs, so it takes no PATH")
-    if arguments.plot and not figures.has_matplotlib():
-        raise CommandError(figures.NO_MATPLOTLIB)
+    if arguments.plot:
+        figures.require_matplotlib()
+    options.format_of(arguments, FORMATS)
     for path in filter(None, (arguments.output, arguments.plot)):
-        saving.check_target(arguments, path, arguments.paths)
+        options.check_output(arguments, path, arguments.paths)
 
 
 def plan_races(arguments: Namespace, texts: Texts) -> list[tuple[str, suites.Field]]:
@@ -80,23 +79,19 @@ def plan_races(arguments: Namespace, texts: Texts) -> list[tuple[str, suites.Fie
 def read_texts(arguments: Namespace) -> tuple[Texts, bool]:
     """Everybody gets the tidied text, since few other solvers take files as people save them."""
     texts, all_read = defaultdict(list), True
-    for found in find_inputs(arguments.paths):
-        if found.why_skipped or (found.in_folder and why_foreign(found.name, arguments.puzzle)):
-            continue
-        try:
-            puzzle, text, _ = prepare(found.read(), arguments.puzzle, bare=False)
-        except InputError as error:
-            complain(found.fault or blame(error, found))
+    for found, outcome, text in read_files(find_inputs(arguments.paths), arguments.puzzle):
+        if isinstance(outcome, InputError):
+            complain(f"{found.name}: {outcome.detail}")
             all_read = False
-        else:
-            texts[puzzle.name].append(text)
+        elif outcome:
+            texts[outcome.puzzle].append(text)
     if arguments.paths and not texts:
         raise CommandError("found nothing to time")
     return texts, all_read
 
 
 def measure(arguments: Namespace, races: list[tuple[str, suites.Field]]) -> Run:
-    run = record.new_run(min(arguments.threads or available(), available()))
+    run = record.new_run(min(arguments.threads or cores(), cores()))
     # Here Ctrl-C has to unwind: there may be a child process to end, and a folder to remove.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -146,7 +141,7 @@ def has_regressed(run: Run, saved: Run, threshold: float | None) -> bool:
 
 def report(run: Run, arguments: Namespace) -> None:
     """With --output, the tables are still shown, so that nobody waits a minute for nothing."""
-    form = arguments.format or options.format_of(arguments.output, FORMATS)
+    form = options.format_of(arguments, FORMATS)
     print(as_text(run, "table" if arguments.output else form), end="", flush=True)
     if arguments.output:
         saving.save(arguments.output, as_text(run, form).encode(errors="backslashreplace"))

@@ -8,7 +8,7 @@ from functools import partial
 
 from fastaoc.cli import options
 from fastaoc.drawing.canvas import image_format
-from fastaoc.puzzles import PUZZLES
+from fastaoc.puzzles.catalogue import PUZZLES
 
 FORMATS = ("table", "json", "csv", "markdown")
 EXAMPLES = """\

@@ -1,12 +1,14 @@
 """The formats of `fastaoc solve`. Each turns one outcome at a time into text."""
 
 import os
-from collections.abc import Callable
 
 from fastaoc.cli.terminal import printable
+from fastaoc.files.folders import Found
 from fastaoc.model import Answer, InputError
 
+BOTH_PARTS = ("part1", "part2")
 MOST_NAME_WIDTH = 60
+MEMBER_NAME_WIDTH = 30  # a guess, since an archive is opened only when its turn comes
 
 
 class Rows:
@@ -29,9 +31,10 @@ class Rows:
 class Table(Rows):
     """Errors go to stderr only. The head waits for the first row, so that it never stands alone."""
 
-    def __init__(self, parts: tuple[str, ...], names: list[str]) -> None:
+    def __init__(self, parts: tuple[str, ...], files: list[Found]) -> None:
         super().__init__(parts)
-        self.width = min(max(map(len, ["file", *names])), MOST_NAME_WIDTH)
+        widths = [len(found.name) + MEMBER_NAME_WIDTH * found.is_archive for found in files]
+        self.width = min(max([len("file"), *widths]), MOST_NAME_WIDTH)
         self.unwritten_head = self._line(
             "file", "puzzle", [f"part {part[-1]}" for part in parts], ""
         )
@@ -54,7 +57,7 @@ class JsonLines(Rows):
         import json
 
         super().__init__(parts)
-        self.dumps: Callable[[object], str] = json.dumps
+        self.dumps = json.dumps
 
     def row(self, name: str, outcome: Answer | InputError) -> str:
         if isinstance(outcome, InputError):
@@ -104,6 +107,5 @@ class Csv(Rows):
             return name
         folder, file = os.path.split(name)
         if folder not in self.relative_folders:
-            relative = os.path.relpath(os.path.realpath(folder), self.folder).replace(os.sep, "/")
-            self.relative_folders[folder] = "" if relative == "." else f"{relative}/"
+            self.relative_folders[folder] = self.format.relative_folder(folder, self.folder)
         return self.relative_folders[folder] + file

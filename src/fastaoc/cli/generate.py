@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import CommandError, counted, say
+from fastaoc.cli.terminal import counted, say
 from fastaoc.files.output import check_writable, save
-from fastaoc.puzzles import PUZZLES, named
-from fastaoc.puzzles.samples import check_size, generate
+from fastaoc.model import CommandError
+from fastaoc.puzzles.catalogue import PUZZLES, check_size, generate, named
 
 EXAMPLES = """\
 examples:

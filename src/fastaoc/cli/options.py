@@ -1,9 +1,14 @@
 """Options that several commands share."""
 
 import argparse
+import glob
+import os
+import sys
 
 from fastaoc.model import ENGINES
-from fastaoc.puzzles import PUZZLES, named
+from fastaoc.puzzles.catalogue import PUZZLES, named
+
+PLAIN = ("", "txt", "text", "log", "out")  # extensions that promise no format
 
 
 def puzzle_name(text: str) -> str:
@@ -38,8 +43,32 @@ def output_file(text: str) -> str | None:
     return None if text in ("-", "/dev/stdout") else text
 
 
-def format_of(output: str | None, formats: tuple[str, ...]) -> str:
-    """The format that the file's extension names, or else the first."""
-    extension = (output or "").rpartition(".")[2].lower()
-    extension = {"md": "markdown"}.get(extension, extension)
-    return extension if extension in formats else formats[0]
+def expand(paths: list[str]) -> list[str]:
+    """Windows' shells leave wildcards to the program."""
+    if sys.platform != "win32":
+        return paths
+    matches = (
+        ([] if os.path.lexists(path) else sorted(glob.glob(path))) or [path] for path in paths
+    )
+    return [path for group in matches for path in group]
+
+
+def format_of(arguments: argparse.Namespace, formats: tuple[str, ...]) -> str:
+    """That of --format, or else the one that the extension of --output names, or else the first."""
+    extension = os.path.splitext(arguments.output or "")[1][1:].lower()
+    form = {"md": "markdown", "ndjson": "jsonl", **dict.fromkeys(PLAIN, formats[0])}.get(
+        extension, extension
+    )
+    if not arguments.format and form not in formats:
+        arguments.usage_error(f"cannot write a .{extension}; --format has {', '.join(formats)}")
+    return arguments.format or form
+
+
+def check_output(arguments: argparse.Namespace, path: str | None, inputs: list[str]) -> None:
+    """Fail before the work, not after it, if `path` cannot be written or holds an input."""
+    from fastaoc.files import output
+
+    if path:
+        output.check_writable(path)
+        if reason := output.why_precious(path, inputs):
+            arguments.usage_error(f"{reason}, and would be overwritten")

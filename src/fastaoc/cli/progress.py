@@ -4,9 +4,15 @@ rich draws the line. It is not left to own the screen, because Ctrl-C ends the p
 would leave the cursor hidden.
 """
 
+from __future__ import annotations
+
 import sys
 import time
-from typing import Any, Self
+
+from fastaoc.model import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any, Self
 
 PATIENCE_SECONDS = 0.5
 REDRAW_SECONDS = 0.1
@@ -16,7 +22,7 @@ ERASE_LINE = "\r\x1b[K"
 class Bar:
     def __init__(self, total: float, label: str, *, at_once: bool = False) -> None:
         self.total, self.label, self.done = total, label, 0.0
-        self._enabled = sys.stderr is not None and sys.stderr.isatty()
+        self._enabled = sys.stderr.isatty()
         self._due = time.monotonic() + (0 if at_once else PATIENCE_SECONDS)
         self._progress: Any = None
         self._line, self._drawn = "", False

@@ -1,20 +1,18 @@
 """`fastaoc show`."""
 
-import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import IO
 
 from fastaoc.cli import options
-from fastaoc.cli.terminal import CommandError
-from fastaoc.drawing import canvas as figures
-from fastaoc.files import output as saving
-from fastaoc.files.folders import STDIN, Found
-from fastaoc.model import Answer
-from fastaoc.puzzles import PUZZLES
+from fastaoc.drawing import canvas
+from fastaoc.drawing.json_text import write_json
+from fastaoc.files import output
+from fastaoc.files.folders import Found
+from fastaoc.model import Answer, InputError
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.headings import ARROWS, NAMES
 from fastaoc.puzzles.picture import Findings
-from fastaoc.solver.data import read_descriptor
 from fastaoc.solver.explanation import examine
 
 FORMATS = ("text", "json")
@@ -64,34 +62,38 @@ def beam(text: str) -> tuple[int, int, int]:
 
 def execute(arguments: Namespace) -> int:
     form = choose_format(arguments)
-    if arguments.output:
-        saving.check_target(arguments, arguments.output, [arguments.file])
-    data = read_descriptor(0) if arguments.file == STDIN else Found(arguments.file, in_folder=False)
-    answer, findings = examine(data, arguments.puzzle)
+    options.check_output(arguments, arguments.output, [arguments.file])
+    try:
+        if isinstance(saved := Found(arguments.file).read(), InputError):
+            raise saved
+        answer, findings = examine(saved, arguments.puzzle)
+    except InputError as error:
+        error.file = None if arguments.file == "-" else arguments.file
+        raise
     findings = look_closer(findings, answer, arguments)
-    if form in figures.IMAGE_FORMATS:
+    if form in canvas.IMAGE_FORMATS:
         from fastaoc.drawing import image
 
-        saving.save(arguments.output, image.draw(findings.picture(), heading_of(answer), form))
+        output.save(arguments.output, image.draw(findings.picture(), heading_of(answer), form))
     elif arguments.output:
-        with saving.spool() as spool:
+        with output.spool() as spool:
             write(answer, findings, form, spool)
-            saving.save_spool(arguments.output, spool)
+            output.save(arguments.output, spool)
     else:
         write(answer, findings, form, sys.stdout)
     return 0
 
 
 def choose_format(arguments: Namespace) -> str:
-    image = figures.image_format(arguments.output or "")
+    image = canvas.image_format(arguments.output or "")
     if image and arguments.format:
         arguments.usage_error(f"--format {arguments.format} cannot be written as a .{image}")
-    if image and not figures.has_matplotlib():
-        raise CommandError(figures.NO_MATPLOTLIB)
+    if image:
+        canvas.require_matplotlib()
     known = (arguments.output or ".txt").lower().endswith((".txt", ".json"))
     if not (image or arguments.format or known):
         arguments.usage_error("--output must end in .png, .svg, .json or .txt")
-    return image or arguments.format or options.format_of(arguments.output, FORMATS)
+    return image or options.format_of(arguments, FORMATS)
 
 
 def look_closer(findings: Findings, answer: Answer, arguments: Namespace) -> Findings:
@@ -117,10 +119,8 @@ def heading_of(answer: Answer) -> list[str]:
 
 def write(answer: Answer, findings: Findings, form: str, out: IO[str]) -> None:
     if form == "json":
-        fields = {**answer._asdict(), **findings.evidence()}
-        lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items()]
-        out.write("{\n" + ",\n".join(lines) + "\n}\n")
+        write_json({**answer._asdict(), **findings.evidence()}, out)
     else:
-        from fastaoc.drawing import glyphs as text
+        from fastaoc.drawing import glyphs
 
-        text.draw(findings.picture(), heading_of(answer), out)
+        glyphs.draw(findings.picture(), heading_of(answer), out)

@@ -2,12 +2,11 @@
 
 import os
 import sys
-import time
 from argparse import ArgumentParser, Namespace
+from typing import IO
 
-from fastaoc.cli import formats as rows
-from fastaoc.cli import options
-from fastaoc.cli.running import Run
+from fastaoc.cli import formats, options
+from fastaoc.cli.report import Report
 from fastaoc.files.folders import STDIN, Found, find_inputs, is_batch
 
 FORMATS = ("table", "json", "jsonl", "csv")
@@ -25,7 +24,12 @@ exit status: 0 on success, 1 if an input failed or none was found, 2 for wrong u
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = EXAMPLES
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for standard input")
+    add(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a file, a folder, an archive, or - for standard input",
+    )
     options.add_puzzle(parser)
     options.add_engine(parser)
     options.add_threads(parser)
@@ -43,32 +47,36 @@ def configure(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     if arguments.paths.count(STDIN) > 1:
         arguments.usage_error("standard input can be read only once")
-    began, found = time.perf_counter(), find_inputs(arguments.paths)
-    if arguments.output is None:
-        return Run(arguments, found, choose_rows(arguments, found), sys.stdout).finish(began)
-    from fastaoc.files import output as saving
+    files = find_inputs(arguments.paths)
+    rows = choose_rows(arguments, files)
 
-    saving.check_target(arguments, arguments.output, arguments.paths)
-    with saving.spool() as spool:
-        run = Run(arguments, found, choose_rows(arguments, found), spool)
-        status = run.finish(began)
+    def report_to(out: IO[str]) -> tuple[int, int]:
+        report = Report(files, rows, out, verbose=arguments.verbose)
+        return report.solve(arguments.puzzle, arguments.engine, arguments.threads), report.solved
+
+    if arguments.output is None:
+        return report_to(sys.stdout)[0]
+    from fastaoc.files import output
+
+    options.check_output(arguments, arguments.output, arguments.paths)
+    with output.spool() as spool:
+        status, solved = report_to(spool)
         # A run that solved nothing, as after a mistyped path, must not wipe out earlier answers.
-        if run.solved or not os.path.isfile(arguments.output):
-            saving.save_spool(arguments.output, spool)
+        if solved or not os.path.isfile(arguments.output):
+            output.save(arguments.output, spool)
     return status
 
 
-def choose_rows(arguments: Namespace, found: list[Found]) -> rows.Rows:
-    parts = (f"part{arguments.part}",) if arguments.part else ("part1", "part2")
-    form, output = (
-        arguments.format or options.format_of(arguments.output, FORMATS),
-        arguments.output,
-    )
+def choose_rows(arguments: Namespace, files: list[Found]) -> formats.Rows:
+    parts = (f"part{arguments.part}",) if arguments.part else formats.BOTH_PARTS
+    form, output = options.format_of(arguments, FORMATS), arguments.output
     if form == "csv":
         folder = None if output is None else os.path.dirname(os.path.realpath(output))
-        return rows.Csv(parts, folder, on_terminal=output is None and sys.stdout.isatty())
+        return formats.Csv(parts, folder, on_terminal=output is None and sys.stdout.isatty())
     if form in ("json", "jsonl"):
-        return rows.Json(parts) if form == "json" else rows.JsonLines(parts)
-    if arguments.part and not is_batch(found):
-        return rows.Rows(parts)
-    return rows.Table(parts, [each.name for each in found])
+        return formats.Json(parts) if form == "json" else formats.JsonLines(parts)
+    return (
+        formats.Table(parts, files)
+        if is_batch(files) or not arguments.part
+        else formats.Rows(parts)
+    )

@@ -3,10 +3,6 @@
 import sys
 
 
-class CommandError(Exception):
-    """Ends a command with one line on stderr, and the exit status 1."""
-
-
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that a file name cannot drive a terminal."""
     if text.isprintable():

@@ -5,17 +5,19 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from fastaoc import explain, generate, solve
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import CommandError, printable, say
-from fastaoc.jit import cache, notice
-from fastaoc.puzzles import PUZZLES
-from fastaoc.puzzles.definition import Puzzle
-from fastaoc.solver.engines import solver_of
+from fastaoc.cli.terminal import printable, say
+from fastaoc.model import CommandError
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, generate
+from fastaoc.runtime import forks
+from fastaoc.solver.batches import solve_many
+from fastaoc.solver.single import explain, solve
 
+LARGE_SIDE = 512  # enough for threads
 EXAMPLES = """\
-Prints the cache's folder, which FASTAOC_CACHE_DIR overrides. The code is compiled for this
-processor, so warm up on the kind of machine that will run it.
+This compiles what the shipped library lacks: the direct engine and the prange loop, and the tuned
+kernels too where the JIT serves them. It prints the cache's folder, which FASTAOC_CACHE_DIR
+overrides. The code is for this processor, so warm up on the kind of machine that will run it.
 
 examples:
   fastaoc warmup
@@ -30,12 +32,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
+    cache = forks.import_part("jit.cache")
     try:
         cache.prepare_folder()
     except OSError as error:
         reason = error.strerror or str(error)
         raise CommandError(f"cannot keep compiled code in {cache.folder()}: {reason}") from None
-    notice.silence()
+    forks.import_part("jit.notice").silence()
     steps = [step for puzzle in PUZZLES.values() for step in steps_of(puzzle, arguments.tuned_only)]
     with Bar(len(steps), "compiling", at_once=True) as bar:
         for label, step in steps:
@@ -51,11 +54,14 @@ def execute(arguments: Namespace) -> int:
 
 def steps_of(puzzle: Puzzle, tuned_only: bool) -> Iterator[tuple[str, Callable[[], object]]]:
     text = generate(puzzle.name)
-    yield f"{puzzle.name} tuned", partial(solve, text)
+    yield f"{puzzle.name} tuned", lambda: list(solve_many([text] * 3))
     if tuned_only:
         return
     yield f"{puzzle.name} direct", partial(solve, text, engine="direct", threads=1)
     yield f"{puzzle.name} evidence", partial(explain, text)
     if not puzzle.brief:
-        yield f"{puzzle.name} tuned, on threads", lambda: solver_of(puzzle).load_threaded()
+        yield (
+            f"{puzzle.name} tuned, on threads",
+            partial(solve, generate(puzzle.name, size=LARGE_SIDE), threads=2),
+        )
         yield f"{puzzle.name} direct, on threads", partial(solve, text, engine="direct")

@@ -1,1 +1,1 @@
-"""Draw a puzzle's `Picture`: `text` for a terminal, `image` for a file, both from one `palette`."""
+"""Draw a `Picture`: as `glyphs` for a terminal or as an `image`, from one `palette`."""

@@ -4,6 +4,8 @@ import io
 import os
 from typing import Any
 
+from fastaoc.model import CommandError
+
 IMAGE_FORMATS = ("png", "svg")
 DOTS_PER_INCH = 160
 MARGIN_INCHES = 0.1
@@ -13,12 +15,11 @@ NO_MATPLOTLIB = (
 )
 
 
-def has_matplotlib() -> bool:
+def require_matplotlib() -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError:
-        return False
-    return True
+        raise CommandError(NO_MATPLOTLIB) from None
 
 
 def image_format(path: str) -> str | None:

@@ -21,7 +21,7 @@ class Sheet:
     """Where the text goes, and what it may look like there."""
 
     def __init__(self, out: IO[str]) -> None:
-        console = Console(file=out)
+        console = Console(file=out, force_terminal=None if _may_be_forced(out) else False)
         self.coloured = bool(console.color_system) and not os.environ.get("NO_COLOR")
         self.window = console.width if out.isatty() else None
 
@@ -34,6 +34,11 @@ class Sheet:
 
     def wrapped(self, text: str, indent: str = "") -> list[str]:
         return textwrap.wrap(text, self.window or 100, subsequent_indent=indent)
+
+
+def _may_be_forced(out: IO[str]) -> bool:
+    """FORCE_COLOR is meant for terminals and pipes, and must put no escapes into a file."""
+    return not out.seekable() or out.isatty()
 
 
 def draw(picture: Picture, heading: list[str], out: IO[str]) -> None:

@@ -1,25 +1,28 @@
 """The answers CSV: written so that a spreadsheet leaves it alone, and read even if it did not."""
 
-import codecs
 import csv
 import io
 import os
 import re
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple
 
-from fastaoc.cli.terminal import CommandError
-from fastaoc.model import InputError
-from fastaoc.puzzles import BY_SPELLING, named
+from fastaoc.files.archives import locate_members
+from fastaoc.files.outcomes import solve_files
+from fastaoc.model import Answer, InputError
+from fastaoc.puzzles.catalogue import BY_SPELLING, named
 from fastaoc.solver.data import read_file
 from fastaoc.text.lines import decode
 
 PARTS = ("part1", "part2")
 DELIMITERS = ",;\t|"
-MOST_ROWS_ABOVE_THE_HEADER = 5  # such as a title, or Excel's sep= line
+HEADER = r"(?i)(?=.*\bfile\b)(?=.*\bpart[ _-]?[12]\b).*"  # a title may stand above it
 NOT_TEXT = re.compile(r"[\s=+@'-].|[=+@]|[\d.,:eE-]+$", re.DOTALL)  # to a spreadsheet
-NUMBER = r"([0-9]{1,18}|[0-9]{1,3}(?:[,.' \xa0\u202f][0-9]{3})+?)(?:[.,]0{1,2})?"
-SCIENTIFIC = r"[0-9](?:[.,][0-9]{1,15})?[eE][+]?0?[0-9]"
+GROUPED = r"[0-9]{1,3}(?:([,.' \xa0\u202f])[0-9]{3})(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?"
+DECIMAL = r"[0-9]{1,18}(?:[.,][0-9]{1,15})?(?:[eE][+]?0?[0-9])?"
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
 
 
@@ -45,12 +48,20 @@ def line(cells: list[object]) -> str:
     return text.getvalue()
 
 
+def relative_folder(folder: str, start: str) -> str:
+    """How a CSV in `start` names the folder. On Windows, no relative path leaves a drive."""
+    path = os.path.realpath(folder)
+    with suppress(ValueError):
+        path = os.path.relpath(path, start)
+    return "" if path == "." else path.replace(os.sep, "/").rstrip("/") + "/"
+
+
 def read_answers(path: str) -> list[Listed | InputError]:
     """The rows, with an error in place of each that makes no sense."""
     try:
-        rows = _read_rows(_read_text(path))
-    except (InputError, csv.Error) as error:
-        raise CommandError(f"{path}: {error}") from None
+        rows = _read_rows(decode(read_file(path), "surrogateescape"))
+    except (ValueError, csv.Error) as error:
+        raise InputError(str(error), file=path) from None
     folder = os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path)
     listed: list[Listed | InputError] = []
     for number, row in rows:
@@ -61,53 +72,62 @@ def read_answers(path: str) -> list[Listed | InputError]:
     return listed
 
 
-def _read_text(path: str) -> str:
-    saved = read_file(path)
-    if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-        return decode(saved)
-    return saved.decode("utf-8-sig", "surrogateescape")
+def check_rows(
+    rows: list[Listed], engine: str, threads: int | None
+) -> Iterator[list[str] | InputError]:
+    """For each row, how its file's answers differ from it, or why there are none."""
+    for puzzle, group in groupby(rows, key=lambda row: row.puzzle):
+        listed = list(group)
+        outcomes = solve_files(locate_members(row.path for row in listed), puzzle, engine, threads)
+        for row, (_, outcome) in zip(listed, outcomes, strict=True):
+            if isinstance(outcome, Answer):
+                yield _differences(row, outcome)
+            else:
+                yield InputError(outcome.detail if outcome else "", file=row.path)
+
+
+def _differences(row: Listed, answer: Answer) -> list[str]:
+    return [
+        f"{row.path}: part {part[-1]}: expected {_in_words(expected)}, got {_in_words(found)}"
+        for part, expected in row.parts.items()
+        if (found := getattr(answer, part)) != expected
+    ]
+
+
+def _in_words(number: int | None) -> str:
+    return "no answer" if number is None else str(number)
 
 
 def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
-    """Each row with its line number. The delimiter is whichever makes a header of some row."""
-    for delimiter in DELIMITERS:
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
-        rows = ((reader.line_num, cells) for cells in reader if "".join(cells).strip())
-        for _, cells in islice(rows, MOST_ROWS_ABOVE_THE_HEADER + 1):
-            if header := _as_header(cells):
-                padding = [""] * len(header)
-                return [(n, dict(zip(header, row + padding, strict=False))) for n, row in rows]
-            if sum(bool(re.fullmatch(NUMBER, cell)) for cell in cells) > 1:
-                break  # answers above the header would go unchecked
-    raise InputError("found no header with the columns file, puzzle, part1 and part2")
-
-
-def _as_header(cells: list[str]) -> list[str] | None:
-    header = [re.sub(r"[\s_-]", "", cell).lower() for cell in cells]
-    if "file" not in header or not any(part in header for part in PARTS):
-        return None
+    """Each row with its line number."""
+    lines = io.StringIO(text, newline="").readlines()
+    first = next((n for n, line in enumerate(lines) if re.match(HEADER, line)), None)
+    if first is None:
+        raise InputError("found no header with the columns file, puzzle, part1 and part2")
+    if re.search(rf"[{DELIMITERS}] *[0-9]+ *[{DELIMITERS}] *[0-9]", "".join(lines[:first])):
+        raise InputError("found answers above the header, where they would go unchecked")
+    delimiter = csv.Sniffer().sniff(lines[first], DELIMITERS).delimiter
+    reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
+    header = [re.sub(r"[\s_-]", "", cell).lower() for cell in next(reader)]
+    if "file" not in header or not set(PARTS) & set(header):
+        raise InputError("found no header with the columns file, puzzle, part1 and part2")
     if any(header.count(column) > 1 for column in ("file", "puzzle", *PARTS)):
         raise InputError("found a column twice in the header, expected each once")
-    return header
+    return [
+        (first + reader.line_num, dict(zip(header, row + [""] * len(header), strict=False)))
+        for row in reader
+        if "".join(row).strip()
+    ]
 
 
 def _parse(row: dict[str, str], folder: str) -> Listed:
     if not row["file"].strip():
         raise ValueError("found no file name")
     parts = {part: _number(row[part].strip(), part) for part in PARTS if part in row}
-    return Listed(_locate(row["file"], folder), _puzzle(row.get("puzzle", "").strip()), parts)
-
-
-def _locate(name: str, folder: str) -> str:
-    """The name as it stands, or else as a spreadsheet on Windows may have meant it."""
-    path = os.path.join(folder, name)
-    if os.path.lexists(path):
-        return path
-    recoded = name.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-    others = (os.path.join(folder, other.strip().replace("\\", "/")) for other in (name, recoded))
-    return next((other for other in others if os.path.lexists(other)), path)
+    path = os.path.join(folder, row["file"])
+    if not os.path.lexists(path):  # as someone on Windows would type it
+        path = os.path.join(folder, row["file"].strip().replace("\\", "/"))
+    return Listed(path, _puzzle(row.get("puzzle", "").strip()), parts)
 
 
 def _puzzle(cell: str) -> str | None:
@@ -118,10 +138,15 @@ def _puzzle(cell: str) -> str | None:
 
 
 def _number(cell: str, part: str) -> int | None:
-    if not cell:
-        return None
-    if match := re.fullmatch(NUMBER, cell):
-        return int(re.sub("[^0-9]", "", match[1]))
-    if re.fullmatch(SCIENTIFIC, cell) and (value := float(cell.replace(",", "."))).is_integer():
-        return int(value)
-    raise ValueError(f"found {cell!r} as {part}, expected a whole number or an empty cell")
+    """A point or a comma may group thousands or begin decimals. Only one reading may be whole."""
+    readings = set()
+    if grouped := re.fullmatch(GROUPED, cell):
+        readings.add(int(re.split("[.,]", cell.replace(grouped[1], ""))[0]))
+    if re.fullmatch(DECIMAL, cell) and (value := Fraction(cell.replace(",", "."))) % 1 == 0:
+        readings.add(int(value))
+    if len(readings) > 1:
+        either = " or ".join(map(str, sorted(readings)))
+        raise ValueError(f"found {cell!r} as {part}, which could mean {either}; write plain digits")
+    if cell and not readings:
+        raise ValueError(f"found {cell!r} as {part}, expected a whole number or an empty cell")
+    return readings.pop() if readings else None

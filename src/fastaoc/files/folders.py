@@ -1,47 +1,57 @@
-"""From the paths on a command line to the inputs that they mean."""
+"""From the paths that a user names to the files that they mean."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 
-from fastaoc.model import InputError
-from fastaoc.puzzles import PUZZLES
+from fastaoc.model import TYPE_CHECKING, InputError
 from fastaoc.solver.data import read_descriptor, read_file, unreadable
 
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 STDIN = "-"
-TINY = 10  # bytes
-WORTH_A_LOOK_FIRST = 1 << 20  # bytes; a larger file in a folder is not read whole on spec
+ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 
 
 class Found:
-    """One input. It passes for a Path, which takes longer to import than a run takes."""
+    """One file. If it was found `by_search`, it may turn out to be none of our business."""
 
-    __slots__ = ("fault", "in_folder", "name", "why_skipped")
+    __slots__ = ("by_search", "content", "name", "size", "why_skipped")
 
-    def __init__(self, name: str, *, in_folder: bool) -> None:
-        self.name = name
-        self.in_folder = in_folder  # if so, it may turn out to be none of our business
+    def __init__(self, name: str, *, by_search: bool = False, size: int = 0) -> None:
+        self.name, self.by_search, self.size = name, by_search, size
         self.why_skipped: str | None = None
-        self.fault: InputError | None = None
+        self.content: bytes | InputError | None = None  # if it is no file that can be read later
 
-    def __fspath__(self) -> str:
-        return self.name
+    @property
+    def is_archive(self) -> bool:
+        return not self.by_search and self.name.lower().endswith(ARCHIVES)
 
-    def read(self) -> bytes:
-        return read_descriptor(0) if self.name == STDIN else read_file(self.name)
+    def read(self) -> bytes | InputError:
+        if self.content is not None:
+            content, self.content = self.content, None
+            return content
+        try:
+            if self.name.lower().endswith(".gz") and not self.by_search:
+                from fastaoc.files.archives import read_gzip
+
+                return read_gzip(self.name)
+            return read_descriptor(0) if self.name == STDIN else read_file(self.name)
+        except InputError as error:
+            return error
 
 
 def find_inputs(paths: list[str]) -> list[Found]:
+    """An archive is one of them, until `outcomes` opens it."""
     found: list[Found] = []
     for path in paths:
-        if path != STDIN and os.path.isdir(path):
-            found += _search(path)
-        else:
-            found.append(Found(path, in_folder=False))
+        found += _search(path) if path != STDIN and os.path.isdir(path) else [Found(path)]
     return found
 
 
 def is_batch(found: list[Found]) -> bool:
-    return len(found) != 1 or found[0].in_folder
+    return len(found) != 1 or found[0].by_search or found[0].is_archive
 
 
 def _search(top: str) -> Iterator[Found]:
@@ -50,13 +60,14 @@ def _search(top: str) -> Iterator[Found]:
     while folders:
         folder = folders.pop()
         try:
-            status = os.stat(folder)
-            if (status.st_dev, status.st_ino) in entered:
+            if (real := os.path.realpath(folder)) in entered:
                 continue
-            entered.add((status.st_dev, status.st_ino))
+            entered.add(real)
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as error:
-            yield _closed_folder(folder, error)
+            closed = Found(folder)
+            closed.content = unreadable(error, "folder")
+            yield closed
             continue
         subfolders = []
         for entry in entries:
@@ -74,32 +85,11 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _closed_folder(folder: str, error: OSError) -> Found:
-    found = Found(folder, in_folder=False)
-    found.fault = InputError(unreadable(error, "folder").reason, file=folder)
-    return found
-
-
 def _in_folder(entry: os.DirEntry[str]) -> Found:
-    found = Found(entry.path, in_folder=True)
+    found = Found(entry.path, by_search=True)
     try:
-        regular = entry.is_file()
-        found.why_skipped = _why_not_read(entry) if regular else "not a regular file"
+        found.size = entry.stat().st_size
+        found.why_skipped = None if entry.is_file() else "not a regular file"
     except OSError:
         found.why_skipped = "a link that leads nowhere"
     return found
-
-
-def _why_not_read(entry: os.DirEntry[str]) -> str | None:
-    """Most files are simply tried, and looked at more closely only if that fails."""
-    size = entry.stat().st_size
-    if 0 < size < TINY or "day" in entry.path.lower():
-        from fastaoc.files.paths import why_foreign_by_name
-
-        if reason := why_foreign_by_name(entry.path, tiny=0 < size < TINY):
-            return reason
-    if size > WORTH_A_LOOK_FIRST:
-        from fastaoc.cli.sifting import why_unlike
-
-        return why_unlike(entry.path, list(PUZZLES))
-    return None

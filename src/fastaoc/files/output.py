@@ -4,40 +4,40 @@ import os
 import signal
 import stat
 import tempfile
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import TextIOWrapper
+from typing import IO
 
-from fastaoc.cli.sifting import why_unlike
-from fastaoc.cli.terminal import CommandError
-from fastaoc.puzzles import PUZZLES
+from fastaoc.files.outcomes import likeness_of_file
+from fastaoc.model import LIKELY, CommandError
 
 DESCRIPTORS = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def check_target(arguments: Namespace, path: str, inputs: list[str]) -> None:
-    """Fail before the work, not after it, if `path` cannot be written or holds an input."""
-    check_writable(path)
+def why_precious(path: str, inputs: list[str]) -> str | None:
+    """Why the file must not be overwritten, if so."""
     if not os.path.isfile(path):
-        return
+        return None
     for name in inputs:
         with suppress(OSError):
             if os.path.samestat(os.stat(path), os.fstat(0) if name == "-" else os.stat(name)):
-                arguments.usage_error(f"{path} is an input, and would be overwritten")
-    if not why_unlike(path, list(PUZZLES)):
-        arguments.usage_error(f"{path} holds a puzzle input, and would be overwritten")
+                return f"{path} is an input"
+    return f"{path} holds a puzzle input" if likeness_of_file(path) >= LIKELY else None
 
 
 def check_writable(path: str) -> None:
-    folder = os.path.dirname(os.path.realpath(path))
+    """To fail before the work, and not after it."""
     if os.path.isdir(path) or not os.path.basename(path):
-        raise CommandError(f"cannot write {path}: it is a folder")
+        raise _refusal(path, "it is a folder")
+    if _is_device(path):
+        return
+    folder = os.path.dirname(os.path.realpath(path))
     if not os.path.isdir(folder):
-        raise CommandError(f"cannot write {path}: its folder does not exist")
+        raise _refusal(path, "its folder does not exist")
     if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-        raise CommandError(f"cannot write {path}: permission denied")
+        raise _refusal(path, "permission denied")
 
 
 def spool() -> TextIOWrapper:
@@ -45,44 +45,39 @@ def spool() -> TextIOWrapper:
     return TextIOWrapper(tempfile.TemporaryFile(), "utf-8", "surrogateescape", newline="")
 
 
-def save_spool(path: str, text: TextIOWrapper) -> None:
-    text.seek(0)
-    save(path, bytes(text.buffer.read()))
-
-
-def save(path: str, content: bytes) -> None:
+def save(path: str, content: bytes | TextIOWrapper) -> None:
     try:
-        if path.startswith(DESCRIPTORS) or (os.path.exists(path) and not os.path.isfile(path)):
-            with open(path, "ab") as device:  # a pipe or /dev/null must not be replaced
-                device.write(content)
-        else:
-            with _signals_deferred():
-                _replace(os.path.realpath(path), content)
+        with open(path, "ab") if _is_device(path) else _replacing(os.path.realpath(path)) as file:
+            if isinstance(content, bytes):
+                file.write(content)
+            else:
+                content.seek(0)
+                file.writelines(content.buffer)
     except OSError as error:
-        raise CommandError(f"cannot write {path}: {str(error.strerror).lower()}") from None
+        raise _refusal(path, error.strerror) from None
 
 
-def _replace(path: str, content: bytes) -> None:
-    draft = os.path.join(os.path.dirname(path), f".fastaoc-{os.urandom(8).hex()}")
-    try:
-        with open(draft, "xb") as file:
-            file.write(content)
-            if os.path.exists(path):
-                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
-                file.flush()
-                os.fsync(file.fileno())  # the old content is about to go
-        os.replace(draft, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(draft)
+def _refusal(path: str, reason: object) -> CommandError:
+    return CommandError(f"cannot write {path}: {str(reason).lower()}")
+
+
+def _is_device(path: str) -> bool:
+    """A pipe, /dev/null or Windows' NUL must be written to, and not replaced."""
+    with suppress(OSError):
+        return path.startswith(DESCRIPTORS) or not stat.S_ISREG(os.stat(path).st_mode)
+    return os.path.abspath(path).startswith("\\\\.\\")
 
 
 @contextmanager
-def _signals_deferred() -> Iterator[None]:
+def _replacing(path: str) -> Iterator[IO[bytes]]:
+    """Ctrl-C waits meanwhile, or it would leave the draft behind."""
+    from boltons.fileutils import atomic_save
+
     caught: list[int] = []
     before = {stop: signal.signal(stop, lambda n, _: caught.append(n)) for stop in STOP_SIGNALS}
     try:
-        yield
+        with atomic_save(path, part_file=f".fastaoc-{os.urandom(8).hex()}") as file:
+            yield file
     finally:
         for stop, handler in before.items():
             signal.signal(stop, handler)

@@ -1,54 +1,64 @@
-"""What a file's path says about it, in the layouts that Advent of Code repositories have."""
+"""What a file's path says about it, in the layouts that Advent of Code repositories have.
 
-import os
+There is one rule. A file that cannot be solved *fails* if it is at least as like an input as its
+path demands, and is skipped otherwise. The more the path promises one of our inputs, the less it
+demands.
+"""
+
 import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from fastaoc.puzzles import PUZZLES
+from fastaoc.model import BLANK, DAMAGED, FOREIGN, LIKELY, POSSIBLE
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
 
-NEAREST_PARTS = 4  # of a path; those further up say nothing about the file
+NEAREST_PARTS = 5  # of a path; those further up say nothing about the file
 DATE = r"20\d\d-\d\d-\d\d"
-YEAR = r"(?<!\d)(20[12]\d)(?!\d)"
-DAY = r"((?<![a-z])d(?:ay)?|(?<!\d)20[12]\d)[ /_-]?(\d\d?)(?![\da-z])"
-INPUT_NAME = r"(.*/)?((puzzle[_-]?)?input[\d_-]*|(day)?[\d_-]+(input)?)(\.txt|\.in)?"
-DATA_EXTENSIONS = ("", ".txt", ".in", ".input", ".dat", ".data")
+YEAR = r"(?:(?<!\d)20|(?<![a-z\d])(?:y|aoc)[_-]?)([12]\d)(?!\d)"
+SPELLED_DAY = r"(?<![a-z])day[ _-]?(\d\d?)(?!\d)"
+BARE_DAY = r"(?:(?<![a-z\d])d?|input|puzzle)(\d\d?)(?!\d)"
+PLAIN_NAME = r"(day)?[\d_-]+"
+DATA_EXTENSION = r"|\.(txt|text|in|input|dat|data|aoc|example|sample|test|real|\d+)"
 
 
 class Naming(NamedTuple):
     year: int | None
-    day: int | None
-    says_day: bool  # in so many words, not just by a number
-    like_an_input: bool
+    days: set[int]  # all that the numbers in the path could mean
+    spelled: bool  # as in day17, and not just by a number
+    is_data: bool
+    says_input: bool
+    plain: bool  # the name is the day's and no more
 
-    def allows(self, puzzle: str) -> bool:
-        year, day = map(int, puzzle.split("/"))
-        return self.year in (None, year) and self.day in (None, day)
-
-    @property
-    def is_full(self) -> bool:
-        return self.year is not None and self.day is not None
+    def allows(self, puzzle: Puzzle) -> bool:
+        return self.year in (None, puzzle.year) and (not self.days or puzzle.day in self.days)
 
     @property
-    def is_another_day(self) -> bool:
-        return self.is_full and not any(map(self.allows, PUZZLES))
+    def spells_another_day(self) -> bool:
+        """Such a file is skipped even if it would solve, as the scaffolds of 2019/17 do."""
+        return (
+            self.spelled and self.year is not None and not any(map(self.allows, PUZZLES.values()))
+        )
+
+    def demands(self, puzzles: Iterable[Puzzle]) -> int:
+        if not self.is_data or (self.days and not any(map(self.allows, puzzles))):
+            return DAMAGED
+        if self.year is None or not self.days:
+            return LIKELY
+        return FOREIGN if self.says_input else BLANK if self.plain else POSSIBLE
 
 
 def naming_of(path: str) -> Naming:
-    tail = re.sub(DATE, "", "/".join(re.split(r"[/\\]", path.lower())[-NEAREST_PARTS:]))
-    years, days = re.findall(YEAR, tail), re.findall(DAY, tail)
-    word, day = days[-1] if days else ("", "")
-    like_an_input = re.fullmatch(INPUT_NAME, tail) is not None
+    parts = re.sub(DATE, "", path.lower()).replace("\\", "/").split("/")[-NEAREST_PARTS:]
+    tail, name = "/".join(parts), PurePosixPath(parts[-1])
+    years, spelled = list(re.finditer(YEAR, tail)), re.findall(SPELLED_DAY, tail)
+    # A bare number counts behind the year, or else in the file's name and its folder's.
+    numbered = tail[years[-1].end() :] if years else "/".join(parts[-2:])
     return Naming(
-        int(years[-1]) if years else None, int(day) if day else None, word == "day", like_an_input
+        year=2000 + int(years[-1][1]) if years else None,
+        days=set(map(int, spelled[-1:] or re.findall(BARE_DAY, numbered))),
+        spelled=bool(spelled),
+        is_data=not name.name.startswith(".") and bool(re.fullmatch(DATA_EXTENSION, name.suffix)),
+        says_input=bool(re.fullmatch(r"(puzzle[_-]?)?input[\d_-]*|(day)?[\d_-]+input", name.stem)),
+        plain=bool(re.fullmatch(PLAIN_NAME, name.stem)),
     )
-
-
-def why_foreign_by_name(path: str, *, tiny: bool) -> str | None:
-    """For files that would solve by chance, such as `>` from another day or `//` in a source."""
-    naming = naming_of(path)
-    if naming.is_another_day and naming.says_day:
-        return f"its path names {naming.year}/{naming.day}"
-    name = os.path.basename(path).lower()
-    if tiny and (name.startswith(".") or os.path.splitext(name)[1] not in DATA_EXTENSIONS):
-        return "too short for an input, and not named like one"
-    return None

@@ -1,0 +1,67 @@
+"""The program's entry point. Start-up is most of a short run, so it imports little."""
+
+import _signal as signal  # type: ignore[import-not-found]  # the same, without building enums
+import gc
+import io
+import os
+import sys
+
+from fastaoc.cli.terminal import complain
+from fastaoc.model import CommandError, InputError
+
+
+def main(argv: list[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        if len(argv) == 2 and argv[0] == "solve" and argv[1][:1] != "-" and os.path.isfile(argv[1]):
+            return _solve_one_file(argv[1])
+        from fastaoc.cli.parser import parse
+
+        arguments = parse(argv)
+        return int(arguments.execute(arguments))
+    except (CommandError, InputError) as error:
+        complain(error)
+    except MemoryError:
+        complain("there is not enough memory")
+    return 1
+
+
+def _solve_one_file(path: str) -> int:
+    """The commonest command has no options, and argparse would take a fifth of its time."""
+    from fastaoc.cli.formats import BOTH_PARTS, Table
+    from fastaoc.cli.report import Report
+    from fastaoc.files.folders import Found
+
+    files = [Found(path)]
+    return Report(files, Table(BOTH_PARTS, files), sys.stdout).solve()
+
+
+def run() -> None:
+    # Python's own handlers would wait for a running kernel, and then print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    _prepare_streams()
+    try:
+        status = main(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:  # from a command that had to tidy up first
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+    except OSError as error:  # such as a full disk
+        complain(error if error.filename else f"cannot go on: {error.strerror or error}")
+        os._exit(1)  # an ordinary exit would try the same write again
+    gc.freeze()  # spares the exit a last search for garbage
+    sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """A closed stream's number must not go to the next file opened. Results cannot go nowhere."""
+    for name, access in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            stream = open(os.open(os.devnull, access), "r" if name == "stdin" else "w")  # noqa: SIM115
+            setattr(sys, name, stream)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file's name need not be valid in the output's encoding.
+        utf8 = sys.stdout.encoding.lower() == "utf-8"
+        sys.stdout.reconfigure(errors="surrogateescape" if utf8 else "backslashreplace")

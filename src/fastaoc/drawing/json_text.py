@@ -1,0 +1,27 @@
+"""Write evidence as JSON, a slab of cells at a time, so that a large grid takes little memory."""
+
+import json
+from collections.abc import Iterator
+from typing import IO, Any
+
+from fastaoc.puzzles.picture import Cells
+
+
+def write_json(fields: dict[str, Any], out: IO[str]) -> None:
+    """One line for each field."""
+    out.writelines(_members(fields, "{\n  ", ",\n  ", "\n}\n"))
+
+
+def _members(fields: dict[str, Any], opening: str, between: str, closing: str) -> Iterator[str]:
+    for index, (key, value) in enumerate(fields.items()):
+        yield f"{between if index else opening}{json.dumps(key)}: "
+        if isinstance(value, dict):
+            yield from _members(value, "{", ", ", "}")
+        elif isinstance(value, Cells):
+            yield "["
+            for number, slab in enumerate(filter(None, value.slabs())):
+                yield ", " * bool(number) + json.dumps(slab)[1:-1]
+            yield "]"
+        else:
+            yield json.dumps(value)
+    yield closing

@@ -1,0 +1,118 @@
+"""Read the members of an archive in place, one at a time."""
+
+import gzip
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from fastaoc.files.folders import Found
+from fastaoc.model import MAX_INPUT_BYTES, InputError
+from fastaoc.solver.data import refuse_if_large, unreadable
+
+# The last two are how zipfile reports a password, a method that it lacks, and a garbled header.
+DAMAGE = (
+    *(OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
+    *(RuntimeError, ValueError),
+)
+BLOCK = 1 << 20
+
+
+def read_gzip(path: str) -> bytes:
+    try:
+        with gzip.open(path) as file:
+            return _read_within_limit(file)
+    except InputError:
+        raise
+    except DAMAGE as error:
+        raise unreadable(error, "compressed file") from None
+
+
+def members_of(path: str) -> Iterator[Found]:
+    """They are named as if the archive were a folder. If it is damaged, it is itself the last."""
+    try:
+        for name, opener in _in_zip(path) if path.lower().endswith(".zip") else _in_tar(path):
+            parts = [part for part in name.split("/") if part not in ("", ".")]
+            if not any(folder.startswith(".") and folder != ".." for folder in parts[:-1]):
+                yield _member(os.path.join(path, *parts), opener)
+    except DAMAGE as error:
+        broken = Found(path)
+        broken.content = unreadable(error, "archive")
+        yield broken
+
+
+def locate_members(paths: Iterable[str]) -> Iterator[Found]:
+    """Files that were named outright. A path may lead into an archive, as `members_of` has it."""
+    members: Iterator[Found] = iter(())
+    for path in paths:
+        found = Found(path)
+        if found.is_archive:
+            found.content = InputError("found an archive, expected one input")
+        parents = () if os.path.lexists(path) else map(str, Path(path).parents)
+        if archive := next((p for p in parents if Found(p).is_archive and os.path.isfile(p)), None):
+            # They are usually listed in the archive's order, so the search goes on from the last.
+            if not (member := _advance_to(path, members)):
+                member = _advance_to(path, members := members_of(archive))
+            found.content = member.content if member else InputError("not found in the archive")
+        yield found
+
+
+def _advance_to(path: str, members: Iterator[Found]) -> Found | None:
+    return next((member for member in members if Path(member.name) == Path(path)), None)
+
+
+def _in_zip(path: str) -> Iterator[tuple[str, Callable[[], Any]]]:
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.infolist():
+            if not member.is_dir():
+                yield member.filename, partial(archive.open, member)
+
+
+class _WholeHeader(tarfile.TarInfo):
+    """tarfile takes a header that is cut short or garbled for the archive's end."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
+                raise
+            raise tarfile.ReadError(f"it is damaged or cut short ({error})") from None
+
+
+def _in_tar(path: str) -> Iterator[tuple[str, Callable[[], Any]]]:
+    with tarfile.open(path, tarinfo=_WholeHeader) as archive:
+        for member in archive:
+            if member.isfile() or member.islnk():
+                yield member.name, partial(archive.extractfile, member)
+        while archive.fileobj.read(BLOCK):  # the checksum of a compressed one comes last
+            pass
+
+
+def _member(name: str, opener: Callable[[], IO[bytes]]) -> Found:
+    found = Found(name, by_search=True)
+    try:
+        with opener() as file:
+            found.content = _read_within_limit(file)
+        found.size = len(found.content)
+    except InputError as error:
+        found.content = error
+    except (*DAMAGE, KeyError) as error:  # the last is a link to a member that is not there
+        found.content, found.by_search = unreadable(error, "archive's member"), False
+    return found
+
+
+def _read_within_limit(file: Any) -> bytes:
+    """What an archive says of a member's size cannot be trusted."""
+    blocks, size = [], 0
+    while size <= MAX_INPUT_BYTES and (block := file.read(BLOCK)):
+        blocks.append(block)
+        size += len(block)
+    refuse_if_large(size)
+    return b"".join(blocks)
