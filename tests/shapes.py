@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastaoc import generate
-from fastaoc.puzzles.patrol.evidence import examine
+from fastaoc.solver.explanation import examine
 
 THIN = 3
 
@@ -48,7 +48,7 @@ def spiral(side):
 
 def _beside_a_long_route(side, obstacles):
     text = generate("2024/6", size=side)
-    off_route = examine(text).marks.reshape(side, side) == 0
+    off_route = examine(text, None)[1].marks.reshape(side, side) == 0
     return as_text(np.where(off_route & obstacles, ord("#"), as_tiles(text)).astype(np.uint8))
 
 
@@ -58,8 +58,8 @@ def dense_obstacles(side):
 
 def many_cycles(side):
     """Pinwheels of four obstacles, each of which holds a guard for ever."""
-    pinwheel = as_tiles(b".#....\n....#.\n......\n#.....\n...#..\n......\n") == ord("#")
-    return _beside_a_long_route(side, np.tile(pinwheel, (side // 6 + 1,) * 2)[:side, :side])
+    pinwheel = b".#....\n....#.\n......\n#.....\n...#..\n......\n"
+    return _beside_a_long_route(side, tiled(pinwheel, side) == ord("#"))
 
 
 def random_obstacles(side):
@@ -120,6 +120,16 @@ def two_floods(side):
     return as_text(tiles)
 
 
+def tiled(rows, side):
+    pattern = as_tiles(rows)
+    return np.tile(pattern, [side // length + 1 for length in pattern.shape])[:side, :side]
+
+
+def lattice(side):
+    """Nearly every entry lights a large region that differs a little from its neighbour's."""
+    return as_text(tiled(b"|/-|\n\\||.", side))
+
+
 def wide_grid(side):
     return as_text(scattered(THIN, side * side // THIN, b"/\\|-", 0.1))
 
@@ -131,7 +141,7 @@ def tall_grid(side):
 HOSTILE = {
     "2023/16": (
         *(all_splitters, all_mirrors, few_splitters, chain_of_cycles, two_floods),
-        *(wide_grid, tall_grid),
+        *(lattice, wide_grid, tall_grid),
     ),
     "2024/6": (spiral, dense_obstacles, many_cycles, random_obstacles, wide_map, tall_map),
 }

@@ -1,17 +1,17 @@
 """Inputs and ways to run things that many tests share."""
 
 import os
-import pty
 import subprocess
 import sys
-import termios
 import textwrap
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from fastaoc.runtime.library import Library
 from fastaoc.runtime.machine import cores
+from fastaoc.solver.kernels import library
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "inputs"
@@ -25,6 +25,9 @@ BEAMS = b"\\.-.\\\n.....\n\\.|./\n..-..\n"
 PATROL = (CASES / "2024-06-obstacle-behind-the-guard.txt").read_bytes()
 SAMPLES = {"2020/5": (PASSES, 359, 358), "2023/16": (BEAMS, 18, 18), "2024/6": (PATROL, 13, 1)}
 
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+needs_library = pytest.mark.skipif(not isinstance(library(), Library), reason="the JIT serves")
 needs_two_cores = pytest.mark.skipif(cores() < 2, reason="needs two cores")
 
 
@@ -37,8 +40,8 @@ def run(arguments, *, stdin=b"", env=None, check=False, **options):
         timeout=HANG_SECONDS,
         **options,
     )
-    done.stdout = done.stdout.decode(errors="surrogateescape")
-    done.stderr = done.stderr.decode(errors="replace")
+    done.stdout = done.stdout.decode(errors="surrogateescape").replace(os.linesep, "\n")
+    done.stderr = done.stderr.decode(errors="replace").replace(os.linesep, "\n")
     assert "Traceback" not in done.stderr, done.stderr
     assert not check or done.returncode == 0, done.stderr
     return done
@@ -57,7 +60,8 @@ def python(code, **options):
 
 def on_terminal(*arguments, env=None, columns=80):
     """All that the command writes to a terminal of that width."""
-    ours, theirs = pty.openpty()
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, columns))
     unset = ("NO_COLOR", "COLUMNS", "FORCE_COLOR")
     inherited = {name: value for name, value in os.environ.items() if name not in unset}

@@ -23,6 +23,8 @@ HEADER = r"(?i)(?=.*\bfile\b)(?=.*\bpart[ _-]?[12]\b).*"  # a title may stand ab
 NOT_TEXT = re.compile(r"[\s=+@'-].|[=+@]|[\d.,:eE-]+$", re.DOTALL)  # to a spreadsheet
 GROUPED = r"[0-9]{1,3}(?:([,.' \xa0\u202f])[0-9]{3})(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?"
 DECIMAL = r"[0-9]{1,18}(?:[.,][0-9]{1,15})?(?:[eE][+]?0?[0-9])?"
+# A name as Excel on Windows saves it: with backslashes, and its accents in a legacy code page.
+FROM_WINDOWS = {0xDC00 + code: chr(code) for code in range(0xA0, 0x100)} | {ord("\\"): "/"}
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
 
 
@@ -125,8 +127,8 @@ def _parse(row: dict[str, str], folder: str) -> Listed:
         raise ValueError("found no file name")
     parts = {part: _number(row[part].strip(), part) for part in PARTS if part in row}
     path = os.path.join(folder, row["file"])
-    if not os.path.lexists(path):  # as someone on Windows would type it
-        path = os.path.join(folder, row["file"].strip().replace("\\", "/"))
+    if not os.path.lexists(path):
+        path = os.path.join(folder, row["file"].strip().translate(FROM_WINDOWS))
     return Listed(path, _puzzle(row.get("puzzle", "").strip()), parts)
 
 

@@ -7,7 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import TextIOWrapper
-from typing import IO
+from shutil import copyfileobj
+from typing import IO, cast
 
 from fastaoc.files.outcomes import likeness_of_file
 from fastaoc.model import LIKELY, CommandError
@@ -52,7 +53,7 @@ def save(path: str, content: bytes | TextIOWrapper) -> None:
                 file.write(content)
             else:
                 content.seek(0)
-                file.writelines(content.buffer)
+                copyfileobj(cast(IO[bytes], content.buffer), file)
     except OSError as error:
         raise _refusal(path, error.strerror) from None
 

@@ -56,7 +56,7 @@ class DraftLowering(NativeLowering):
     _name = "fastaoc_draft"
 
     def run_pass(self, state: Any) -> bool:
-        state.library = Draft(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library = Draft(state.targetctx.codegen(), state.func_id.func_qualname)  # type: ignore[no-untyped-call]
         state.flags.no_compile = True
         super().run_pass(state)  # type: ignore[no-untyped-call]
         # Numba files a function under its entry point. Any built-in method of the draft will do.

@@ -60,7 +60,7 @@ def _read(text: bytes, named: Puzzle | None, *, bare: bool, whole: bool = True) 
     body = find_body(text, sample, puzzle.rules, bare=bare)
     rows = tidy(text, body, puzzle.rules) or b""
     height = len(rows) // (body.width + 1)
-    fault = wrong_count(text, body, height) if rows else first_fault(text, body, puzzle.rules)
+    fault = wrong_count(text, body) if rows else first_fault(text, body, puzzle.rules)
     blank_lines = blank_line_notes(text, body, height) if rows else []
     if whole and (fault or blank_lines) and (second := _second_input(text, body, puzzle, rows)):
         return Verdict(puzzle, fault=fault_at(text, second, SEVERAL), likeness=LIKELY)

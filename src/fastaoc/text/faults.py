@@ -6,7 +6,7 @@ from itertools import islice
 from fastaoc.model import InputError
 from fastaoc.text.lines import Line, fault_at, lines_from
 from fastaoc.text.rules import Rules
-from fastaoc.text.wrapping import Body
+from fastaoc.text.wrapping import Body, wrong_count
 
 BACKSLASH_HINT = "; backslashes may have been lost or doubled, as in a string literal or a chat"
 
@@ -20,7 +20,7 @@ def first_fault(text: bytes, body: Body, rules: Rules) -> InputError:
         line = next(lines_from(text, body.start + found.start()))
         offset, reason = _fault_in_row(line, body.width, rules)
         return fault_at(text, line.start + offset, reason)
-    return _fault_in_guards(text, body, rules)
+    return wrong_count(text, body) or _fault_in_guards(text, body, rules)
 
 
 def _one_of(tiles: bytes) -> bytes:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.model import InputError
-from fastaoc.text.lines import Line, fault_at, line_number, lines_backward
+from fastaoc.text.lines import BLANKS, Line, fault_at, line_number, lines_backward
 from fastaoc.text.rules import Rules
 
 MOST_WRAPPING_LINES = 4  # on each side
@@ -49,16 +49,18 @@ def wrapping_notes(text: bytes, body: Body) -> list[str]:
     return [f"line {line_number(text, line.start)}: ignored {kind}" for line, kind in body.around]
 
 
-def wrong_count(text: bytes, body: Body, height: int) -> InputError | None:
+def count_rows(text: bytes, body: Body) -> int:
+    return len(text[body.start : body.end].translate(None, BLANKS + b"\n")) // body.width
+
+
+def wrong_count(text: bytes, body: Body) -> InputError | None:
     """A count that disagrees means lost rows, or a damaged row that looks like a count."""
-    for line, kind in body.around:
-        numbers = sorted(map(int, re.findall(rb"[0-9]+", line.text))) if kind == ROW_COUNT else None
-        if numbers not in (None, [height], sorted([height, body.width])):
+    for line in (line for line, kind in body.around if kind == ROW_COUNT):
+        numbers, height = sorted(map(int, re.findall(rb"\d+", line.text))), count_rows(text, body)
+        if numbers not in ([height], sorted([height, body.width])):
             hint = "; to mark an answer, write >>> before it" if line.start > body.start else ""
-            reason = (
-                f"found the number {line.text.decode()}, expected a row or the row count, {height}"
-            )
-            return fault_at(text, line.start, reason + hint)
+            expected = f"a row or the row count, {height}{hint}"
+            return fault_at(text, line.start, f"found {line.text.decode()}, expected {expected}")
     return None
 
 

@@ -76,7 +76,7 @@ def test_a_fork_while_another_thread_compiles(tmp_path):
             os._exit(solve("FFFFFFFLRR").part1 + solve("FFFFFFFRLL", engine="direct").part1)
         print(os.waitstatus_to_exitcode(os.wait()[1]))
     """
-    assert python(code, env={"FASTAOC_CACHE_DIR": tmp_path}) == "7"
+    assert python(code, env={"FASTAOC_CACHE_DIR": tmp_path, "FASTAOC_KERNELS": "jit"}) == "7"
 
 
 def test_several_threads_may_fork_at_once():

@@ -9,6 +9,7 @@ from fastaoc import InputError, explain, generate, solve
 from fastaoc.puzzles.beams import baseline as beams
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.patrol import baseline as patrol
+from fastaoc.puzzles.picture import as_plain_data
 from fastaoc.solver.explanation import examine
 from shapes import HOSTILE
 from support import CASES, PASSES
@@ -90,7 +91,7 @@ def test_the_walk_with_each_obstruction():
         for column in (column for column, tile in enumerate(tiles) if tile == "."):
             lab = [list(line) for line in text.decode().split()]
             lab[row][column] = "#"
-            assert_same_walk(findings.obstruct(row + 1, column + 1).evidence(), lab)
+            assert_same_walk(as_plain_data(findings.obstruct(row + 1, column + 1).evidence()), lab)
 
 
 @pytest.mark.parametrize("text", GRIDS, ids=range(len(GRIDS)))

@@ -1,17 +1,19 @@
 """A seeded sweep over many inputs, for tests that run it under other compiler settings."""
 
 import ctypes
+import hashlib
 import mmap
+import sys
 from random import Random
 
-from fastaoc.solver.engines import solver_of
-
-from fastaoc import InputError, generate, solve, solve_many
+from fastaoc import InputError, explain, generate, solve, solve_many
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.protocol import NEEDS_SCRATCH, NOT_CLEAN, unpack
 from fastaoc.runtime.scratch import Scratch
+from fastaoc.solver import kernels, single
 from shapes import HOSTILE
 
+THREADS = (1, 2)
 STRAYS = b".#^>v</\\|-FBLRfV \t\r\n\n\x00\xff0x"
 
 
@@ -37,19 +39,28 @@ def outcome(text, puzzle=None, **options):
         return str(error)
 
 
+def forbid_access(address, size):
+    if sys.platform == "win32":
+        no_access, before = 1, ctypes.byref(ctypes.c_ulong())
+        assert ctypes.windll.kernel32.VirtualProtect(address, size, no_access, before)
+    else:
+        assert ctypes.CDLL(None).mprotect(address, size, 0) == 0
+
+
 def at_the_edge_of_memory(puzzle, texts, *, at_end):
     """The tuned kernel's raw results, with a page that cannot be read right beside each text."""
-    page, solver = mmap.PAGESIZE, solver_of(PUZZLES[puzzle])
+    kernels.load_solver(PUZZLES[puzzle])
+    page, call = mmap.PAGESIZE, kernels.SOLVERS[puzzle]
     memory, scratch = mmap.mmap(-1, 3 * page), Scratch()
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
     for fence in (start, start + 2 * page):
-        assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(fence), ctypes.c_size_t(page), 0) == 0
+        forbid_access(ctypes.c_void_p(fence), ctypes.c_size_t(page))
     for text in texts:
         offset = 2 * page - len(text) if at_end else page
         memory[offset : offset + len(text)] = text
         address = ctypes.c_void_p(start + offset)
-        while (result := solver.call(address, len(text), scratch.pointer)) == NEEDS_SCRATCH:
-            scratch.grow()
+        while (result := call(address, len(text), scratch.pointer)) == NEEDS_SCRATCH:
+            scratch.grow(len(text))
         yield result
 
 
@@ -67,13 +78,18 @@ def check_fuzz(puzzle, count):
     return count - results.count(NOT_CLEAN), results.count(NOT_CLEAN)
 
 
-def check_everything():
-    """Returns how many inputs were compared."""
-    compared = 0
+def larger_inputs(puzzle):
+    texts = [generate(puzzle, seed=size, size=size) for size in (*range(28, 36), 63, 64, 130)]
+    return texts + [shape(side) for shape in HOSTILE.get(puzzle, ()) for side in (40, 90)]
+
+
+def digest_of_everything():
+    """Of the answers and the evidence, alone and on threads. The fuzzed ones are checked too."""
+    kernels.LEAST_FOR_THREADS = single.LEAST_FOR_THREADS = 0
+    found = []
     for puzzle in PUZZLES:
-        compared += sum(check_fuzz(puzzle, 300))
-        texts = [generate(puzzle, seed=size, size=size) for size in (*range(28, 36), 63, 64, 130)]
-        for text in texts + [shape(40) for shape in HOSTILE.get(puzzle, ())]:
-            assert solve(text) == solve(text, engine="direct", threads=1), text
-            compared += 1
-    return compared
+        found.append(check_fuzz(puzzle, 300))
+        for text in larger_inputs(puzzle):
+            found += [solve(text, threads=threads) for threads in THREADS]
+            found.append(explain(text).evidence)
+    return hashlib.sha256(repr(found).encode()).hexdigest()

@@ -6,12 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastaoc import generate, solve
+from fastaoc.puzzles import trials
 from fastaoc.puzzles.boarding.generator import boarding_pass
-from fastaoc.puzzles.catalogue import PUZZLES, trials
-from fastaoc.runtime import protocol
-from fastaoc.solver.kernels import Solver
-from shapes import HOSTILE, as_text, as_tiles, scattered, turned, two_floods
-from support import needs_two_cores
+from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.solver import kernels, single
+from shapes import HOSTILE, as_text, as_tiles, scattered, turned
 
 SEEDS = st.integers(0, 2**32)
 SHAPES = st.one_of(
@@ -28,8 +27,8 @@ EVERY_SHAPE = [shape for shapes in HOSTILE.values() for shape in shapes]
 def threads_even_for_small_inputs():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(trials, "LEAST_WORK_FOR_THREADS", 0)
-        patch.setattr(protocol, "LEAST_SIZE_FOR_THREADS", 0)
-        patch.setattr("fastaoc.solver.single.LEAST_SIZE_FOR_THREADS", 0)
+        patch.setattr(kernels, "LEAST_FOR_THREADS", 0)
+        patch.setattr(single, "LEAST_FOR_THREADS", 0)
         yield
 
 
@@ -109,12 +108,3 @@ def test_a_route_that_crosses_a_cycle_of_the_map():
         tiles[[low - 1, low, high + 1, high], [low, high + 1, high, low - 1]] = ord("#")
         if ord("^") in tiles:
             assert_agreement(as_text(tiles), reference="direct")
-
-
-@needs_two_cores
-@pytest.mark.parametrize("text", [generate("2024/6"), two_floods(60)], ids=["patrol", "beams"])
-def test_the_tuned_engine_really_hands_over_to_prange(text, monkeypatch):
-    loads, load = [], Solver.load_threaded
-    monkeypatch.setattr(Solver, "load_threaded", lambda self: loads.append(self) or load(self))
-    assert solve(text, threads=2) == solve(text, threads=1)
-    assert len(loads) == 1

@@ -117,7 +117,8 @@ def test_an_array_is_never_tidied_into_another_shape(tiles):
 def test_import_and_the_python_engine_load_nothing_heavy():
     code = f"""
         import fastaoc
-        from fastaoc.cli.main import COMMANDS, main
+        from fastaoc.cli.main import main
+        from fastaoc.cli.parser import COMMANDS
         fastaoc.solve({PATROL!r}, engine="python")
         for command in [[], *([name] for name in COMMANDS)]:
             try:

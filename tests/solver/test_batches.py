@@ -11,7 +11,7 @@ from fastaoc import InputError, generate, solve, solve_many
 from fastaoc.solver.chunks import Chunk
 from shapes import as_tiles
 from support import BEAMS, CASES, ENGINES, PASSES, PATROL, needs_two_cores
-from trials import outcome
+from sweeps import outcome
 
 
 @pytest.mark.parametrize("engine", ENGINES)

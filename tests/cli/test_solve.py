@@ -136,7 +136,7 @@ def test_a_whole_repository():
         PATROL[:-3],
         PATROL.replace(b"^", b"."),
         PATROL.replace(b".", b">", 1),
-        PATROL.replace(b".", b"\0", 1),
+        PATROL.replace(b"#.", b"#\0", 1),
         BEAMS.replace(b"\\", b""),
         PASSES.replace(b"R\n", b"\n", 1),
         fastaoc.generate("2024/6").replace(b"^", b"."),
@@ -149,7 +149,7 @@ def test_a_damaged_input_in_a_folder_fails(damaged):
     assert (done.returncode, ["error" in row for row in rows]) == (1, [True, False])
 
 
-@pytest.mark.parametrize("damaged", [b"", PATROL.decode().encode("utf-16-le"), "#\u2026\n^\u2026"])
+@pytest.mark.parametrize("damaged", [b"", PATROL.decode().encode("cp037"), "#\u2026\n^\u2026"])
 @pytest.mark.parametrize("name", ["2024/day06/input.txt", "2024/06.txt"])
 def test_whatever_stands_where_our_input_belongs_fails(name, damaged):
     write_files("repo", {name: damaged})

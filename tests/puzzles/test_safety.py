@@ -1,0 +1,25 @@
+"""No kernel strays outside its memory, and none depends on this processor."""
+
+import pytest
+
+from fastaoc.puzzles.catalogue import PUZZLES
+from support import python
+from sweeps import check_fuzz, fuzzed, outcome
+
+SWEEP = "import sweeps; print(sweeps.digest_of_everything())"
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES)
+def test_mutated_inputs_get_the_baselines_answer_or_its_error(puzzle):
+    taken, turned_down = check_fuzz(puzzle, 2000)
+    assert min(taken, turned_down) > 200
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES)
+def test_every_engine_recognises_and_refuses_alike(puzzle):
+    for text in fuzzed(puzzle, 500):
+        assert outcome(text) == outcome(text, engine="direct") == outcome(text, engine="python")
+
+
+def test_with_bounds_checks():
+    assert python(SWEEP, env={"NUMBA_BOUNDSCHECK": 1}) == python(SWEEP)
