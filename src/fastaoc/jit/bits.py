@@ -11,7 +11,7 @@ from numba import types
 
 from fastaoc.jit.decorators import kernel, primitive
 
-WORD = 64
+WORD, WORD_SHIFT = 64, 6
 
 
 @primitive

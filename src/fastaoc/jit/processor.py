@@ -4,6 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
 from fastaoc.jit.decorators import COUNT, export, primitive
 
@@ -42,3 +43,15 @@ def cpuid(leaf: int, register: int) -> int:
 @export(COUNT)
 def xgetbv(number: int) -> int:
     return int(_xgetbv(number)[0])
+
+
+@primitive
+def ticks(_: Any) -> Any:
+    """The processor's own clock, for `make profile`."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        shape = ir.FunctionType(ir.IntType(64), [])
+        clock = cgutils.get_or_insert_function(builder.module, shape, "llvm.readcyclecounter")
+        return builder.call(clock, [])
+
+    return types.int64(), build

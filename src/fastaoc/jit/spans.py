@@ -148,33 +148,14 @@ def address_of(_: Any, span: Any, index: Any) -> Any:
 
 
 @primitive
-def prefetch(_: Any, span: Any, index: Any) -> Any:
-    """Ask for an item to be brought into the cache. An index out of bounds does no harm."""
+def atomic_add(_: Any, items: Any, index: Any, amount: Any) -> Any:
+    """Add to an int64 of a span or an array that threads share. Returns what it was before."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        item = builder.gep(context.make_helper(builder, span, arguments[0]).data, [arguments[1]])
-        for_reading, to_keep, as_data = map(ir.IntType(32), (0, 3, 1))
-        operands = [builder.bitcast(item, cgutils.voidptr_t), for_reading, to_keep, as_data]
-        shape = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
-        hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(hint, operands)
+        item = item_pointer(context, builder, items, arguments[0], arguments[1], 1)
+        return builder.atomic_rmw("add", item, arguments[2], "monotonic")
 
-    return types.none(span, types.int64), build
-
-
-def _atomic(operation: str) -> Any:
-    def definition(_: Any, items: Any, index: Any, operand: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            item = item_pointer(context, builder, items, arguments[0], arguments[1], 1)
-            return builder.atomic_rmw(operation, item, arguments[2], "monotonic")
-
-        return types.int64(items, types.int64, types.int64), build
-
-    return primitive(definition)
-
-
-# Each changes an int64 of a span or an array that threads share, and returns what it was before.
-atomic_add, atomic_max = _atomic("add"), _atomic("max")
+    return types.int64(items, types.int64, types.int64), build
 
 
 @bulk_kernel

@@ -1,4 +1,4 @@
-"""Vectors: 64 bytes of unsigned lanes, with the arithmetic operators.
+"""Vectors: several unsigned items of a table at once, in *lanes*, with the usual operators.
 
 They become generic LLVM vectors, so one source serves AVX-512, AVX2, NEON and processors with no
 SIMD at all. An integer on the right of an operator stands for that value in every lane. A
@@ -20,6 +20,7 @@ from fastaoc.jit.spans import item_pointer
 Vector: TypeAlias = Any  # exists only inside kernels, where Numba checks its use
 
 VECTOR_BYTES = 64
+LANES_BY_BITS = {8: VECTOR_BYTES, 16: 16, 32: 16, 64: 8}
 
 ARITHMETIC = {
     operator.add: "add",
@@ -57,7 +58,7 @@ class VectorModel(models.PrimitiveModel):
 
 
 def _vector_of(dtype: Any) -> VectorType:
-    return VectorType(dtype.bitwidth, VECTOR_BYTES * 8 // dtype.bitwidth)
+    return VectorType(dtype.bitwidth, LANES_BY_BITS[dtype.bitwidth])
 
 
 def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
@@ -111,7 +112,7 @@ def _vector_pointer(context: Any, builder: Any, items: Any, kind: VectorType, va
 
 @primitive
 def load(_: Any, items: Any, index: Any) -> Any:
-    """The 64 bytes of a span or an array from item `index` on."""
+    """The items of a span or an array from `index` on."""
     kind = _vector_of(items.dtype)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -139,55 +140,63 @@ def load_rest(_: Any, items: Any, index: Any) -> Any:
 
 @primitive
 def store(_: Any, items: Any, index: Any, vector: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        target = _vector_pointer(context, builder, items, vector, arguments)
-        builder.store(arguments[2], target, align=1)
+    kind = _vector_of(items.dtype)
 
-    return types.none(items, types.int64, vector), build
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        target = _vector_pointer(context, builder, items, kind, arguments)
+        builder.store(_spread(builder, kind, arguments[2]), target, align=1)
+
+    return types.none(items, types.int64, _operand(vector)), build
 
 
 @primitive
 def load_widened(_: Any, items: Any, index: Any, like: Any) -> Any:
-    """One narrow item for each lane of the vector `like`."""
-    narrow = VectorType(items.dtype.bitwidth, like.lanes)
+    """Narrow items, as a vector of the table `like`."""
+    kind = _vector_of(like.dtype)
+    narrow = VectorType(items.dtype.bitwidth, kind.lanes)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         source = _vector_pointer(context, builder, items, narrow, arguments)
-        return builder.zext(builder.load(source, align=1), like.llvm)
+        return builder.zext(builder.load(source, align=1), kind.llvm)
 
-    return like(items, types.int64, like), build
-
-
-@primitive
-def gather(_: Any, items: Any, indices: Any) -> Any:
-    """`items[index]` for each lane's index. This is slow: it reads lane by lane."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result = cgutils.alloca_once_value(builder, arguments[1])
-        lanes = builder.bitcast(result, indices.llvm.element.as_pointer())
-        with cgutils.for_range(builder, ir.IntType(64)(indices.lanes)) as loop:
-            lane = builder.gep(lanes, [loop.index])
-            index = builder.zext(builder.load(lane), ir.IntType(64))
-            item = item_pointer(context, builder, items, arguments[0], index, 1)
-            builder.store(builder.load(item), lane)
-        return builder.load(result)
-
-    return indices(items, indices), build
+    return kind(items, types.int64, like), build
 
 
 @primitive
-def repeated(_: Any, value: Any, dtype: Any) -> Any:
-    kind = _vector_of(dtype.instance_type)
+def repeated(_: Any, value: Any, like: Any) -> Any:
+    """The value in every lane of a vector of the table `like`."""
+    kind = _vector_of(like.dtype)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _spread(builder, kind, arguments[0])
 
-    return kind(types.int64, dtype), build
+    return kind(types.int64, like), build
+
+
+@primitive
+def gather(_: Any, items: Any, indices: Any, chosen: Any) -> Any:
+    """`items[index]` in each lane whose bit is set in `chosen`, and else zero. It is slow."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = cgutils.alloca_once_value(builder, indices.llvm(None))
+        lanes, word = builder.bitcast(result, indices.llvm.element.as_pointer()), ir.IntType(64)
+        left = cgutils.alloca_once_value(builder, arguments[2])
+        with cgutils.for_range(builder, builder.ctpop(arguments[2])):
+            bits = builder.load(left)
+            lane = builder.cttz(bits, cgutils.true_bit)
+            builder.store(builder.and_(bits, builder.sub(bits, word(1))), left)
+            index = builder.zext(builder.extract_element(arguments[1], lane), word)
+            item = builder.load(item_pointer(context, builder, items, arguments[0], index, 1))
+            builder.store(builder.trunc(item, indices.llvm.element), builder.gep(lanes, [lane]))
+        return builder.load(result)
+
+    return indices(items, indices, types.int64), build
 
 
 @primitive
 def where(_: Any, mask: Any, if_set: Any, if_clear: Any) -> Any:
-    kind = VectorType(VECTOR_BYTES * 8 // mask.lanes, mask.lanes)
+    """One of the two choices may be an integer."""
+    kind = if_set if isinstance(if_set, VectorType) else if_clear
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         choices = [_spread(builder, kind, choice) for choice in arguments[1:]]
@@ -233,14 +242,14 @@ def last_lane(_: Any, vector: Any) -> Any:
 
 
 def _running(operation: str) -> Any:
-    """Combine the vector with copies of itself that are shifted by 1, 2, 4, ... lanes."""
+    """In blocks of 2, 4, 8, ... lanes, the upper half takes in the last lane of the lower."""
 
     def definition(_: Any, vector: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             total, lanes, combine = arguments[0], vector.lanes, getattr(builder, operation)
-            for power in range(lanes.bit_length() - 1):
-                shifted = [lanes + lane - 2**power for lane in range(lanes)]
-                total = combine(total, _shuffle(builder, vector.llvm(None), total, shifted))
+            for half in (2**power for power in range(lanes.bit_length() - 1)):
+                picks = [n - n % half - 1 if n & half else lanes + n for n in range(lanes)]
+                total = combine(total, _shuffle(builder, total, vector.llvm(None), picks))
             return total
 
         return vector(vector), build

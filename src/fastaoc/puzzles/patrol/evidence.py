@@ -116,8 +116,8 @@ class Patrol(NamedTuple):
 
 
 def examine(text: bytes, run: Run) -> Patrol:
-    parts, (route, last) = run("solve", text)
-    last_place, last_heading = memoryview(last).cast("q")
+    parts, (route, log) = run("solve", text)
+    last_place, last_heading, *_ = memoryview(log).cast("q")
     stride = text.index(b"\n") + 1
     marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].flatten()
     start = Stand(*find_start(text))

@@ -61,10 +61,10 @@ def pass_devices(layout: Layout, graph: Graph, lanes: Lanes, along: int, devices
 @kernel
 def shade_row(lanes: Lanes, entering: int, width: int, first_tile: int) -> None:
     """The last vector overhangs the row, and the next row overwrites that."""
-    along = repeated(entering, np.int64)
+    along = repeated(entering, lanes.changes)
     for column in range(0, width, WORDS):
         changes = load(lanes.changes, column)
-        store(lanes.changes, column, repeated(0, np.int64))
+        store(lanes.changes, column, 0)
         along = running_xor(changes) ^ last_lane(along)
         store(lanes.tiles, first_tile + column, along | changes | load(lanes.falling, column))
 

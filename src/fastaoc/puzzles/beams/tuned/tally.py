@@ -31,8 +31,8 @@ def take_planes(arena: Arena, most_words: int) -> Span:
 def add_words(planes: Span, words: Span, count: int) -> None:
     """The carries overwrite the words."""
     for plane in range(0, len(planes), WORDS):
-        store(words, count, repeated(0, np.int64))
-        store(words, count + WORDS, repeated(0, np.int64))
+        store(words, count, 0)
+        store(words, count + WORDS, 0)
         digits, carried = load(planes, plane), 0
         while 2 * carried < count:
             one, other = load(words, 2 * carried), load(words, 2 * carried + WORDS)
@@ -45,7 +45,7 @@ def add_words(planes: Span, words: Span, count: int) -> None:
 
 @kernel
 def count_of(planes: Span, bit: int) -> int:
-    counts = repeated(0, np.int64)
+    counts = repeated(0, planes)
     for plane in range(len(planes) - WORDS, -1, -WORDS):
         counts = counts + counts + (load(planes, plane) >> bit & 1)
     return int(sum_of_lanes(counts))

@@ -16,7 +16,7 @@ from fastaoc.jit.arena import hand_over, open_arena, pack, require_clean, take
 from fastaoc.jit.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
 from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
 from fastaoc.jit.spans import Span, Text, text_at
-from fastaoc.jit.vectors import VECTOR_BYTES, as_bits, load, load_rest, repeated, reverse, store
+from fastaoc.jit.vectors import VECTOR_BYTES, as_bits, load, load_rest, reverse, store
 from fastaoc.puzzles.boarding.puzzle import SEATS
 from fastaoc.puzzles.catalogue import BOARDING
 from fastaoc.runtime.protocol import NO_PART2
@@ -87,7 +87,7 @@ def solve(address: int, size: int, scratch: int) -> int:
     text, arena = text_at(address, size), open_arena(scratch)
     seats = take(arena, np.uint8, SEATS + VECTOR_BYTES)
     for first in range(0, len(seats), VECTOR_BYTES):
-        store(seats, first, repeated(0, np.uint8))
+        store(seats, first, 0)
     # Two calls, so that each copy of the loop shifts by constants.
     if size > DIGITS and text[DIGITS] == CR:
         require_clean(board(text, seats, CRLF_PATTERNS, DIGITS + 2))

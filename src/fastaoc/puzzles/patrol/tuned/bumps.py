@@ -8,7 +8,7 @@ leads to exactly one other:
     . | . . |
 
 Beyond both ends of each row and column stands an imaginary obstacle, a *post*. A bump into a post
-is the way out.
+leads to one more, the *way out*, where she turns for ever. So every bump leads somewhere.
 """
 
 from typing import NamedTuple
@@ -16,9 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.bits import WORD, choose, count_ones, divide, ones_below
+from fastaoc.jit.bits import WORD, WORD_SHIFT, choose, count_ones, divide, ones_below
+from fastaoc.jit.crew import share_out
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span
+from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.scan import Scan, Shape, list_places
 
@@ -27,9 +28,11 @@ MARGIN = 1
 
 
 class Obstacles(NamedTuple):
-    """The obstacles in reading order. Posts are numbered behind them."""
+    """The obstacles in reading order. Posts are numbered behind them, and the way out last."""
 
+    shape: Shape
     total: int
+    with_posts: int
     bitmap: Span
     before: Span  # by word of the bitmap: how many obstacles come earlier
     places: Span
@@ -42,12 +45,13 @@ class Obstacles(NamedTuple):
 @kernel
 def count_posts(shape: Shape) -> int:
     """Row i and column i share a post, since a bump's heading tells which is meant."""
-    return max(shape.width, shape.height) + 2 * MARGIN
+    return max(shape.width, shape.height) + 2 * MARGIN + 1
 
 
 @kernel
-def bump(obstacle: int, heading: int) -> int:
-    return HEADINGS * obstacle + heading
+def bump(obstacles: Obstacles, obstacle: int, heading: int) -> int:
+    """All up bumps come first, then all right bumps, and so on."""
+    return heading * obstacles.with_posts + obstacle
 
 
 @kernel
@@ -64,15 +68,18 @@ def in_row(obstacles: Obstacles, row: int) -> tuple[int, int]:
 @kernel
 def rank(obstacles: Obstacles, place: int) -> int:
     """How many obstacles come before the place, which may be off the map."""
-    word, bit = divmod(min(max(place, 0), WORD * len(obstacles.bitmap) - 1), WORD)
-    return int(obstacles.before[word] + count_ones(obstacles.bitmap[word] & ones_below(bit)))
+    place = min(max(place, 0), WORD * len(obstacles.bitmap) - 1)
+    word, earlier = place >> WORD_SHIFT, ones_below(place & (WORD - 1))
+    return int(obstacles.before[word] + count_ones(obstacles.bitmap[word] & earlier))
 
 
 @kernel
 def locate(arena: Arena, lab: Scan) -> Obstacles:
-    """`link_along_rows` and `link_along_columns` fill in the rest."""
+    """`link_bumps` fills in the rest."""
     obstacles = Obstacles(
+        lab.shape,
         lab.marked,
+        lab.marked + count_posts(lab.shape),
         lab.bitmap,
         before=take(arena, np.uint32, len(lab.bitmap)),
         places=list_places(arena, lab),
@@ -91,20 +98,22 @@ def locate(arena: Arena, lab: Scan) -> Obstacles:
 
 
 @kernel
-def link_along_rows(obstacles: Obstacles, shape: Shape, onward: Span, stretch: range) -> None:
+def link_along_rows(work: tuple[Obstacles, Span, int], share: int) -> None:
     """After an up bump she walks right, a row lower; after a down bump left, a row higher."""
-    for obstacle in stretch:
+    obstacles, onward, shares = work
+    total, stride = obstacles.total, obstacles.shape.stride
+    for obstacle in range(total * share // shares, total * (share + 1) // shares):
         place = obstacles.places[obstacle]
-        row = divide(place, shape.stride)
-        obstacles.columns[obstacle] = MARGIN + place - row * shape.stride
+        row = divide(place, stride)
+        obstacles.columns[obstacle] = MARGIN + place - row * stride
 
-        right = rank(obstacles, place + shape.stride + 1)
+        right = rank(obstacles, place + stride + 1)
         right = choose(right < in_row(obstacles, row + 1)[1], right, post(obstacles, row + 1))
-        onward[bump(obstacle, UP)] = bump(right, RIGHT)
+        onward[bump(obstacles, obstacle, UP)] = bump(obstacles, right, RIGHT)
 
-        left = rank(obstacles, place - shape.stride) - 1
+        left = rank(obstacles, place - stride) - 1
         left = choose(left >= in_row(obstacles, row - 1)[0], left, post(obstacles, row - 1))
-        onward[bump(obstacle, DOWN)] = bump(left, LEFT)
+        onward[bump(obstacles, obstacle, DOWN)] = bump(obstacles, left, LEFT)
 
 
 @kernel
@@ -120,12 +129,25 @@ def link_along_columns(obstacles: Obstacles, onward: Span) -> None:
     start_at_posts(obstacles, nearest)
     for obstacle in range(obstacles.total):
         column = obstacles.columns[obstacle]
-        onward[bump(obstacle, LEFT)] = bump(nearest[column + 1], UP)
+        onward[bump(obstacles, obstacle, LEFT)] = bump(obstacles, nearest[column + 1], UP)
         nearest[column] = obstacle
 
     start_at_posts(obstacles, nearest)
     for obstacle in range(obstacles.total - 1, -1, -1):
         column = obstacles.columns[obstacle]
-        onward[bump(obstacle, RIGHT)] = bump(nearest[column - 1], DOWN)
+        onward[bump(obstacles, obstacle, RIGHT)] = bump(obstacles, nearest[column - 1], DOWN)
         obstacles.below[obstacle] = nearest[column]
         nearest[column] = obstacle
+
+
+@kernel
+def link_bumps(arena: Arena, obstacles: Obstacles, threads: int) -> Span:
+    """By bump: the one that it leads to."""
+    onward = take(arena, np.uint32, HEADINGS * obstacles.with_posts)
+    share_out(arena, link_along_rows, (obstacles, onward, threads), threads)
+    link_along_columns(obstacles, onward)
+    for heading in range(HEADINGS):
+        first = bump(obstacles, obstacles.total, heading)
+        way_out = bump(obstacles, obstacles.with_posts - 1, (heading + 1) % HEADINGS)
+        fill(subspan(onward, first, count_posts(obstacles.shape)), way_out)
+    return onward

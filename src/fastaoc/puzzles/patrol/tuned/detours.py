@@ -12,7 +12,7 @@ from fastaoc.puzzles.patrol.puzzle import FIRST_VISIT_SHIFT, MET, TRAP
 from fastaoc.puzzles.patrol.tuned.route import OBSTACLE, Guard
 from fastaoc.puzzles.scan import Scan, step_of, tile_at
 
-TOO_LONG = -1
+TOO_LONG = -2
 
 
 @kernel

@@ -1,18 +1,16 @@
 """Number the bumps so that "she will pass this cell" becomes a comparison.
 
-Each bump leads to one other, its parent, so the bumps form trees whose roots are the ways out.
-They are numbered in preorder. A bump's children all reach it along the same straight, and the one
-that starts farthest away comes first:
+Each bump leads to one other, its parent, so the bumps form trees. They are numbered in preorder. A
+bump's children all reach it along the same straight, and the one that starts farthest away comes
+first:
 
     a------b---p---c----#      numbers:  #  a...  b...  c...
 
 So the bumps from which she will pass p on this straight have the numbers just behind that of #:
-as many as a and b have descendants, themselves included. These are p's *feeders*.
+as many as a and b weigh. These are p's *feeders*.
 
-A cycle that the map has already is cut at one bump. That bump becomes a root, and a *stand-in*
-leaf takes its place under its parent. Trees of this kind are *doomed*, and are numbered last.
-
-    a -> b -> c -> a      becomes      stand-in -> b -> c -> a
+The root of each tree is the bump at which `laps` has cut a cycle. The way out is the last such
+cycle, and the trees before it are *doomed*.
 """
 
 from typing import NamedTuple
@@ -23,157 +21,102 @@ from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
-from fastaoc.puzzles.patrol.tuned.bumps import bump
-
-# A stand-in's weight carries this bit into every sum that includes it. A tree has only one.
-ON_CYCLE = 1 << 31
-COUNT_BITS = ON_CYCLE - 1
-
-BATCH = 1024
+from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE, ONE, Laps
 
 
 class Forest(NamedTuple):
-    """Tables by bump. The bumps into posts come last, and have no `onward`."""
+    """Tables by bump."""
 
     onward: Span
-    weight: Span  # its descendants and itself
-    feeders: Span  # its descendants
+    feeders: Span  # the weight of its descendants
     number: Span
-    order: Span  # children before parents, and at the far end the bumps where cycles were cut
-    stand_in: Span  # by number, in doomed trees only: the number of the tree's stand-in
+    up_weight: Span  # for the up bumps only, as a child: a cut one weighs what its stand-in does
+    stand_in: Span  # by half the number, in doomed trees only: the number of the tree's stand-in
 
 
 @kernel
-def take_forest(arena: Arena, obstacles: int, posts: int) -> Forest:
-    real, every = HEADINGS * obstacles, HEADINGS * (obstacles + posts)
-    return Forest(
-        onward=take(arena, np.uint32, real),
-        weight=take(arena, np.uint32, every),
-        feeders=take(arena, np.uint32, every),
-        number=take(arena, np.uint32, every),
-        order=take(arena, np.uint32, real + 1),
-        stand_in=take(arena, np.uint32, every + obstacles),  # a cycle has four bumps or more
-    )
+def take_forest(arena: Arena, onward: Span, laps: Laps) -> Forest:
+    bumps = len(onward)
+    feeders, number = take(arena, np.uint32, bumps), take(arena, np.uint32, bumps)
+    stand_in = take(arena, np.uint32, 1 + bumps + len(laps.onward))
+    return Forest(onward, feeders, number, laps.weight, stand_in)
 
 
 @kernel
-def count_children(forest: Forest, waiting: Span) -> None:
-    """Each bump also waits for its own turn, which never comes for the posts."""
-    fill(waiting, 1)
-    for child in range(len(forest.onward)):
-        waiting[forest.onward[child]] += 1
+def with_heading(forest: Forest, heading: int) -> range:
+    count = len(forest.onward) // HEADINGS
+    return range(heading * count, (heading + 1) * count)
 
 
 @kernel
-def release(queue: Span, queued: int, waiting: Span, bump: int) -> int:
-    """The bump is always written, and the queue grows only if it waits no more: no branch."""
-    remaining = waiting[bump] - 1
-    waiting[bump], queue[queued] = remaining, bump
-    return queued + (remaining == 0)
+def weight_of(forest: Forest, bump: int, heading: int) -> int:
+    return forest.up_weight[bump] if heading == UP else ONE + forest.feeders[bump]
 
 
 @kernel
-def weigh(forest: Forest, waiting: Span) -> int:
-    """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
-
-    Each round gives a batch of bumps their turns and weighs one more generation. The work thus
-    moves down a large map as a front, which is kinder to the cache than whole generations.
-    """
-    fill(forest.weight, 1)
-    queue, queued, weighed, turns = forest.order, 0, 0, 0
-    while turns < len(forest.onward) or weighed < queued:
-        first, turns = turns, min(turns + BATCH, len(forest.onward))
-        for due in range(first, turns):
-            queued = release(queue, queued, waiting, due)
-        first, weighed = weighed, queued
-        for index in range(first, weighed):
-            child = queue[index]
-            parent = forest.onward[child]
-            forest.weight[parent] += forest.weight[child]
-            queued = release(queue, queued, waiting, parent)
-    return weighed
+def join_parents(forest: Forest, heading: int) -> None:
+    """Farthest first is reading order for bumps that lead right or down, and else its reverse."""
+    children = with_heading(forest, heading)
+    for index in range(len(children)):
+        child = children.start + index if heading in (UP, RIGHT) else children.stop - 1 - index
+        parent = forest.onward[child]
+        forest.number[child] = ONE + (forest.feeders[parent] & ~ON_CYCLE)
+        forest.feeders[parent] += weight_of(forest, child, heading)
 
 
 @kernel
-def cut_cycles(forest: Forest, waiting: Span, ordered: int) -> int:
-    """Weigh the bumps that still wait. Returns where the list of cut bumps begins in `order`."""
-    first_cut, cut = len(forest.onward), 0
-    while ordered < first_cut:
-        while not waiting[cut]:
-            cut += 1
-        carried, member = 1 | ON_CYCLE, forest.onward[cut]
-        while member != cut:
-            carried += forest.weight[member]
-            forest.weight[member], waiting[member], forest.order[ordered] = carried, 0, member
-            ordered, member = ordered + 1, forest.onward[member]
-        first_cut -= 1
-        # As a child, the cut bump is now its stand-in. As a root, it needs no weight.
-        forest.weight[cut], waiting[cut], forest.order[first_cut] = 1 | ON_CYCLE, 0, cut
-    return first_cut
+def line_up(forest: Forest) -> None:
+    """Set each number relative to the parent's. Each heading's turn weighs the next."""
+    fill(forest.feeders, 0)
+    join_parents(forest, UP)
+    join_parents(forest, RIGHT)
+    join_parents(forest, DOWN)
+    join_parents(forest, LEFT)
 
 
 @kernel
-def join_parent(forest: Forest, child: int) -> None:
-    parent = forest.onward[child]
-    forest.number[child] = 1 + (forest.feeders[parent] & COUNT_BITS)
-    forest.feeders[parent] += forest.weight[child]
+def add_up_laps(forest: Forest) -> None:
+    """Make each up bump's number relative to that of the next up bump."""
+    onward, number = forest.onward, forest.number
+    for up in with_heading(forest, UP):
+        right = onward[up]
+        down = onward[right]
+        number[up] += number[right] + number[down] + number[onward[down]]
 
 
 @kernel
-def line_up(forest: Forest, backward: bool) -> None:
-    """Set each number relative to the parent's, for the bumps of two of the four headings.
-
-    Farthest first is reading order for those that lead right or down, and its reverse otherwise.
-    """
-    obstacles = len(forest.onward) // HEADINGS
-    for index in range(obstacles):
-        obstacle = obstacles - 1 - index if backward else index
-        join_parent(forest, bump(obstacle, DOWN if backward else UP))
-        join_parent(forest, bump(obstacle, LEFT if backward else RIGHT))
-
-
-@kernel
-def number_roots(forest: Forest, cuts: Span) -> int:
-    """Returns the first doomed number."""
-    free = 0
-    for way_out in range(len(forest.onward), len(forest.number)):
-        forest.number[way_out] = free
-        free += 1 + forest.feeders[way_out]
-    first_doomed = free
-    for index in range(len(cuts)):
+def number_roots(forest: Forest, cuts: Span) -> None:
+    free = ONE
+    for index in range(len(cuts) - 1, -1, -1):
         # Its relative number is the stand-in's, and has to wait until its parent has a number.
-        forest.stand_in[free] = forest.number[cuts[index]]
+        forest.stand_in[free // ONE] = forest.number[cuts[index]]
         forest.number[cuts[index]] = free
-        free += 1 + (forest.feeders[cuts[index]] & COUNT_BITS)
-    return first_doomed
+        free += ONE + (forest.feeders[cuts[index]] & ~ON_CYCLE)
 
 
 @kernel
-def number_stand_ins(forest: Forest, cuts: Span) -> None:
-    for index in range(len(cuts)):
+def number_stand_ins(forest: Forest, laps: Laps, cuts: Span) -> None:
+    for index in range(1, len(cuts)):
         cut = cuts[index]
-        tree = subspan(forest.stand_in, forest.number[cut], 1 + (forest.feeders[cut] & COUNT_BITS))
-        fill(tree, forest.number[forest.onward[cut]] + tree[0])
+        tree = subspan(forest.stand_in, forest.number[cut] // ONE, 1 + forest.feeders[cut] // ONE)
+        fill(tree, forest.number[laps.onward[cut]] + tree[0])
 
 
 @kernel
-def weigh_bumps(forest: Forest) -> int:
-    """The first step. Returns where the list of cut bumps begins in `order`."""
-    waiting = forest.feeders  # by bump, its children not yet weighed; the table is free until then
-    count_children(forest, waiting)
-    first_cut = cut_cycles(forest, waiting, weigh(forest, waiting))
-    # Only the posts still wait, so this leaves all counts of feeders at zero for `line_up`.
-    fill(subspan(waiting, len(forest.onward), len(waiting) - len(forest.onward)), 0)
-    return first_cut
-
-
-@kernel
-def number_bumps(forest: Forest, first_cut: int) -> int:
-    """The last step, once both halves are lined up. Returns the first doomed number."""
-    cuts = subspan(forest.order, first_cut, len(forest.onward) - first_cut)
-    first_doomed = number_roots(forest, cuts)
+def number_bumps(forest: Forest, laps: Laps, first_cut: int) -> None:
+    """Turn the relative numbers into real ones, parents before children."""
+    number, cuts = forest.number, subspan(laps.order, first_cut, len(laps.onward) - first_cut)
+    add_up_laps(forest)
+    number_roots(forest, cuts)
     for index in range(first_cut - 1, -1, -1):
-        child = forest.order[index]
-        forest.number[child] += forest.number[forest.onward[child]]
-    number_stand_ins(forest, cuts)
-    return first_doomed
+        up = laps.order[index]
+        number[up] += number[laps.onward[up]]
+    number_stand_ins(forest, laps, cuts)
+    for bump in range(len(number) - 1, len(laps.onward) - 1, -1):  # left, down, and then right
+        number[bump] += number[forest.onward[bump]]
+
+
+@kernel
+def end_of_doom(forest: Forest) -> int:
+    """The number of the way out's root, which is the last up bump."""
+    return forest.number[len(forest.up_weight) - 1]

@@ -12,17 +12,15 @@ then added up. Lanes wrap around, so a change may be negative:
     feeders      0 3 3 3 8 8 0 0      heading right
 """
 
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, fill
-from fastaoc.jit.vectors import last_lane, load, repeated, running_total, store
+from fastaoc.jit.vectors import Vector, last_lane, load, repeated, running_total, store
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, bump, in_row, post
-from fastaoc.puzzles.patrol.tuned.forest import Forest
+from fastaoc.puzzles.patrol.tuned.forest import Forest, weight_of
 
 LANES = 16
 
@@ -34,81 +32,108 @@ class Outlook(NamedTuple):
     feeders: Span
 
 
+class Outlooks(NamedTuple):
+    """Those of one row, and of the two straights that the guard can be turned into beside it."""
+
+    up: Outlook
+    right: Outlook
+    down: Outlook
+    left: Outlook
+    right_below: Outlook
+    left_above: Outlook
+
+
+class Changes(NamedTuple):
+    """From column to column. They are all zero between one row and the next."""
+
+    right_below: Outlook
+    left: Outlook
+
+
 @kernel
-def take_outlook(arena: Arena, width: int) -> Outlook:
+def take_outlook(arena: Arena, width: int, lane: Any) -> Outlook:
     length = (width + 2 * MARGIN + LANES - 1) // LANES * LANES + LANES
-    return Outlook(take(arena, np.uint32, length), take(arena, np.uint32, length))
-
-
-@kernel
-def clear(outlook: Outlook) -> None:
+    outlook = Outlook(take(arena, lane, length), take(arena, lane, length))
     fill(outlook.ahead, 0)
     fill(outlook.feeders, 0)
+    return outlook
 
 
 @kernel
-def look_from_top(obstacles: Obstacles, forest: Forest, up: Outlook, down: Outlook) -> None:
-    clear(up)  # so that lanes beyond the map hold real numbers too
-    clear(down)
+def look_from_top(arena: Arena, obstacles: Obstacles, forest: Forest, lane: Any) -> Outlooks:
+    width = obstacles.shape.width
+    up, down = take_outlook(arena, width, lane), take_outlook(arena, width, lane)
     for column in range(len(obstacles.tops)):
-        way_out = bump(post(obstacles, column - MARGIN), UP)
-        up.ahead[column], up.feeders[column] = forest.number[way_out], forest.feeders[way_out]
-        down.ahead[column] = forest.number[bump(obstacles.tops[column], DOWN)]
+        top_post = bump(obstacles, post(obstacles, column - MARGIN), UP)
+        up.ahead[column], up.feeders[column] = forest.number[top_post], forest.feeders[top_post]
+        down.ahead[column] = forest.number[bump(obstacles, obstacles.tops[column], DOWN)]
+    right, right_below = take_outlook(arena, width, lane), take_outlook(arena, width, lane)
+    left, left_above = take_outlook(arena, width, lane), take_outlook(arena, width, lane)
+    return Outlooks(up, right, down, left, right_below, left_above)
 
 
 @kernel
-def pass_obstacle(
-    obstacles: Obstacles, forest: Forest, obstacle: int, up: Outlook, down: Outlook
-) -> None:
+def pass_obstacle(obstacles: Obstacles, forest: Forest, obstacle: int, looks: Outlooks) -> None:
     """Bring the columns' outlooks down past one obstacle."""
-    column = obstacles.columns[obstacle]
-    up.ahead[column] = forest.number[bump(obstacle, UP)]
-    up.feeders[column] = forest.feeders[bump(obstacle, UP)]
-    up.feeders[column + 1] -= forest.weight[bump(obstacle, LEFT)]
-    down.ahead[column] = forest.number[bump(obstacles.below[obstacle], DOWN)]
+    column, up, down = obstacles.columns[obstacle], looks.up, looks.down
+    up.ahead[column] = forest.number[bump(obstacles, obstacle, UP)]
+    up.feeders[column] = forest.feeders[bump(obstacles, obstacle, UP)]
+    up.feeders[column + 1] -= weight_of(forest, bump(obstacles, obstacle, LEFT), LEFT)
+    down.ahead[column] = forest.number[bump(obstacles, obstacles.below[obstacle], DOWN)]
     down.feeders[column] = 0
-    down.feeders[column - 1] += forest.weight[bump(obstacle, RIGHT)]
+    down.feeders[column - 1] += weight_of(forest, bump(obstacles, obstacle, RIGHT), RIGHT)
 
 
 @kernel
-def add_up(changes: Outlook) -> None:
-    """Turn the changes from column to column into the values themselves."""
-    ahead = feeders = repeated(0, np.uint32)
-    for column in range(0, len(changes.ahead) - LANES, LANES):
-        ahead = running_total(load(changes.ahead, column)) + last_lane(ahead)
-        feeders = running_total(load(changes.feeders, column)) + last_lane(feeders)
-        store(changes.ahead, column, ahead)
-        store(changes.feeders, column, feeders)
-
-
-@kernel
-def look_right(obstacles: Obstacles, forest: Forest, row: int, right: Outlook) -> None:
-    clear(right)
-    first, end = in_row(obstacles, row)
-    beyond = forest.number[bump(post(obstacles, row), RIGHT)]
-    for obstacle in range(end - 1, first - 1, -1):
-        column, here = obstacles.columns[obstacle], bump(obstacle, RIGHT)
-        right.ahead[column] = beyond - forest.number[here]
-        right.feeders[column] = -forest.feeders[here]
-        beyond = forest.number[here]
-    right.ahead[0] = beyond
-    for above in range(in_row(obstacles, row - 1)[0], first):
-        right.feeders[obstacles.columns[above]] += forest.weight[bump(above, UP)]
-    add_up(right)
-
-
-@kernel
-def look_left(obstacles: Obstacles, forest: Forest, row: int, left: Outlook) -> None:
-    clear(left)
-    first, end = in_row(obstacles, row)
-    way_out = bump(post(obstacles, row), LEFT)
-    left.ahead[0], left.feeders[0] = forest.number[way_out], forest.feeders[way_out]
-    beyond = forest.number[way_out]
+def note_row(
+    obstacles: Obstacles, forest: Forest, row: int, looks: Outlooks, changes: Changes
+) -> None:
+    """All that the row's own obstacles change."""
+    (first, end), (right_below, left) = in_row(obstacles, row), changes
+    left_post = bump(obstacles, post(obstacles, row), LEFT)
+    beyond = left.ahead[0] = forest.number[left_post]
+    left.feeders[0] = forest.feeders[left_post]
     for obstacle in range(first, end):
-        column, here = obstacles.columns[obstacle], bump(obstacle, LEFT)
-        left.ahead[column] = forest.number[here] - beyond
+        column, here = obstacles.columns[obstacle], bump(obstacles, obstacle, LEFT)
+        left.ahead[column], beyond = forest.number[here] - beyond, forest.number[here]
         left.feeders[column] = forest.feeders[here]
-        beyond = forest.number[here]
-    for below in range(end, in_row(obstacles, row + 1)[1]):
-        left.feeders[obstacles.columns[below]] -= forest.weight[bump(below, DOWN)]
-    add_up(left)
+        right_below.feeders[column] = weight_of(forest, bump(obstacles, obstacle, UP), UP)
+        pass_obstacle(obstacles, forest, obstacle, looks)
+
+
+@kernel
+def note_row_below(obstacles: Obstacles, forest: Forest, row: int, changes: Changes) -> None:
+    (first, end), (right_below, left) = in_row(obstacles, row + 1), changes
+    beyond = forest.number[bump(obstacles, post(obstacles, row + 1), RIGHT)]
+    for obstacle in range(end - 1, first - 1, -1):
+        column, here = obstacles.columns[obstacle], bump(obstacles, obstacle, RIGHT)
+        right_below.ahead[column], beyond = beyond - forest.number[here], forest.number[here]
+        right_below.feeders[column] -= forest.feeders[here]
+        left.feeders[column] -= weight_of(forest, bump(obstacles, obstacle, DOWN), DOWN)
+    right_below.ahead[0] = beyond
+
+
+@kernel
+def add_up(changes: Span, values: Span, column: int, so_far: Vector) -> Vector:
+    """Use up one vector of changes. `so_far` is the value before it, in every lane."""
+    totals = running_total(load(changes, column))
+    store(changes, column, 0)
+    store(values, column, totals + so_far)
+    return last_lane(totals) + so_far
+
+
+@kernel
+def move_down(
+    obstacles: Obstacles, forest: Forest, row: int, above: Outlooks, changes: Changes
+) -> Outlooks:
+    """The row's outlooks, from those of the row above. The tables that are done with are reused."""
+    up, below, down, left_above, right, left = above
+    note_row(obstacles, forest, row, above, changes)
+    note_row_below(obstacles, forest, row, changes)
+    right_ahead = right_feeders = left_ahead = left_feeders = repeated(0, up.ahead)
+    for column in range(0, len(up.ahead) - LANES, LANES):
+        right_ahead = add_up(changes.right_below.ahead, below.ahead, column, right_ahead)
+        right_feeders = add_up(changes.right_below.feeders, below.feeders, column, right_feeders)
+        left_ahead = add_up(changes.left.ahead, left.ahead, column, left_ahead)
+        left_feeders = add_up(changes.left.feeders, left.feeders, column, left_feeders)
+    return Outlooks(up, right, down, left, below, left_above)

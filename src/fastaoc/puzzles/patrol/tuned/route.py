@@ -17,6 +17,9 @@ from fastaoc.puzzles.scan import EMPTY, Scan, block_at, step_of, tile_at
 OBSTACLE = ord("#")
 GUARDS = tuple(ARROWS.encode())
 
+PLACE, HEADING, CELLS, FATE = range(4)
+WALKING, LEAVES, LOOPS = range(3)
+
 
 class Guard(NamedTuple):
     place: int
@@ -24,10 +27,8 @@ class Guard(NamedTuple):
 
 
 class Route(NamedTuple):
-    marks: Span  # a byte for each place, as `puzzle` describes it, and 64 spare ones
-    cells: int
-    leaves: bool
-    end: Guard  # where she leaves, or some point of her loop
+    marks: Span  # a byte for each place, as `puzzle` describes it, and some for loads to overhang
+    log: Span  # her PLACE and HEADING so far, the CELLS that she has visited, and her FATE
 
 
 @kernel
@@ -45,11 +46,19 @@ def find_guard(text: Text) -> Guard:
 
 
 @kernel
-def walk(arena: Arena, lab: Scan, guard: Guard) -> Route:
-    """Mark her route. A heading that a cell has seen before shows a loop."""
-    marks, (place, heading), cells = take(arena, np.uint8, len(lab.text) + WORD), guard, 1
+def start_route(arena: Arena, lab: Scan) -> Route:
+    marks, log = take(arena, np.uint8, len(lab.text) + 2 * WORD), take(arena, np.int64, 4)
     fill(marks, 0)
-    while not marks[place] & (1 << heading):
+    (log[PLACE], log[HEADING]), log[CELLS], log[FATE] = find_guard(lab.text), 1, WALKING
+    return Route(marks, log)
+
+
+@kernel
+def walk(lab: Scan, route: Route, most_cells: int) -> None:
+    """Mark her route, or pause behind so many cells. A heading seen before in a cell is a loop."""
+    marks, log = route
+    place, heading, cells, fate = log[PLACE], log[HEADING], log[CELLS], log[FATE]
+    while fate == WALKING and cells <= most_cells:
         marks[place] |= 1 << heading
         step, first_visit = step_of(lab.shape.stride, heading), (MET | heading) << FIRST_VISIT_SHIFT
         while tile_at(lab.text, place + step) > OBSTACLE:
@@ -57,6 +66,8 @@ def walk(arena: Arena, lab: Scan, guard: Guard) -> Route:
             cells += marks[place] == 0
             marks[place] = choose(marks[place] == 0, first_visit, marks[place]) | (1 << heading)
         if tile_at(lab.text, place + step) != OBSTACLE:
-            return Route(marks, cells, True, Guard(place, heading))
-        heading = (heading + 1) % HEADINGS
-    return Route(marks, cells, False, Guard(place, heading))
+            fate = LEAVES
+        else:
+            heading = (heading + 1) % HEADINGS
+            fate = LOOPS if marks[place] & (1 << heading) else WALKING
+    log[PLACE], log[HEADING], log[CELLS], log[FATE] = place, heading, cells, fate

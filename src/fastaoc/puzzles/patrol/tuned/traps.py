@@ -7,10 +7,8 @@ does is read from that bump's number. That gives a small table for p, such as
     met heading   up      right   down   left
     met next      right   never   up     left
 
-and she is trapped unless following it, from her first visit, ends in "never".
-
-The table fits in one lane: eight entries of four bits, indexed by MET | heading. Entry NEVER holds
-NEVER, so a guard who has left stays away however long the table is followed.
+and she is trapped unless following it, from her first visit, ends in "never". A *meeting* goes by
+the first number of its feeders, which no other meeting with p shares.
 """
 
 from typing import NamedTuple
@@ -18,20 +16,21 @@ from typing import NamedTuple
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span
 from fastaoc.jit.vectors import Vector, as_bits, gather, maximum, where
-from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
+from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.puzzle import MET, NEVER
-from fastaoc.puzzles.patrol.tuned.forest import COUNT_BITS
+from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE
 
-HEADING_OF_TAG = 0b11
-ENTRY_SHIFT, ENTRY_BITS, ENTRY_MASK = 2, 4, 0b1111
+CAUGHT = 1  # in an old cycle. This and NEVER are lower than any meeting
 
 
 class Feeders(NamedTuple):
-    """The range of bumps from which the guard will pass each candidate with one heading."""
+    """The range of bumps from which the guard will pass each candidate with one heading.
+
+    Bumps have even numbers and `first` is odd, so ON_CYCLE in `total` takes in no further bump.
+    """
 
     first: Vector
     total: Vector
-    tag: Vector  # the first number and the heading, so that the latest start has the greatest tag
 
 
 class Around(NamedTuple):
@@ -42,57 +41,60 @@ class Around(NamedTuple):
 
 
 class Doom(NamedTuple):
-    first: int  # the first number in a doomed tree
+    end: int  # the first number behind the doomed trees
     stand_in: Span
 
 
 @kernel
-def feeders_of(ahead: Vector, feeders: Vector, heading: int) -> Feeders:
-    first = ahead + 1
-    return Feeders(first, feeders & COUNT_BITS, (first << 2) | heading)
-
-
-@kernel
-def tag_if_within(feeders: Feeders, number: Vector) -> Vector:
+def meeting_if_within(feeders: Feeders, number: Vector) -> Vector:
     # Lanes are unsigned, so a number below the range wraps around and fails too.
-    return where(number - feeders.first < feeders.total, feeders.tag, 0)
+    return where(number - feeders.first < feeders.total, feeders.first, NEVER)
 
 
 @kernel
 def innermost(around: Around, number: Vector) -> Vector:
     """Ranges that hold the same number are nested, and she passes through the innermost first."""
     return maximum(
-        maximum(tag_if_within(around.up, number), tag_if_within(around.right, number)),
-        maximum(tag_if_within(around.down, number), tag_if_within(around.left, number)),
+        maximum(meeting_if_within(around.up, number), meeting_if_within(around.right, number)),
+        maximum(meeting_if_within(around.down, number), meeting_if_within(around.left, number)),
     )
 
 
 @kernel
-def deflect(around: Around, doom: Doom, any_on_cycle: bool, heading: int, number: Vector) -> Vector:
-    """One entry of the table, in its four bits. `number` is the bump that she reaches."""
-    # To be caught in an old cycle is as good as to meet the obstruction the same way for ever.
-    # Doomed ranges start far above 1, so the tag of any that holds the number overrules this.
-    caught = MET | heading
-    tag = maximum(innermost(around, number), where(number >= doom.first, caught, NEVER))
-    if any_on_cycle and as_bits(tag == caught) & as_bits(number >= doom.first):
+def next_meeting(around: Around, doom: Doom, on_cycle: int, number: Vector) -> Vector:
+    """One entry of the table. `number` is the bump that she reaches."""
+    meeting = maximum(innermost(around, number), where(number < doom.end, CAUGHT, number & NEVER))
+    circling = on_cycle & as_bits(meeting == CAUGHT) if on_cycle else 0
+    if circling:
         # She may still meet the candidate on her way round the cycle, behind the cut.
-        stand_in = gather(doom.stand_in, where(number >= doom.first, number, doom.first))
-        round_the_cycle = maximum(innermost(around, stand_in), tag)
-        tag = where((tag == caught) & (number >= doom.first), round_the_cycle, tag)
-    return where(tag == NEVER, NEVER, (tag & HEADING_OF_TAG) | MET) << (ENTRY_BITS * caught)
+        meeting = maximum(meeting, innermost(around, gather(doom.stand_in, number >> 1, circling)))
+    return meeting
 
 
 @kernel
-def trapped(
-    around: Around, doom: Doom, any_on_cycle: bool, reached: tuple[Vector, ...], meeting: Vector
-) -> int:
-    """A bit for each candidate that traps the guard, given her first meeting with it."""
-    table = (
-        deflect(around, doom, any_on_cycle, UP, reached[UP])
-        | deflect(around, doom, any_on_cycle, RIGHT, reached[RIGHT])
-        | deflect(around, doom, any_on_cycle, DOWN, reached[DOWN])
-        | deflect(around, doom, any_on_cycle, LEFT, reached[LEFT])
-    )
-    for _ in range(HEADINGS):
-        meeting = (table >> (meeting << ENTRY_SHIFT)) & ENTRY_MASK
-    return int(as_bits(meeting != NEVER))
+def skip(meeting: Vector, skipped: Feeders, its_next: Vector) -> Vector:
+    return where(meeting == skipped.first, its_next, meeting)
+
+
+@kernel
+def trapped(around: Around, doom: Doom, reached: tuple[Vector, ...], first_visits: Vector) -> int:
+    """A bit for each candidate that traps the guard.
+
+    The table is followed by skipping one heading after the other, in every entry still needed.
+    Whoever comes back to a heading that was skipped already is in a loop.
+    """
+    up, right, down, left = around
+    flags = (up.total | right.total | down.total | left.total) & ON_CYCLE
+    on_cycle = as_bits(where(first_visits != NEVER, flags, 0) != 0)
+    after_up = next_meeting(around, doom, on_cycle, reached[UP])
+    after_right = skip(next_meeting(around, doom, on_cycle, reached[RIGHT]), up, after_up)
+    after_down = skip(next_meeting(around, doom, on_cycle, reached[DOWN]), up, after_up)
+    after_left = skip(next_meeting(around, doom, on_cycle, reached[LEFT]), up, after_up)
+    after_down = skip(after_down, right, after_right)
+    after_left = skip(skip(after_left, right, after_right), down, after_down)
+
+    fate = where(first_visits == MET | UP, after_up, NEVER)
+    fate = where(first_visits == MET | RIGHT, after_right, skip(fate, right, after_right))
+    fate = where(first_visits == MET | DOWN, after_down, skip(fate, down, after_down))
+    fate = where(first_visits == MET | LEFT, after_left, skip(fate, left, after_left))
+    return int(as_bits(fate != NEVER))

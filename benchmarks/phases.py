@@ -1,0 +1,103 @@
+"""Print the time of each phase of the tuned kernels: `make profile`.
+
+A phase is any kernel that a puzzle's `tuned/kernel.py` takes from another module of the puzzles.
+Each is wrapped in two readings of the processor's clock, and the JIT then compiles the solver. A
+reading takes some 10 ns, so name with --also only kernels that are called a few hundred times.
+"""
+
+import argparse
+import inspect
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import fastaoc
+from fastaoc.jit.decorators import entry, kernel
+from fastaoc.jit.processor import ticks
+from fastaoc.jit.spans import span_at
+from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.solver.verdict import identify
+
+SEEDS = 48  # too many inputs for the branch predictor to learn
+SECONDS = 1.5
+
+
+def with_stopwatch(phase, slots):
+    """`slots` gets the ticks spent in the phase, and the clock at its last start."""
+    address = slots.ctypes.data
+
+    @kernel
+    def timed(*arguments):
+        watch = span_at(address, np.int64, 2)
+        began = watch[1] = ticks()
+        result = phase(*arguments)
+        watch[0] += ticks() - began
+        return result
+
+    return timed
+
+
+def fit_stopwatches(puzzle, also):
+    top, watches = puzzle.module("tuned.kernel"), {}
+    folder = top.__name__.removesuffix("kernel")
+    for module in [module for name, module in sys.modules.items() if name.startswith(folder)]:
+        for name, phase in inspect.getmembers(module, inspect.isfunction):
+            borrowed = ".puzzles." in phase.__module__ and phase.__module__ != top.__name__
+            if name in also or (module is top and borrowed):
+                slots = watches.setdefault(name, np.zeros(2, np.int64))
+                setattr(module, name, with_stopwatch(phase, slots))
+    return watches
+
+
+def ticks_a_second():
+    clock = entry(lambda: ticks())
+    clock()
+    first, began = clock(), time.perf_counter()
+    time.sleep(0.2)
+    return (clock() - first) / (time.perf_counter() - began)
+
+
+def profile(puzzle, texts, arguments, rate):
+    watches = fit_stopwatches(puzzle, arguments.also)
+    fastaoc.solve(texts[0], puzzle.name, threads=arguments.threads)
+    for slots in watches.values():
+        slots[:] = 0
+    calls, began = 0, time.perf_counter()
+    while (seconds := time.perf_counter() - began) < SECONDS:
+        for text in texts:
+            fastaoc.solve(text, puzzle.name, threads=arguments.threads)
+        calls += len(texts)
+    print(f"{puzzle.name}, {puzzle.title}: {1e6 * seconds / calls:,.2f} µs a call")
+    for name, (spent, last_start) in sorted(watches.items(), key=lambda watch: watch[1][1]):
+        if last_start:
+            label = f"  {name}" if name in arguments.also else name
+            print(
+                f"  {label:24}{1e6 * spent / rate / calls:12,.2f} µs{spent / rate / seconds:6.0%}"
+            )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("files", nargs="*", type=Path, help="(default: generated inputs)")
+    parser.add_argument("--puzzle", choices=PUZZLES)
+    parser.add_argument("--size", type=int, help="of the generated inputs")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--also", nargs="+", default=[], metavar="KERNEL", help="inside a phase")
+    arguments, rate = parser.parse_args(), ticks_a_second()
+    given = [path.read_bytes() for path in arguments.files]
+    for name in [arguments.puzzle] if arguments.puzzle else PUZZLES:
+        seeds = range(0 if given else 2 if arguments.size else SEEDS)
+        texts = [text for text in given if identify(text).puzzle is PUZZLES[name]]
+        texts += [fastaoc.generate(name, seed=seed, size=arguments.size) for seed in seeds]
+        if texts:
+            profile(PUZZLES[name], texts, arguments, rate)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as cache:  # code with stopwatches must not be kept
+        os.environ.update(FASTAOC_CACHE_DIR=cache, FASTAOC_KERNELS="jit")
+        main()

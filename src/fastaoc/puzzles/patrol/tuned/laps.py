@@ -1,0 +1,108 @@
+"""Weigh the up bumps: count, for each, the bumps that lead to it, and itself.
+
+Children must be weighed before their parents, in an order that is slow to find and to follow. But
+she turns up, right, down, left and up again, which is one *lap*. So only the up bumps are put in
+order, a quarter of all, and the three bumps of each lap between them are mere weight.
+
+Every way ends in a cycle, which is cut at one bump. That bump becomes a root, and a *stand-in* leaf
+takes its place under its parent:
+
+    a -> b -> c -> a      becomes      stand-in -> b -> c -> a
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastaoc.jit.arena import Arena, take
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.spans import Span, fill
+from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT
+
+# A bump weighs two, which leaves the lowest bit free. A stand-in sets it, and so carries it into
+# every sum that includes it. A tree has only one.
+ONE, ON_CYCLE = 2, 1
+
+BATCH = 1024
+
+
+class Laps(NamedTuple):
+    """Tables by up bump."""
+
+    onward: Span  # the next up bump
+    weight: Span
+    waiting: Span  # its children not yet weighed, and one more until its own turn has come
+    order: Span  # children before parents, and at the far end the bumps where cycles were cut
+
+
+@kernel
+def take_laps(arena: Arena, bumps: int) -> Laps:
+    count = bumps // HEADINGS
+    return Laps(
+        onward=take(arena, np.uint32, count),
+        weight=take(arena, np.uint32, count),
+        waiting=take(arena, np.uint32, count),
+        order=take(arena, np.uint32, count + 1),
+    )
+
+
+@kernel
+def link_laps(onward: Span, laps: Laps) -> None:
+    """Each of the other bumps adds its own weight to the first up bump that it leads to."""
+    count = len(laps.onward)
+    fill(laps.weight, ONE)
+    fill(laps.waiting, 1)
+    for up in range(count):
+        laps.weight[onward[LEFT * count + up]] += ONE
+        laps.weight[onward[onward[DOWN * count + up]]] += ONE
+        laps.weight[onward[onward[onward[RIGHT * count + up]]]] += ONE
+        parent = laps.onward[up] = onward[onward[onward[onward[up]]]]
+        laps.waiting[parent] += 1
+
+
+@kernel
+def release(laps: Laps, queued: int, bump: int) -> int:
+    """The bump is always written, and the queue grows only if it waits no more: no branch."""
+    remaining = laps.waiting[bump] - 1
+    laps.waiting[bump], laps.order[queued] = remaining, bump
+    return queued + (remaining == 0)
+
+
+@kernel
+def weigh(laps: Laps) -> int:
+    """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
+
+    Each round gives a batch of bumps their turns and weighs one more generation. The work thus
+    moves down a large map as a front, which is kinder to the cache than whole generations.
+    """
+    queued, weighed, turns = 0, 0, 0
+    while turns < len(laps.onward) or weighed < queued:
+        first, turns = turns, min(turns + BATCH, len(laps.onward))
+        for due in range(first, turns):
+            queued = release(laps, queued, due)
+        first, weighed = weighed, queued
+        for index in range(first, weighed):
+            child = laps.order[index]
+            parent = laps.onward[child]
+            laps.weight[parent] += laps.weight[child]
+            queued = release(laps, queued, parent)
+    return weighed
+
+
+@kernel
+def cut_cycles(laps: Laps, ordered: int) -> int:
+    """Weigh the bumps that still wait. Returns where the list of cut bumps begins in `order`."""
+    onward, weight, waiting, order = laps
+    first_cut, cut = len(onward), 0
+    while ordered < first_cut:
+        while not waiting[cut]:
+            cut += 1
+        carried, member = ONE | ON_CYCLE, onward[cut]
+        while member != cut:
+            carried += weight[member]
+            weight[member], waiting[member], order[ordered] = carried, 0, member
+            ordered, member = ordered + 1, onward[member]
+        first_cut -= 1
+        # As a child, the cut bump is now its stand-in. As a root, it needs no weight.
+        weight[cut], waiting[cut], order[first_cut] = ONE | ON_CYCLE, 0, cut
+    return first_cut
