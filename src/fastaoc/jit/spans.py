@@ -16,7 +16,7 @@ from numba.extending import models, register_model, type_callable
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
-from fastaoc.jit.decorators import bulk_kernel, lowering, primitive
+from fastaoc.jit.decorators import bulk_kernel, kernel, lowering, primitive
 
 Text: TypeAlias = NDArray[np.uint8]
 
@@ -162,3 +162,8 @@ def atomic_add(_: Any, items: Any, index: Any, amount: Any) -> Any:
 def fill(span: Span, value: int) -> None:
     for index in range(len(span)):
         span[index] = value
+
+
+@kernel
+def item_bits(span: Span) -> int:
+    return int(8 * (address_of(span, 1) - address_of(span, 0)))

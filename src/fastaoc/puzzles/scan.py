@@ -108,8 +108,9 @@ def scan(
 ) -> Scan:
     """Stops the kernel unless all tiles but that many `others` are empty or wanted."""
     text = text_at(address, trimmed_size(address, size))
-    shape, bitmap = measure(text), take(arena, np.int64, len(text) // WORD + 1)
+    bitmap = take(arena, np.int64, len(text) // WORD + 1)
     marked, empty = mark(text, bitmap, wanted)
+    shape = measure(text)  # second, since it reads in strides, which is slow outside the cache
     require_clean(marked + empty + others == shape.width * shape.height)
     return Scan(text, shape, bitmap, marked)
 

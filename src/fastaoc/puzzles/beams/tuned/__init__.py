@@ -14,9 +14,10 @@ So the grid is a graph with two edges out of each node, and every entry is the e
     pieces      one sweep, which cuts the strands into staircases
     strands     the staircases joined: the graph
     components  its cycles, each taken as one
+    graph       the components and their links, as the later phases read them
     bounds      the most that each entry can light
     search      which entries are worth counting
-    lanes       64 entries at once: a bit each, spread down the graph and over the tiles
+    lanes       many entries at once: a bit each, spread down the graph and over the tiles
     tally       how often each of those bits is set
     on_foot     one beam, tile by tile, where it does not get far
 """

@@ -1,4 +1,4 @@
-"""Count the lit tiles of up to 64 entries at once. Each has one bit of a word, its *lane*.
+"""Count the lit tiles of 32 or 64 entries at once. Each has one bit of a word, its *lane*.
 
 The bits are spread down the graph. Then one sweep gives each tile the word of the strand along its
 row, or-ed with that of the strand down its column. Both change only at a device. Along a row, the
@@ -9,19 +9,16 @@ changes are written first, and then combined a vector at a time:
     along      a   a   b   b   c   c      a device's own tile also gets the word before it
 """
 
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, fill
+from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.jit.vectors import last_lane, load, repeated, running_xor, store
 from fastaoc.puzzles.beams.tuned.graph import Graph, spread
-from fastaoc.puzzles.beams.tuned.pieces import Layout
-from fastaoc.puzzles.beams.tuned.tally import PADDING, WORDS, add_words, take_planes
+from fastaoc.puzzles.beams.tuned.pieces import PER_DEVICE, Layout
+from fastaoc.puzzles.beams.tuned.tally import PADDING, add_words, take_planes, words_per_vector
 
-LANES = 64
 STRIP = 2048  # tiles that are tallied at a time, which fit in the first-level cache
 
 
@@ -34,14 +31,14 @@ class Lanes(NamedTuple):
 
 
 @kernel
-def take_lanes(arena: Arena, layout: Layout, graph: Graph) -> Lanes:
+def take_lanes(arena: Arena, layout: Layout, graph: Graph, word: Any) -> Lanes:
     width, height, _ = layout.shape
     return Lanes(
-        of_component=take(arena, np.int64, len(graph.lengths)),
-        falling=take(arena, np.int64, width + WORDS),
-        changes=take(arena, np.int64, width + WORDS),
-        tiles=take(arena, np.int64, STRIP + width + PADDING),
-        planes=take_planes(arena, width * height),
+        of_component=take(arena, word, len(graph.lengths)),
+        falling=take(arena, word, width + PADDING),
+        changes=take(arena, word, width + PADDING),
+        tiles=take(arena, word, STRIP + width + PADDING),
+        planes=take_planes(arena, word, width * height),
     )
 
 
@@ -53,8 +50,9 @@ def word_of(graph: Graph, lanes: Lanes, piece: int) -> int:
 @kernel
 def pass_devices(layout: Layout, graph: Graph, lanes: Lanes, along: int, devices: range) -> None:
     for device in devices:
-        column, onward = layout.columns[device], word_of(graph, lanes, layout.rights[device])
-        lanes.falling[column] = word_of(graph, lanes, layout.downs[device])
+        record = subspan(layout.devices, PER_DEVICE * device, PER_DEVICE)
+        column, onward = record[0], word_of(graph, lanes, record[1])
+        lanes.falling[column] = word_of(graph, lanes, record[2])
         lanes.changes[column], along = along ^ onward, onward
 
 
@@ -62,7 +60,7 @@ def pass_devices(layout: Layout, graph: Graph, lanes: Lanes, along: int, devices
 def shade_row(lanes: Lanes, entering: int, width: int, first_tile: int) -> None:
     """The last vector overhangs the row, and the next row overwrites that."""
     along = repeated(entering, lanes.changes)
-    for column in range(0, width, WORDS):
+    for column in range(0, width, words_per_vector(lanes.tiles)):
         changes = load(lanes.changes, column)
         store(lanes.changes, column, 0)
         along = running_xor(changes) ^ last_lane(along)

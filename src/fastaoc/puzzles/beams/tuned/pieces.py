@@ -27,6 +27,7 @@ from fastaoc.puzzles.scan import Scan, Shape, list_places
 SLASH, BACKSLASH, BAR, DASH = b"/\\|-"
 OUTSIDE = 0  # a piece, its first end, its strand and its component
 HALF = 32
+PER_DEVICE = 3
 
 
 class Layout(NamedTuple):
@@ -34,9 +35,7 @@ class Layout(NamedTuple):
 
     shape: Shape
     row_ends: Span  # by row: the device behind its last
-    columns: Span  # by device
-    rights: Span  # by device: the piece that goes on to the right
-    downs: Span
+    devices: Span  # three numbers for each: its column, and the pieces that go on right and down
     entries: Span  # by entry: along the left edge, the right, the top, and then the bottom
 
 
@@ -91,13 +90,11 @@ def sweep(grid: Scan, places: Span, layout: Layout, pieces: Pieces, falling: Spa
             pieces.origins[fresh], pieces.corners[corners] = depth, left
             down = choose(tile == BACKSLASH, left, choose(tile == BAR, above, 2 * fresh + 1))
             left = choose(tile == BACKSLASH, above, choose(tile == DASH, left, 2 * fresh))
-            falling[column], layout.columns[device] = down, column
-            layout.rights[device], layout.downs[device] = left >> 1, down >> 1
-            device, fresh, corners = (
-                device + 1,
-                fresh + (tile != BACKSLASH),
-                corners + (tile == SLASH),
-            )
+            record = subspan(layout.devices, PER_DEVICE * device, PER_DEVICE)
+            record[0], record[1], record[2], falling[column] = column, left >> 1, down >> 1, down
+            device += 1
+            fresh += tile != BACKSLASH
+            corners += tile == SLASH
         layout.row_ends[row] = device
         go_out(layout, pieces, height + row, left, row + width + 1)
     origins, halts = subspan(pieces.origins, 0, fresh), subspan(pieces.halts, 0, 2 * fresh)
@@ -109,9 +106,7 @@ def take_layout(arena: Arena, shape: Shape, devices: int) -> Layout:
     return Layout(
         shape,
         row_ends=take(arena, np.uint32, shape.height),
-        columns=take(arena, np.uint32, devices),
-        rights=take(arena, np.uint32, devices),
-        downs=take(arena, np.uint32, devices),
+        devices=take(arena, np.uint32, PER_DEVICE * devices),
         entries=take(arena, np.uint32, 2 * (shape.height + shape.width)),
     )
 

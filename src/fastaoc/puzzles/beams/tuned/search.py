@@ -1,28 +1,30 @@
 """Count the entries with the highest bounds, until no other can beat the best of them.
 
-The first round is one word of lanes, and on a real grid it nearly always settles the matter. Later
-rounds grow, and their batches are shared among the threads.
+The first round is one short word of lanes, and on a real grid it nearly always settles the matter.
+Later rounds grow, and their batches are shared among the threads.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take, wants_evidence
-from fastaoc.jit.bits import choose
+from fastaoc.jit.bits import WORD, choose, lowest_one
 from fastaoc.jit.crew import share_out
 from fastaoc.jit.decorators import bulk_kernel, kernel
-from fastaoc.jit.spans import Span, atomic_add, subspan
+from fastaoc.jit.spans import Span, atomic_add, fill, subspan
+from fastaoc.jit.vectors import as_bits, load
 from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach, bound_of
 from fastaoc.puzzles.beams.tuned.graph import Graph
-from fastaoc.puzzles.beams.tuned.lanes import LANES, light, shade, take_lanes
+from fastaoc.puzzles.beams.tuned.lanes import light, shade, take_lanes
 from fastaoc.puzzles.beams.tuned.on_foot import count_on_foot, take_footprints
 from fastaoc.puzzles.beams.tuned.pieces import Layout
 from fastaoc.puzzles.beams.tuned.tally import count_of
 from fastaoc.puzzles.scan import Scan
 
 COUNTED = 0  # in place of a bound
-ROUND_GROWTH = 4
+SHORT_WORD, ROUND_GROWTH = 32, 4
+ENTRIES_PER_VECTOR = 16
 # A step on foot takes about as long as lanes take for so many tiles, or for so many devices.
 TILES_PER_STEP, DEVICES_PER_STEP = 16, 2
 
@@ -65,21 +67,26 @@ def highest(numbers: Span) -> int:
 @kernel
 def list_between(bounds: Span, low: int, high: int, picked: Span, count: int) -> int:
     """Add the entries whose bound is above `low` and at most `high`, as far as there is room."""
-    for entry in range(len(bounds)):
-        picked[count] = entry
-        count += (low < bounds[entry]) & (bounds[entry] <= high) & (count < len(picked) - 1)
+    for first in range(0, len(bounds), ENTRIES_PER_VECTOR):
+        chosen = as_bits(load(bounds, first) - (low + 1) < high - low)
+        while chosen and count < len(picked):
+            picked[count], count, chosen = (
+                first + lowest_one(chosen),
+                count + 1,
+                chosen & chosen - 1,
+            )
     return count
 
 
 @kernel
 def pick(bounds: Span, to_beat: int, room: Span) -> Span:
-    """The entries with the highest bounds above `to_beat`. One place of `room` stays spare."""
+    """The entries with the highest bounds above `to_beat`."""
     low, high = to_beat, highest(bounds)
     if high <= to_beat:
         return subspan(room, 0, 0)  # type: ignore[no-any-return]
     while low + 1 < high:
         middle = (low + high) // 2
-        fit = count_above(bounds, middle) < len(room)
+        fit = count_above(bounds, middle) <= len(room)
         low, high = choose(fit, low, middle), choose(fit, middle, high)
     count = list_between(bounds, high, 2 * MOST_TILES, room, 0)
     count = list_between(bounds, low, high, room, count)
@@ -87,16 +94,15 @@ def pick(bounds: Span, to_beat: int, room: Span) -> Span:
 
 
 @kernel
-def count_batches(work: Round, _: int) -> None:
-    """One thread's part of a round."""
+def count_batches(work: Round, word: Any) -> None:
     arena, grid, layout, graph, contest, picked, ticket, foot_budget = work
-    lanes = take_lanes(arena, layout, graph)
+    lanes = take_lanes(arena, layout, graph, word)
     prints = take_footprints(arena, grid, foot_budget)
     while True:
-        first = atomic_add(ticket, 0, LANES)
+        first = atomic_add(ticket, 0, WORD)
         if first >= len(picked):
             return
-        batch = subspan(picked, first, min(LANES, len(picked) - first))
+        batch = subspan(picked, first, min(WORD, len(picked) - first))
         if not (foot_budget and count_on_foot(grid, prints, batch, contest.counts, foot_budget)):
             light(graph, lanes, contest.sources, batch)
             shade(layout, graph, lanes)
@@ -105,12 +111,23 @@ def count_batches(work: Round, _: int) -> None:
 
 
 @kernel
+def play_round(work: Round, _: int) -> None:
+    """One thread's part of it."""
+    if len(work.picked) <= SHORT_WORD:
+        count_batches(work, np.uint32)
+    else:
+        count_batches(work, np.int64)
+
+
+@kernel
 def enter_contest(
     arena: Arena, layout: Layout, graph: Graph, reach: Reach, counts: Span
 ) -> Contest:
     """The first entry is part 1, and the core's count tightens the bounds. So they come first."""
     core = len(layout.entries)
-    contest = Contest(take(arena, np.uint32, core + 1), take(arena, np.uint32, core + 1), counts)
+    bounds = take(arena, np.uint32, (core | ENTRIES_PER_VECTOR - 1) + 1)
+    fill(bounds, COUNTED)
+    contest = Contest(take(arena, np.uint32, core + 1), bounds, counts)
     for entry in range(core):
         source = contest.sources[entry] = graph.of_piece[layout.entries[entry]]
         contest.bounds[entry], counts[entry] = bound_of(reach, source, reach.core_length), 0
@@ -132,16 +149,16 @@ def find_best(
     arena: Arena, grid: Scan, layout: Layout, graph: Graph, reach: Reach, counts: Span, threads: int
 ) -> int:
     contest = enter_contest(arena, layout, graph, reach, counts)
-    room, ticket = take(arena, np.uint32, len(counts) + 1), take(arena, np.int64, 1)
-    quota, best, foot_budget = LANES, 0, 0
+    room, ticket = take(arena, np.uint32, len(counts)), take(arena, np.int64, 1)
+    quota, best, foot_budget = SHORT_WORD, 0, 0
     while True:
         to_beat = 0 if wants_evidence(arena) else best
-        picked = pick(contest.bounds, to_beat, subspan(room, 0, min(quota, len(counts)) + 1))
+        picked = pick(contest.bounds, to_beat, subspan(room, 0, min(quota, len(counts))))
         if len(picked) == 0:
             return best
-        ticket[0], shares = 0, min(threads, (len(picked) + LANES - 1) // LANES)
+        ticket[0], shares = 0, min(threads, (len(picked) + WORD - 1) // WORD)
         work = Round(arena, grid, layout, graph, contest, picked, ticket, foot_budget)
-        share_out(arena, count_batches, work, shares)
+        share_out(arena, play_round, work, shares)
         tighten(contest, reach)
         quota, best = ROUND_GROWTH * quota, highest(counts)
         foot_budget = len(grid.text) // TILES_PER_STEP + grid.marked // DEVICES_PER_STEP

@@ -1,4 +1,4 @@
-r"""Count how many words have each of their 64 bits set, without looking at single bits.
+r"""Count how many words have each of their bits set, without looking at single bits.
 
 The counts are binary numbers that lie across *planes*: plane n holds digit n of them all. Adding
 two vectors of words to a plane is a full adder, and its carry goes on to the next plane:
@@ -9,43 +9,49 @@ two vectors of words to a plane is a full adder, and its carry goes on to the ne
     plane 2        '-----.-----'
 """
 
-import numpy as np
+from typing import Any
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.bits import highest_one
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span
-from fastaoc.jit.vectors import load, repeated, store, sum_of_lanes
+from fastaoc.jit.spans import Span, item_bits
+from fastaoc.jit.vectors import VECTOR_BYTES, load, repeated, store, sum_of_lanes
 
-WORDS = 8  # in a vector
-PADDING = 2 * WORDS  # room that a table needs behind the words to be added
+PADDING = 32  # words that a table needs behind those to be added: two vectors
 
 
 @kernel
-def take_planes(arena: Arena, most_words: int) -> Span:
-    """Each of a vector's words has counts of its own, and gets an eighth of the words."""
-    return take(arena, np.int64, WORDS * (highest_one(most_words) + 1))
+def words_per_vector(words: Span) -> int:
+    return 8 * VECTOR_BYTES // item_bits(words)
+
+
+@kernel
+def take_planes(arena: Arena, word: Any, most_words: int) -> Span:
+    """Each of a vector's eight or more words has counts of its own, for its share of the words."""
+    digits = highest_one(most_words // 8 + 1) + 2
+    return take(arena, word, digits * words_per_vector(take(arena, word, 0)))
 
 
 @kernel
 def add_words(planes: Span, words: Span, count: int) -> None:
     """The carries overwrite the words."""
-    for plane in range(0, len(planes), WORDS):
+    step = words_per_vector(words)
+    for plane in range(0, len(planes), step):
         store(words, count, 0)
-        store(words, count + WORDS, 0)
+        store(words, count + step, 0)
         digits, carried = load(planes, plane), 0
         while 2 * carried < count:
-            one, other = load(words, 2 * carried), load(words, 2 * carried + WORDS)
+            one, other = load(words, 2 * carried), load(words, 2 * carried + step)
             odd = one ^ other
             store(words, carried, (one & other) | (odd & digits))
-            digits, carried = digits ^ odd, carried + WORDS
+            digits, carried = digits ^ odd, carried + step
         store(planes, plane, digits)
         count = carried
 
 
 @kernel
 def count_of(planes: Span, bit: int) -> int:
-    counts = repeated(0, planes)
-    for plane in range(len(planes) - WORDS, -1, -WORDS):
+    counts, step = repeated(0, planes), words_per_vector(planes)
+    for plane in range(len(planes) - step, -1, -step):
         counts = counts + counts + (load(planes, plane) >> bit & 1)
     return int(sum_of_lanes(counts))
