@@ -49,8 +49,8 @@ def forbid_access(address, size):
 
 def at_the_edge_of_memory(puzzle, texts, *, at_end):
     """The tuned kernel's raw results, with a page that cannot be read right beside each text."""
-    kernels.load_solver(PUZZLES[puzzle])
-    page, call = mmap.PAGESIZE, kernels.SOLVERS[puzzle]
+    page = mmap.PAGESIZE
+    call = kernels.NATIVE(kernels.address_of(PUZZLES[puzzle].export("solve")))
     memory, scratch = mmap.mmap(-1, 3 * page), Scratch()
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
     for fence in (start, start + 2 * page):
@@ -59,7 +59,7 @@ def at_the_edge_of_memory(puzzle, texts, *, at_end):
         offset = 2 * page - len(text) if at_end else page
         memory[offset : offset + len(text)] = text
         address = ctypes.c_void_p(start + offset)
-        while (result := call(address, len(text), scratch.pointer)) == NEEDS_SCRATCH:
+        while (result := call(address, len(text), scratch.slots)) == NEEDS_SCRATCH:
             scratch.grow(len(text))
         yield result
 

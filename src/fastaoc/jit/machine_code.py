@@ -79,7 +79,9 @@ def cross_machine(triple: str, processor: str) -> Any:
     binding.initialize_all_asmprinters()
     binding.initialize_native_asmparser()
     target = binding.Target.from_triple(triple)
-    return target.create_target_machine(processor, opt=3, reloc="pic", codemodel="small")
+    # One instruction for a shift and a mask, as the JIT has on AMD. It is no worse on Intel.
+    tuning = "+fast-bextr" if triple.startswith("x86") else ""
+    return target.create_target_machine(processor, tuning, opt=3, reloc="pic", codemodel="small")
 
 
 def load(function: Callable[..., int]) -> int:

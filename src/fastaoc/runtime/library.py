@@ -8,6 +8,7 @@ import os
 import sys
 
 from fastaoc.runtime import fingerprint, levels
+from fastaoc.runtime.builtin import address_in
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 SETTING = "FASTAOC_KERNELS"
@@ -46,7 +47,7 @@ class Library:
         self.level = wanted if wanted in self.levels else self.levels[-1]
 
     def address_of(self, export: str) -> int:
-        return ctypes.c_void_p.from_buffer(self._code[symbol(export, self.level)]).value or 0
+        return address_in(self._code[symbol(export, self.level)])
 
     def _runnable_levels(self) -> tuple[str, ...]:
         if not hasattr(self._code, symbol(CPUID, levels.BASELINE)):

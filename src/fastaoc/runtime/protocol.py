@@ -14,7 +14,6 @@ NEEDS_CREW = -12  # call again with the CREW slot filled in
 PUZZLE_SHIFT, PART2_SHIFT = 28, 30
 PART1_MASK, PUZZLE_MASK = (1 << PUZZLE_SHIFT) - 1, 0b11
 NO_PART2, PART2_BIAS = -1, 2
-LEAST_FULL_ANSWER = PART2_BIAS << PART2_SHIFT
 
 # Scratch memory begins with these 64-bit slots. Offsets count from the first of them.
 CAPACITY = 0  # its size in bytes
@@ -27,9 +26,16 @@ EXHIBITS = 6  # how many tables the kernel has handed over as evidence
 FIRST_EXHIBIT = 8  # from here on, the offsets of each one's start and end
 SLOTS = 16
 
-# The table by which `dispatch` finds a solver: a puzzle's number for each byte, then the addresses.
-FIRST_SOLVER = 256
-TABLE_LENGTH = FIRST_SOLVER + PUZZLE_MASK + 1
+# The table that `jit.dispatch` goes by. First comes a puzzle's number for each byte. Then, by that
+# number: the solver's address, the puzzle's name, and whether it is brief.
+FIRST_SOLVER, FIRST_NAME, FIRST_BRIEF, NONE = range(256, 269, PUZZLE_MASK + 1)
+NO_NOTES, FIRST_OF_INTERPRETER = NONE + 1, NONE + 2
+INTERPRETER = (
+    *("PyBytes_AsString", "PyBytes_Size", "PyLong_AsVoidPtr", "PyLong_FromLongLong"),
+    *("PyTuple_New", "PyTuple_SetItem", "Py_IncRef", "PyEval_SaveThread", "PyEval_RestoreThread"),
+)
+TABLE_LENGTH = FIRST_OF_INTERPRETER + len(INTERPRETER)
+OWN_TABLE = 16  # the word of a built-in function's own object that holds the table's address
 
 
 def unpack(result: int) -> tuple[int, int | None]:

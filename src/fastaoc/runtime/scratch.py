@@ -57,7 +57,7 @@ class Scratch:
         self._memory = mmap.mmap(-1, size, **PRIVATE)
         self.slots = (ctypes.c_int64 * protocol.SLOTS).from_buffer(self._memory)
         self.slots[protocol.CAPACITY] = size
-        self.pointer = ctypes.byref(self.slots)  # the form that ctypes passes fastest
+        self.address = ctypes.addressof(self.slots)
         if size > HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
             from contextlib import suppress
 
@@ -66,27 +66,27 @@ class Scratch:
 
 
 class Lender(_local):
-    """`pointer` is good for one native call that leaves nothing to be read afterwards.
+    """`address` is good for one native call that leaves nothing to be read afterwards.
 
     For longer, borrow with `with`. A signal handler may solve meanwhile, and gets other memory.
     """
 
     def __init__(self) -> None:
         self._stack, self._depth = [Scratch()], 0
-        self.pointer = self._stack[0].pointer
+        self.address = self._stack[0].address
 
     def __enter__(self) -> Scratch:
         if len(self._stack) == self._depth + 1:
             self._stack.append(Scratch())
         self._depth += 1
-        self.pointer = self._stack[self._depth].pointer
+        self.address = self._stack[self._depth].address
         return self._stack[self._depth - 1]
 
     def __exit__(self, *_: object) -> None:
         scratch = self._stack[self._depth - 1]
         scratch.reset()
         self._depth -= 1
-        self.pointer = scratch.pointer
+        self.address = scratch.address
 
 
 LENDER = Lender()

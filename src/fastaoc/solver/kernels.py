@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 from functools import cache, partial
 
 from fastaoc.model import TYPE_CHECKING, Answer
 from fastaoc.puzzles.catalogue import BEAMS, BY_SPELLING, PUZZLES, Puzzle
 from fastaoc.runtime import forks, protocol
+from fastaoc.runtime.builtin import as_builtin
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import LENDER, Scratch
 
@@ -18,26 +20,28 @@ if TYPE_CHECKING:
 
     Call = Callable[..., int]
 
-SOLVE_ANY, SOLVE_EACH = "jit.dispatch:solve_any", "jit.dispatch:solve_each"
+SHORTCUT, SOLVE_ANY, SOLVE_EACH = (
+    f"jit.dispatch:{n}" for n in ("shortcut", "solve_any", "solve_each")
+)
 # All that the library holds, the slowest to compile first.
 EXPORTS = (
     *(puzzle.export("solve") for puzzle in reversed(PUZZLES.values())),
-    *(BEAMS.export("trace"), SOLVE_ANY, SOLVE_EACH),
+    *(BEAMS.export("trace"), SHORTCUT, SOLVE_ANY, SOLVE_EACH),
 )
 
 # The rule for prange, in bytes of text. Below the first, threads cost what they save. Below the
 # second, they do not repay importing Numba, so they wait for a caller to ask.
 LEAST_FOR_THREADS, LEAST_FOR_THREADS_UNASKED = 1 << 18, 1 << 26
 
-# Without declared argument types, ctypes skips a conversion that takes longer than a small solve.
-RELEASING_THE_GIL = ctypes.CFUNCTYPE(ctypes.c_int64)
-HOLDING_THE_GIL = ctypes.PYFUNCTYPE(ctypes.c_int64)
+# Without declared argument types, one prototype serves all exports. It releases the GIL.
+NATIVE = ctypes.CFUNCTYPE(ctypes.c_int64)
+BYTES_HEADER = bytes.__basicsize__ - 1  # from a bytes object to its content
 
 REFUSED = "a kernel refused a clean input, which is a bug in fastaoc"
 
 NUMBERED = list(PUZZLES.values())
-# The solvers at hand, by each spelling of a puzzle's name. Under None is the one for any puzzle.
-SOLVERS: dict[str | None, Call] = {}
+# For the solvers at hand, by each spelling of a puzzle's name, and under None for any puzzle.
+SHORTCUTS: dict[str | None, Callable[[bytes, int], tuple[object, ...] | None]] = {}
 # What `jit.dispatch` goes by: for any puzzle under None, and for each one alone under its name.
 TABLES = {name: (ctypes.c_int64 * protocol.TABLE_LENGTH)() for name in (None, *PUZZLES)}
 
@@ -66,15 +70,18 @@ def address_of(export: str) -> int:
         return int(forks.import_part("jit.machine_code").load(definition))
 
 
+@cache
 def load_solver(puzzle: Puzzle) -> None:
-    """A brief kernel takes less time than handing over the GIL."""
     address, number = address_of(puzzle.export("solve")), puzzle.number
-    call = (HOLDING_THE_GIL if puzzle.brief else RELEASING_THE_GIL)(address)
     TABLES[puzzle.name][: protocol.FIRST_SOLVER] = [number] * protocol.FIRST_SOLVER
     for table in (TABLES[None], TABLES[puzzle.name]):
+        table[protocol.FIRST_NAME + number] = id(puzzle.name)
+        table[protocol.FIRST_BRIEF + number] = puzzle.brief
         table[protocol.FIRST_SOLVER + number] = address
-    SOLVERS.update({name: call for name, spelled in BY_SPELLING.items() if spelled is puzzle})
-    SOLVERS[None] = partial(RELEASING_THE_GIL(address_of(SOLVE_ANY)), ctypes.byref(TABLES[None]))
+    own = as_builtin(address_of(SHORTCUT), TABLES[puzzle.name])
+    SHORTCUTS.update({name: own for name, spelled in BY_SPELLING.items() if spelled is puzzle})
+    if None not in SHORTCUTS:
+        SHORTCUTS[None] = as_builtin(address_of(SHORTCUT), TABLES[None])
 
 
 @cache
@@ -104,8 +111,9 @@ def begins_as_brief(text: bytes) -> bool:
 def try_solving(saved: bytes, puzzle: Puzzle | None, threads: int | None) -> Answer | None:
     """A kernel checks its input itself. None means that no kernel at hand takes it as it is."""
     prepare()
-    if not (call := SOLVERS.get(puzzle.name if puzzle else None)):
+    if (name := puzzle.name if puzzle else None) not in SHORTCUTS:
         return None
+    call = partial(NATIVE(address_of(SOLVE_ANY)), TABLES[name])
     with LENDER as scratch:
         result = _run(call, saved, scratch, {protocol.THREADS: threads_for(len(saved), threads)})
         if result == protocol.NOT_CLEAN:
@@ -115,8 +123,7 @@ def try_solving(saved: bytes, puzzle: Puzzle | None, threads: int | None) -> Ans
 
 
 def solve_clean(text: bytes, puzzle: Puzzle, threads: int | None) -> Parts:
-    if puzzle.name not in SOLVERS:
-        load_solver(puzzle)
+    load_solver(puzzle)
     if not (answer := try_solving(text, puzzle, threads)):
         raise RuntimeError(REFUSED)
     return answer[1:]
@@ -126,7 +133,7 @@ def gather_evidence(
     puzzle: Puzzle, function: str, text: bytes, *arguments: int
 ) -> tuple[Parts, list[bytes]]:
     """Run one of the puzzle's exports on clean text, and keep the tables that it hands over."""
-    export = RELEASING_THE_GIL(address_of(puzzle.export(function)))
+    export = NATIVE(address_of(puzzle.export(function)))
     with LENDER as scratch:
         settings = {protocol.WANTS_EVIDENCE: 1}
         result = _run(lambda *usual: export(*usual, *arguments), text, scratch, settings)
@@ -142,18 +149,19 @@ def solve_each(texts: list[bytes], puzzle: Puzzle | None) -> tuple[list[int], ..
     """
     prepare()
     count, done = len(texts), 0
-    if not SOLVERS:
+    if not SHORTCUTS:
         return [0] * count, [0] * count, [-1] * count
-    loop, table = RELEASING_THE_GIL(address_of(SOLVE_EACH)), TABLES[puzzle.name if puzzle else None]
-    addresses, columns = (ctypes.c_char_p * count)(*texts), (ctypes.c_int64 * (3 * count))()
-    columns[:count] = list(map(len, texts))
+    cells = struct.pack(f"{2 * count}q{8 * count}x", *map(id, texts), *map(len, texts))
+    columns = ctypes.create_string_buffer(cells, len(cells))
+    loop = partial(NATIVE(address_of(SOLVE_EACH)), TABLES[puzzle.name if puzzle else None], columns)
+    found = memoryview(columns).cast("B").cast("q")
     with LENDER as scratch:
-        while (done := loop(table, addresses, columns, done, count, scratch.pointer)) < count:
+        while (done := loop(BYTES_HEADER, done, count, scratch.slots)) < count:
             try:
                 scratch.grow(len(texts[done]))
             except MemoryError:
-                columns[done], columns[2 * count + done], done = 0, -1, done + 1
-    return columns[:count], columns[count : 2 * count], columns[2 * count :]
+                found[done], found[2 * count + done], done = 0, -1, done + 1
+    return tuple(found[start : start + count].tolist() for start in (0, count, 2 * count))
 
 
 def _run(call: Call, text: bytes, scratch: Scratch, settings: dict[int, int]) -> int:
@@ -161,7 +169,7 @@ def _run(call: Call, text: bytes, scratch: Scratch, settings: dict[int, int]) ->
     while True:
         for slot, setting in settings.items():
             scratch.slots[slot] = setting
-        result = call(text, len(text), scratch.pointer)
+        result = call(text, len(text), scratch.slots)
         if result == protocol.NEEDS_CREW:
             crew = forks.import_part("jit.crew")
             with crew.claim(settings[protocol.THREADS]) as granted:

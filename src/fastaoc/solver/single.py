@@ -4,18 +4,10 @@ from __future__ import annotations
 
 from fastaoc.model import ENGINES, TYPE_CHECKING, Answer, InputError, whole_number
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, named
-from fastaoc.runtime.protocol import (
-    LEAST_FULL_ANSWER,
-    PART1_MASK,
-    PART2_BIAS,
-    PART2_SHIFT,
-    PUZZLE_MASK,
-    PUZZLE_SHIFT,
-)
 from fastaoc.runtime.scratch import LENDER
 from fastaoc.solver import kernels
 from fastaoc.solver.data import blame, is_tile_array, load
-from fastaoc.solver.kernels import LEAST_FOR_THREADS, SOLVERS
+from fastaoc.solver.kernels import LEAST_FOR_THREADS, SHORTCUTS
 
 if TYPE_CHECKING:
     from fastaoc.model import Data
@@ -43,15 +35,12 @@ def solve(
         type(data) is bytes
         and engine == "tuned"
         and (threads is None or (type(threads) is int and threads > 0))
-        and (size := len(data)) < LEAST_FOR_THREADS
+        and len(data) < LEAST_FOR_THREADS
         and (puzzle is None or type(puzzle) is str)
-        and (call := SOLVERS.get(puzzle))
-        and (result := call(data, size, LENDER.pointer)) >= LEAST_FULL_ANSWER
+        and (shortcut := SHORTCUTS.get(puzzle))
+        and (fields := shortcut(data, LENDER.address))
     ):
-        name = NAMES[result >> PUZZLE_SHIFT & PUZZLE_MASK]
-        return new_answer(
-            Answer, (name, result & PART1_MASK, (result >> PART2_SHIFT) - PART2_BIAS, ())
-        )
+        return new_answer(Answer, fields)
     chosen, threads = check_options(puzzle, engine, threads)
     try:
         return solve_saved(load(data), chosen, engine, threads, bare=is_tile_array(data))

@@ -16,7 +16,16 @@ from fastaoc.jit.arena import hand_over, open_arena, pack, require_clean, take
 from fastaoc.jit.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
 from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
 from fastaoc.jit.spans import Span, Text, text_at
-from fastaoc.jit.vectors import VECTOR_BYTES, as_bits, load, load_rest, reverse, store
+from fastaoc.jit.vectors import (
+    VECTOR_BYTES,
+    as_bits,
+    load,
+    load_rest,
+    repeated,
+    reverse,
+    store,
+    where,
+)
 from fastaoc.puzzles.boarding.puzzle import SEATS
 from fastaoc.puzzles.catalogue import BOARDING
 from fastaoc.runtime.protocol import NO_PART2
@@ -47,19 +56,18 @@ def take_seats(seats: Span, digits: int, stride: int, passes: int) -> None:
 def board(text: Text, seats: Span, patterns: Text, stride: int) -> bool:
     """Mark the seat of every pass, and tell whether the text was clean."""
     ones, zeros = load(patterns, 0), load(patterns, VECTOR_BYTES)
-    start, clean = 0, -1
+    start, strays = 0, repeated(0, text)
     while start + VECTOR_BYTES <= len(text):
         letters = reverse(load(text, start))
-        digits = as_bits(letters == ones)
-        clean &= digits | as_bits(letters == zeros)
-        take_seats(seats, digits, stride, PASSES_PER_LOAD)
+        strays = strays | where(letters == ones, 0, letters ^ zeros)
+        take_seats(seats, as_bits(letters == ones), stride, PASSES_PER_LOAD)
         start += PASSES_PER_LOAD * stride
 
     # A load takes in a little of the sixth pass too, so at least one byte is left, and at most 63.
     rest = len(text) - start
     letters = reverse(load_rest(text, start))
     digits = as_bits(letters == ones)
-    clean &= digits | as_bits(letters == zeros) | ones_below(WORD - rest)
+    clean = (digits | as_bits(letters == zeros) | ones_below(WORD - rest)) & as_bits(strays == 0)
     passes = divide(rest + stride - DIGITS, stride)
     take_seats(seats, digits, stride, passes)
     return bool(clean == -1 and rest in (passes * stride, (passes - 1) * stride + DIGITS))
