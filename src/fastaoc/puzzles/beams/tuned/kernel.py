@@ -5,7 +5,7 @@ import numpy as np
 from fastaoc.jit.arena import Arena, bookmark, give_back, hand_over, open_arena, pack, take
 from fastaoc.jit.crew import crew_size
 from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
-from fastaoc.jit.spans import Span, subspan
+from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.beams.tuned.bounds import measure_reach
 from fastaoc.puzzles.beams.tuned.components import condense
@@ -15,10 +15,11 @@ from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH, cut_
 from fastaoc.puzzles.beams.tuned.search import find_best, highest
 from fastaoc.puzzles.beams.tuned.strands import join_strands, take_strands
 from fastaoc.puzzles.catalogue import BEAMS
+from fastaoc.puzzles.headings import HEADINGS
 from fastaoc.puzzles.scan import Scan, scan
 
 CROWDED = 8  # a device on at least one tile in this many, which is more than on a real grid
-STEPS_PER_DEVICE = 4  # on foot, in the time that it takes to build the graph
+STEPS_PER_DEVICE = 16  # on foot, in the time that the graph and its first round take
 PUZZLE = BEAMS.number
 
 
@@ -32,8 +33,8 @@ def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
     """On a crowded grid whose beams do not spread, the graph would cost more than it saves."""
     before, budget = bookmark(arena), STEPS_PER_DEVICE * grid.marked
     entries = take(arena, np.uint32, len(counts))
-    for entry in range(len(entries)):
-        entries[entry] = entry
+    for turn in range(len(entries)):  # from both halves in turn, so that the first few are typical
+        entries[turn] = (turn + (turn & 1) * (len(entries) - 1)) // 2
     counted = count_on_foot(grid, take_footprints(arena, grid, budget), entries, counts, budget)
     give_back(arena, before)
     return counted
@@ -57,6 +58,7 @@ def solve(address: int, size: int, scratch: int) -> int:
     threads, grid = crew_size(arena), scan(arena, address, size, is_device, 0)
     entries = 2 * (grid.shape.width + grid.shape.height)
     counts = take(arena, np.uint32, entries + 1)
+    fill(counts, 0)
     of_entries = subspan(counts, 0, entries)
     hand_over(arena, of_entries)
     if CROWDED * grid.marked >= len(grid.text) and count_all_on_foot(arena, grid, of_entries):
@@ -72,4 +74,4 @@ def trace(address: int, size: int, scratch: int, beam: int) -> int:
     grid = scan(arena, address, size, is_device, 0)
     prints = take_footprints(arena, grid, size)
     hand_over(arena, prints.seen)
-    return pack(PUZZLE, shine(grid, prints, beam, size), 0)
+    return pack(PUZZLE, shine(grid, prints, beam, HEADINGS * size + 1).lit, 0)

@@ -15,14 +15,11 @@ from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.scan import CR, Scan, Shape, step_of, tile_at
 
-# By tile and heading: the heading onward, plus SPLITS if a second beam goes the opposite way.
-SPLITS, OPPOSITE = HEADINGS, UP ^ DOWN
-ONWARD = np.tile(np.arange(HEADINGS, dtype=np.uint8), (256, 1))
-ONWARD[SLASH], ONWARD[BACKSLASH] = (RIGHT, UP, LEFT, DOWN), (LEFT, DOWN, RIGHT, UP)
-ONWARD[BAR, [RIGHT, LEFT]], ONWARD[DASH, [UP, DOWN]] = SPLITS + UP, SPLITS + RIGHT
-ONWARD = ONWARD.ravel()
+# What a turn does to a heading, by exclusive or. A flat side sends a beam each way.
+AT_SLASH, AT_BACKSLASH = UP ^ RIGHT, UP ^ LEFT
 
-HEAD_START = 16  # an entry may overdraw the budget by this share of it
+NO_SPLIT = -1
+HEAD_START = 32  # an entry may overdraw the budget by this share of it
 
 
 class Footprints(NamedTuple):
@@ -31,15 +28,18 @@ class Footprints(NamedTuple):
     queue: Span
 
 
+class Effort(NamedTuple):
+    lit: int
+    steps_left: int
+
+
 @kernel
-def take_footprints(arena: Arena, grid: Scan, most_lit: int) -> Footprints:
-    most_lit = min(most_lit, len(grid.text)) + 1
+def take_footprints(arena: Arena, grid: Scan, steps: int) -> Footprints:
+    most_lit = min(steps, len(grid.text)) + 1
     seen = take(arena, np.uint8, len(grid.text) if most_lit > 1 else 0)
     fill(seen, 0)
-    splits = 2 * min(most_lit, grid.marked)
-    return Footprints(
-        seen, take(arena, np.uint32, most_lit + 1), take(arena, np.uint32, splits + 2)
-    )
+    queue = take(arena, np.uint32, 1 + 4 * min(most_lit, grid.marked))  # two for each flat side
+    return Footprints(seen, take(arena, np.uint32, most_lit), queue)
 
 
 @kernel
@@ -56,36 +56,48 @@ def beam_of(shape: Shape, entry: int) -> int:
 
 
 @kernel
-def shine(grid: Scan, prints: Footprints, beam: int, most: int) -> int:
-    """Count the tiles that the beam lights, but stop at one more than `most`."""
-    seen, lit, queue = prints
-    queue[0], taken, queued, count = beam, 0, 1, 0
+def follow(grid: Scan, prints: Footprints, beam: int, so_far: Effort) -> tuple[Effort, int]:
+    """Follow one beam, until it hits a flat side. Also returns the beam as it is there."""
+    (seen, lit, _), (place, heading), (count, steps) = prints, divmod(beam, HEADINGS), so_far
+    step = step_of(grid.shape.stride, heading)
+    aside = step_of(grid.shape.stride, heading ^ AT_BACKSLASH)
+    while steps > 0 and tile_at(grid.text, place) > CR and not seen[place] & 1 << heading:
+        lit[count], tile = place, tile_at(grid.text, place)
+        count, steps = count + (seen[place] == 0), steps - 1
+        seen[place] |= 1 << heading
+        if tile == (BAR if heading & 1 else DASH):
+            return Effort(count, steps), HEADINGS * place + heading
+        if tile == SLASH:
+            heading, step, aside = heading ^ AT_SLASH, -aside, -step
+        elif tile == BACKSLASH:
+            heading, step, aside = heading ^ AT_BACKSLASH, aside, step
+        place += step
+    return Effort(count, steps), NO_SPLIT
+
+
+@kernel
+def shine(grid: Scan, prints: Footprints, beam: int, steps: int) -> Effort:
+    """Light what the beam reaches. If no steps are left afterwards, there may be more."""
+    prints.queue[0], taken, queued, effort = beam, 0, 1, Effort(0, steps)
     while taken < queued:
-        (place, heading), taken = divmod(queue[taken], HEADINGS), taken + 1
-        while count <= most and tile_at(grid.text, place) > CR and not seen[place] & 1 << heading:
-            lit[count] = place
-            count += seen[place] == 0
-            seen[place] |= 1 << heading
-            onward = ONWARD[HEADINGS * tile_at(grid.text, place) + heading]
-            heading = onward % HEADINGS
-            if onward & SPLITS:
-                # The second beam starts on the splitter, which lets it through lengthwise.
-                queue[queued], queued = HEADINGS * place + (heading ^ OPPOSITE), queued + 1
-            place += step_of(grid.shape.stride, heading)
-    return count
+        (effort, split), taken = follow(grid, prints, prints.queue[taken], effort), taken + 1
+        if split != NO_SPLIT:
+            # The two new beams start on the splitter itself, which lets them through lengthwise.
+            prints.queue[queued], prints.queue[queued + 1] = split ^ AT_SLASH, split ^ AT_BACKSLASH
+            queued += 2
+    return effort
 
 
 @kernel
 def count_on_foot(grid: Scan, prints: Footprints, batch: Span, counts: Span, budget: int) -> bool:
-    """Count the batch's entries, but give up as soon as they light more than their share."""
-    allowance = budget // HEAD_START
+    """Count the batch's entries, but give up once they take more than their share of steps."""
+    steps = budget // HEAD_START
     for index in range(len(batch)):
-        allowance += budget // len(batch) + 1
-        most = min(allowance, budget)
-        count = shine(grid, prints, beam_of(grid.shape, batch[index]), most)
+        steps = min(steps + budget // len(batch) + 1, budget)
+        count, steps = shine(grid, prints, beam_of(grid.shape, batch[index]), steps)
         for tile in range(count):
             prints.seen[prints.lit[tile]] = 0
-        if count > most:
+        if steps == 0:
             return False
-        counts[batch[index]], allowance = count, allowance - count
+        counts[batch[index]] = count
     return True

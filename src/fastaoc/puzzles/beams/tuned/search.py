@@ -26,7 +26,7 @@ COUNTED = 0  # in place of a bound
 SHORT_WORD, ROUND_GROWTH = 32, 4
 ENTRIES_PER_VECTOR = 16
 # A step on foot takes about as long as lanes take for so many tiles, or for so many devices.
-TILES_PER_STEP, DEVICES_PER_STEP = 16, 2
+TILES_PER_STEP, DEVICES_PER_STEP = 16, 3
 
 
 class Contest(NamedTuple):
@@ -130,7 +130,7 @@ def enter_contest(
     contest = Contest(take(arena, np.uint32, core + 1), bounds, counts)
     for entry in range(core):
         source = contest.sources[entry] = graph.of_piece[layout.entries[entry]]
-        contest.bounds[entry], counts[entry] = bound_of(reach, source, reach.core_length), 0
+        contest.bounds[entry] = bound_of(reach, source, reach.core_length)
     contest.sources[core] = reach.core
     contest.bounds[0] = contest.bounds[core] = highest(subspan(contest.bounds, 0, core)) + 1
     return contest

@@ -9,10 +9,15 @@ from fastaoc.jit.spans import Span
 from fastaoc.jit.vectors import as_bits, load
 from fastaoc.puzzles.headings import HEADINGS
 from fastaoc.puzzles.patrol.puzzle import FIRST_VISIT_SHIFT, MET, TRAP
+from fastaoc.puzzles.patrol.tuned.bumps import count_posts
 from fastaoc.puzzles.patrol.tuned.route import OBSTACLE, Guard
 from fastaoc.puzzles.scan import Scan, step_of, tile_at
 
 TOO_LONG = -2
+# The other way takes about as long as a step for each place, and so many for each bump.
+STEPS_PER_BUMP = 8
+USUAL_LEAST_STEPS = 16  # of one detour. With less than that to spend on each, none is tried
+HEAD_START = 8  # the detours so far may overdraw their shares of the budget by this part of it
 
 
 @kernel
@@ -39,16 +44,19 @@ def try_obstruction(lab: Scan, obstruction: int, heading: int, budget: int) -> t
 
 
 @kernel
-def count_traps_on_foot(lab: Scan, marks: Span, budget: int) -> int:
-    """Walk again for each candidate, or give up with TOO_LONG after `budget` steps in all."""
-    traps = 0
+def count_traps_on_foot(lab: Scan, marks: Span, cells: int) -> int:
+    """Walk again for each candidate, or give up with TOO_LONG if that looks like the slower way."""
+    whole = len(lab.text) + STEPS_PER_BUMP * HEADINGS * (lab.marked + count_posts(lab.shape))
+    traps, share, budget = 0, whole // cells, whole // HEAD_START
+    if share < USUAL_LEAST_STEPS:
+        return TOO_LONG
     for start in range(0, len(lab.text), WORD):
         candidates = as_bits(load(marks, start) >> FIRST_VISIT_SHIFT != 0)
         while candidates:
             place = start + lowest_one(candidates)
             candidates &= candidates - 1
             heading = (marks[place] >> FIRST_VISIT_SHIFT) - MET
-            trapped, budget = try_obstruction(lab, place, heading, budget)
+            trapped, budget = try_obstruction(lab, place, heading, budget + share)
             if budget <= 0:
                 return TOO_LONG
             marks[place] |= TRAP * trapped

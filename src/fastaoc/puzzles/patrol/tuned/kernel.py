@@ -7,9 +7,8 @@ from fastaoc.jit.crew import crew_size, share_out
 from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
 from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.catalogue import PATROL
-from fastaoc.puzzles.headings import HEADINGS
 from fastaoc.puzzles.patrol.tuned.bands import count_traps
-from fastaoc.puzzles.patrol.tuned.bumps import count_posts, link_bumps, locate
+from fastaoc.puzzles.patrol.tuned.bumps import link_bumps, locate
 from fastaoc.puzzles.patrol.tuned.detours import TOO_LONG, count_traps_on_foot
 from fastaoc.puzzles.patrol.tuned.forest import Forest, line_up, number_bumps, take_forest
 from fastaoc.puzzles.patrol.tuned.laps import Laps, cut_cycles, link_laps, take_laps, weigh
@@ -26,9 +25,6 @@ from fastaoc.puzzles.patrol.tuned.route import (
 from fastaoc.puzzles.scan import Scan, scan
 from fastaoc.runtime.protocol import NO_PART2
 
-# Linking and numbering a bump takes about as long as ten steps, so little is risked on foot.
-STEPS_PER_BUMP = 2
-LEAST_STEPS_PER_CANDIDATE = 3
 # With threads, a route over more than one cell in so many is finished while the forest grows.
 SHORT_ROUTE = 128
 PUZZLE = PATROL.number
@@ -81,9 +77,8 @@ def solve(address: int, size: int, scratch: int) -> int:
     hand_over(arena, route.log)
     walk(lab, route, size if threads == 1 else size // SHORT_ROUTE)
     traps = NO_PART2 if route.log[FATE] == LOOPS else TOO_LONG
-    budget = STEPS_PER_BUMP * HEADINGS * (lab.marked + count_posts(lab.shape))
-    if route.log[FATE] == LEAVES and LEAST_STEPS_PER_CANDIDATE * route.log[CELLS] < budget:
-        traps = count_traps_on_foot(lab, route.marks, budget)
+    if route.log[FATE] == LEAVES:
+        traps = count_traps_on_foot(lab, route.marks, route.log[CELLS])
     if traps == TOO_LONG:
         traps = count_by_numbers(arena, lab, route, threads)
     return pack(PUZZLE, route.log[CELLS], traps)
