@@ -1,31 +1,50 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+TARGETS := manylinux_2_17_x86_64 manylinux_2_17_aarch64 macosx_11_0_arm64 macosx_11_0_x86_64 win_amd64
 
-.PHONY: solve test lint bench record report
+.PHONY: solve test lint kernels profile bench record report wheels test-windows test-arm
 
 solve: $(VENV)/.installed
 	$(BIN)/fastaoc solve inputs
 
-test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q
+test: kernels
+	$(BIN)/pytest -q -n auto $(TEST_FLAGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 
-bench: $(VENV)/.installed-dev
+# Builds the library again if its sources have changed. Until then, the JIT serves.
+kernels: $(VENV)/.installed-dev
+	$(BIN)/python -m fastaoc.shipping.build
+
+profile: $(VENV)/.installed
+	$(BIN)/python benchmarks/phases.py $(PROFILE_FLAGS)
+
+bench: kernels
 	$(BIN)/pytest benchmarks --benchmark-columns=median,iqr,rounds $(BENCH_FLAGS)
 
-# Measures for some ten minutes. The package is installed the way users have it, with bytecode.
+# Measures for some ten minutes. The package is installed the way users have it.
 record:
 	$(PYTHON) -m venv build/record
 	build/record/bin/pip install -q ".[dev]"
-	PYTHONPATH=tests:benchmarks build/record/bin/python benchmarks/record.py
+	PYTHONPATH=tests:benchmarks build/record/bin/python benchmarks/record.py $(RECORD_FLAGS)
 
 report: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/report.py
+
+wheels: $(TARGETS:%=wheel-%)
+
+wheel-%: $(VENV)/.installed-dev
+	FASTAOC_TARGET=$* $(BIN)/python -m build --wheel --no-isolation --outdir dist
+
+test-windows: wheel-win_amd64
+	UV=$(BIN)/uv .ci/windows $(TEST_FLAGS)
+
+test-arm: wheel-manylinux_2_17_aarch64
+	UV=$(BIN)/uv .ci/arm $(TEST_FLAGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
