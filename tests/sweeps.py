@@ -50,7 +50,7 @@ def forbid_access(address, size):
 def at_the_edge_of_memory(puzzle, texts, *, at_end):
     """The tuned kernel's raw results, with a page that cannot be read right beside each text."""
     page = mmap.PAGESIZE
-    call = kernels.NATIVE(kernels.address_of(PUZZLES[puzzle].export("solve")))
+    call = ctypes.CFUNCTYPE(ctypes.c_int64)(kernels.address_of(PUZZLES[puzzle].export("solve")))
     memory, scratch = mmap.mmap(-1, 3 * page), Scratch()
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
     for fence in (start, start + 2 * page):

@@ -16,8 +16,9 @@ For compiling them:
     cache         what this process compiled, kept for the next
     notice        the message that compiling has begun
 
-And two small kernels that belong to no puzzle:
+And small kernels that belong to no puzzle:
 
-    dispatch      find each input's solver, for one input or for many
+    dispatch      find an input's solver
+    builtins      take and return Python's objects, for one input or for many
     processor     ask an x86 processor what it can do
 """

@@ -8,7 +8,7 @@ import os
 import sys
 
 from fastaoc.runtime import fingerprint, levels
-from fastaoc.runtime.builtin import address_in
+from fastaoc.runtime.callables import address_in
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 SETTING = "FASTAOC_KERNELS"

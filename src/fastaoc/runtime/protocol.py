@@ -14,6 +14,7 @@ NEEDS_CREW = -12  # call again with the CREW slot filled in
 PUZZLE_SHIFT, PART2_SHIFT = 28, 30
 PART1_MASK, PUZZLE_MASK = (1 << PUZZLE_SHIFT) - 1, 0b11
 NO_PART2, PART2_BIAS = -1, 2
+LEAST_FULL_ANSWER = PART2_BIAS << PART2_SHIFT
 
 # Scratch memory begins with these 64-bit slots. Offsets count from the first of them.
 CAPACITY = 0  # its size in bytes
@@ -31,8 +32,9 @@ SLOTS = 16
 FIRST_SOLVER, FIRST_NAME, FIRST_BRIEF, NONE = range(256, 269, PUZZLE_MASK + 1)
 NO_NOTES, FIRST_OF_INTERPRETER = NONE + 1, NONE + 2
 INTERPRETER = (
-    *("PyBytes_AsString", "PyBytes_Size", "PyLong_AsVoidPtr", "PyLong_FromLongLong"),
-    *("PyTuple_New", "PyTuple_SetItem", "Py_IncRef", "PyEval_SaveThread", "PyEval_RestoreThread"),
+    *("PyBytes_AsString", "PyBytes_Size", "PyLong_AsVoidPtr", "PyLong_FromLongLong", "Py_IncRef"),
+    *("PyTuple_New", "PyTuple_SetItem", "PyList_Size", "PyList_GetItem", "PyList_SetItem"),
+    *("PyEval_SaveThread", "PyEval_RestoreThread"),
 )
 TABLE_LENGTH = FIRST_OF_INTERPRETER + len(INTERPRETER)
 OWN_TABLE = 16  # the word of a built-in function's own object that holds the table's address

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections import deque
+from functools import partial
 
 from fastaoc.model import TYPE_CHECKING
-from fastaoc.solver.chunks import Chunk, read_chunks
-from fastaoc.solver.data import is_tile_array
+from fastaoc.solver.chunks import Chunk, cut_chunks, read_chunks
 from fastaoc.solver.single import check_options
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from fastaoc.model import Answer, Data, InputError
 
+ONE_INPUT = (str, bytes, bytearray, memoryview)
 CHUNKS_AHEAD = 2  # for each thread
 
 
@@ -36,14 +37,20 @@ def solve_many(
 
 
 def solve_chunks(
-    inputs: Iterable[object], puzzle: str | None, engine: str, threads: int | None
+    inputs: Iterable[object],
+    puzzle: str | None,
+    engine: str,
+    threads: int | None,
+    *,
+    lenient: bool = False,
 ) -> Iterator[Chunk]:
     """Solved chunks, in order. Wrong arguments are refused at once."""
     chosen, threads = check_options(puzzle, engine, threads)
-    one_grid = is_tile_array(inputs) and getattr(inputs, "ndim", 0) == 2
-    if one_grid or isinstance(inputs, str | bytes | bytearray | memoryview):
+    if getattr(inputs, "ndim", 0) == 2 or isinstance(inputs, ONE_INPUT):
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
-    chunks = read_chunks(iter(inputs), chosen, engine)
+    at_hand = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
+    new = partial(Chunk, chosen, engine, lenient)
+    chunks = (cut_chunks if at_hand else read_chunks)(iter(inputs), new)
     if isinstance(inputs, list | tuple) and len(inputs) == 1:
         return _in_this_thread(chunks, threads)  # the threads can go to its own candidates
     if engine == "python" or threads == 1:

@@ -9,30 +9,41 @@ from __future__ import annotations
 from itertools import islice
 
 from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, Answer, InputError
+from fastaoc.runtime.scratch import MOST_ROWS
 from fastaoc.solver import kernels
 from fastaoc.solver.data import blame, is_tile_array, load
-from fastaoc.solver.single import NAMES, new_answer, solve_saved
+from fastaoc.solver.single import new_answer, solve_saved
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     from fastaoc.puzzles.catalogue import Puzzle
 
-MOST_INPUTS = 128
+FEW_INPUTS, MOST_INPUTS = 24, 128
 MOST_BYTES = 1 << 20
+LEAST_BYTES_FOR_A_POOL = 1 << 21
 LEAST_BYTES_FOR_A_THREAD = {"tuned": 1 << 18, "direct": 1 << 11}
 
 
 class Chunk:
-    def __init__(self, puzzle: Puzzle | None, engine: str) -> None:
-        self.puzzle, self.engine = puzzle, engine
+    """A `lenient` one takes data of a wrong type for a bad input, and not for the caller's bug."""
+
+    def __init__(self, puzzle: Puzzle | None, engine: str, lenient: bool) -> None:
+        self.puzzle, self.engine, self.lenient = puzzle, engine, lenient
         self.texts: list[bytes] = []
-        self.size = 0
+        self.size = 0  # of those that were filled in one by one
         self.origins: dict[int, object] = {}  # by index: an input that was not given as bytes
         self.settled: dict[int, Answer | InputError] = {}  # by index, outside the native call
-        self.columns: tuple[list[int], ...] = ()  # as `kernels.solve_each` returns them
+        self.columns: list[list[Any]] = []  # the puzzle and both parts, or None if settled
         self.interruption: Exception | None = None  # raised once the answers before it are out
+
+    def take_whole(self, inputs: list[Any]) -> bool:
+        """Without a step of Python for each, if they are all bytes and not worth dividing."""
+        if set(map(type, inputs)) != {bytes}:
+            return False
+        self.texts, size = inputs, sum(map(len, inputs))
+        return size < LEAST_BYTES_FOR_A_POOL or (size <= MAX_INPUT_BYTES and self._is_brief())
 
     def fill(self, inputs: Iterator[Any], most: int) -> None:
         """Each input is read at once, since the iterable may go on to reuse its buffer."""
@@ -57,23 +68,25 @@ class Chunk:
             return load(data)
         except (InputError, MemoryError) as error:
             self.settled[len(self.texts)] = blame(error, data).with_traceback(None)
-            return b""
+        except TypeError as error:
+            if not self.lenient:
+                raise
+            self.settled[len(self.texts)] = InputError(f"found {data!r:.20}, but {error}")
+        return b""
 
     def repays_a_thread(self) -> bool:
-        ends = (self.texts[0], self.texts[-1]) if self.texts else ()
-        large = self.size >= LEAST_BYTES_FOR_A_THREAD[self.engine]
-        return large and not all(map(kernels.begins_as_brief, ends))
+        return self.size >= LEAST_BYTES_FOR_A_THREAD[self.engine] and not self._is_brief()
+
+    def _is_brief(self) -> bool:
+        return all(map(kernels.begins_as_brief, (self.texts[0], self.texts[-1])))
 
     def work(self, threads: int | None = 1) -> None:
         """Any thread may do this. What the native call leaves open is solved the long way."""
-        count = len(self.texts)
-        if self.engine == "tuned" and count > 1:
-            self.columns = kernels.solve_each(self.texts, self.puzzle)
-        else:
-            self.columns = [0] * count, [0] * count, [-1] * count
-        if min(self.columns[-1], default=0) < 0:
-            for index, part2 in enumerate(self.columns[-1]):
-                if part2 < 0 and index not in self.settled:
+        self.columns = [[None] * len(self.texts) for _ in range(3)]
+        native = self.engine == "tuned" and len(self.texts) > 1
+        if not native or kernels.solve_each(self.texts, self.puzzle, self.columns):
+            for index, puzzle in enumerate(self.columns[0]):
+                if puzzle is None and index not in self.settled:
                     self.settled[index] = self._solve_one(index, threads)
 
     def _solve_one(self, index: int, threads: int | None) -> Answer | InputError:
@@ -85,11 +98,8 @@ class Chunk:
         except (InputError, MemoryError) as error:
             return blame(error, data).with_traceback(None)
 
-    def names(self) -> list[str]:
-        return list(map([*NAMES, ""].__getitem__, self.columns[0]))
-
     def outcomes(self) -> Iterator[Answer | InputError]:
-        fields = zip(self.names(), *self.columns[1:], [()] * len(self.texts), strict=True)
+        fields = zip(*self.columns, [()] * len(self.texts), strict=True)
         outcomes: list[Answer | InputError] = [new_answer(Answer, each) for each in fields]
         for index, outcome in self.settled.items():
             outcomes[index] = outcome
@@ -98,15 +108,23 @@ class Chunk:
             raise self.interruption
 
 
-def read_chunks(inputs: Iterator[Any], puzzle: Puzzle | None, engine: str) -> Iterator[Chunk]:
+def read_chunks(inputs: Iterator[Any], new: Callable[[], Chunk], most: int = 1) -> Iterator[Chunk]:
     """Chunks start small, so that the first answers come at once. Slow engines keep them so."""
-    most = 1
     while True:
-        chunk = Chunk(puzzle, engine)
+        chunk = new()
         chunk.fill(inputs, most)
         if chunk.texts or chunk.interruption:
             yield chunk
         if not chunk.texts or chunk.interruption:
             return
-        if engine == "tuned":
+        if chunk.engine == "tuned":
             most = min(2 * most, MOST_INPUTS)
+
+
+def cut_chunks(inputs: Iterator[Any], new: Callable[[], Chunk]) -> Iterator[Chunk]:
+    """The same for the tuned engine, of inputs that are all in memory already."""
+    while at_hand := list(islice(inputs, MOST_ROWS)):
+        if (chunk := new()).take_whole(at_hand):
+            yield chunk
+        else:
+            yield from read_chunks(iter(at_hand), new, FEW_INPUTS)

@@ -3,39 +3,34 @@
 from __future__ import annotations
 
 import ctypes
-import struct
 from functools import cache, partial
 
 from fastaoc.model import TYPE_CHECKING, Answer
 from fastaoc.puzzles.catalogue import BEAMS, BY_SPELLING, PUZZLES, Puzzle
 from fastaoc.runtime import forks, protocol
-from fastaoc.runtime.builtin import as_builtin
+from fastaoc.runtime.callables import as_builtin
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import LENDER, Scratch
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
+    from typing import Any
 
     from fastaoc.model import Parts
 
     Call = Callable[..., int]
 
-SHORTCUT, SOLVE_ANY, SOLVE_EACH = (
-    f"jit.dispatch:{n}" for n in ("shortcut", "solve_any", "solve_each")
-)
+SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
+SOLVE_ANY = "jit.dispatch:solve_any"
 # All that the library holds, the slowest to compile first.
 EXPORTS = (
     *(puzzle.export("solve") for puzzle in reversed(PUZZLES.values())),
-    *(BEAMS.export("trace"), SHORTCUT, SOLVE_ANY, SOLVE_EACH),
+    *(BEAMS.export("trace"), SOLVE_ONE, SOLVE_ANY, SOLVE_EACH),
 )
 
 # The rule for prange, in bytes of text. Below the first, threads cost what they save. Below the
 # second, they do not repay importing Numba, so they wait for a caller to ask.
 LEAST_FOR_THREADS, LEAST_FOR_THREADS_UNASKED = 1 << 18, 1 << 26
-
-# Without declared argument types, one prototype serves all exports. It releases the GIL.
-NATIVE = ctypes.CFUNCTYPE(ctypes.c_int64)
-BYTES_HEADER = bytes.__basicsize__ - 1  # from a bytes object to its content
 
 REFUSED = "a kernel refused a clean input, which is a bug in fastaoc"
 
@@ -71,6 +66,17 @@ def address_of(export: str) -> int:
 
 
 @cache
+def _native(export: str) -> Call:
+    """Without declared argument types, one prototype serves all exports. It releases the GIL."""
+    return ctypes.CFUNCTYPE(ctypes.c_int64)(address_of(export))
+
+
+@cache
+def _builtin(export: str, puzzle: str | None) -> Callable[..., Any]:
+    return as_builtin(address_of(export), TABLES[puzzle])
+
+
+@cache
 def load_solver(puzzle: Puzzle) -> None:
     address, number = address_of(puzzle.export("solve")), puzzle.number
     TABLES[puzzle.name][: protocol.FIRST_SOLVER] = [number] * protocol.FIRST_SOLVER
@@ -78,10 +84,9 @@ def load_solver(puzzle: Puzzle) -> None:
         table[protocol.FIRST_NAME + number] = id(puzzle.name)
         table[protocol.FIRST_BRIEF + number] = puzzle.brief
         table[protocol.FIRST_SOLVER + number] = address
-    own = as_builtin(address_of(SHORTCUT), TABLES[puzzle.name])
+    own = _builtin(SOLVE_ONE, puzzle.name)
     SHORTCUTS.update({name: own for name, spelled in BY_SPELLING.items() if spelled is puzzle})
-    if None not in SHORTCUTS:
-        SHORTCUTS[None] = as_builtin(address_of(SHORTCUT), TABLES[None])
+    SHORTCUTS[None] = _builtin(SOLVE_ONE, None)
 
 
 @cache
@@ -113,7 +118,7 @@ def try_solving(saved: bytes, puzzle: Puzzle | None, threads: int | None) -> Ans
     prepare()
     if (name := puzzle.name if puzzle else None) not in SHORTCUTS:
         return None
-    call = partial(NATIVE(address_of(SOLVE_ANY)), TABLES[name])
+    call = partial(_native(SOLVE_ANY), TABLES[name])
     with LENDER as scratch:
         result = _run(call, saved, scratch, {protocol.THREADS: threads_for(len(saved), threads)})
         if result == protocol.NOT_CLEAN:
@@ -133,7 +138,7 @@ def gather_evidence(
     puzzle: Puzzle, function: str, text: bytes, *arguments: int
 ) -> tuple[Parts, list[bytes]]:
     """Run one of the puzzle's exports on clean text, and keep the tables that it hands over."""
-    export = NATIVE(address_of(puzzle.export(function)))
+    export = _native(puzzle.export(function))
     with LENDER as scratch:
         settings = {protocol.WANTS_EVIDENCE: 1}
         result = _run(lambda *usual: export(*usual, *arguments), text, scratch, settings)
@@ -142,26 +147,18 @@ def gather_evidence(
         return _parts(puzzle, result, scratch), scratch.evidence()
 
 
-def solve_each(texts: list[bytes], puzzle: Puzzle | None) -> tuple[list[int], ...]:
-    """The puzzles' numbers and both parts, from one native call, in three columns.
+def solve_each(texts: list[bytes], puzzle: Puzzle | None, columns: Sequence[list[Any]]) -> int:
+    """Fill in the puzzle and both parts for up to MOST_ROWS texts, in one native call.
 
-    Part 2 is negative for a text that `try_solving` and what follows it have to look at.
+    Returns how many rows are left as they were, for `try_solving` and what follows it.
     """
     prepare()
-    count, done = len(texts), 0
-    if not SHORTCUTS:
-        return [0] * count, [0] * count, [-1] * count
-    cells = struct.pack(f"{2 * count}q{8 * count}x", *map(id, texts), *map(len, texts))
-    columns = ctypes.create_string_buffer(cells, len(cells))
-    loop = partial(NATIVE(address_of(SOLVE_EACH)), TABLES[puzzle.name if puzzle else None], columns)
-    found = memoryview(columns).cast("B").cast("q")
+    if (name := puzzle.name if puzzle else None) not in SHORTCUTS:
+        return len(texts)
     with LENDER as scratch:
-        while (done := loop(BYTES_HEADER, done, count, scratch.slots)) < count:
-            try:
-                scratch.grow(len(texts[done]))
-            except MemoryError:
-                found[done], found[2 * count + done], done = 0, -1, done + 1
-    return tuple(found[start : start + count].tolist() for start in (0, count, 2 * count))
+        return int(
+            _builtin(SOLVE_EACH, name)(texts, scratch.address, scratch.room_for_rows, *columns)
+        )
 
 
 def _run(call: Call, text: bytes, scratch: Scratch, settings: dict[int, int]) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fastaoc.model import ENGINES, TYPE_CHECKING, Answer, InputError, whole_number
-from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, named
+from fastaoc.puzzles.catalogue import Puzzle, named
 from fastaoc.runtime.scratch import LENDER
 from fastaoc.solver import kernels
 from fastaoc.solver.data import blame, is_tile_array, load
@@ -12,8 +12,6 @@ from fastaoc.solver.kernels import LEAST_FOR_THREADS, SHORTCUTS
 if TYPE_CHECKING:
     from fastaoc.model import Data
     from fastaoc.solver.explanation import Explanation
-
-NAMES = list(PUZZLES)
 
 new_answer = tuple.__new__  # a third of the time of Answer(...)
 

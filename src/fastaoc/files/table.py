@@ -1,0 +1,72 @@
+"""A batch's answers as columns, for a DataFrame."""
+
+from __future__ import annotations
+
+import os
+
+from fastaoc.files.folders import find_inputs
+from fastaoc.files.outcomes import solve_files
+from fastaoc.model import TYPE_CHECKING, Answer, InputError
+from fastaoc.solver.batches import solve_chunks
+from fastaoc.solver.single import check_options
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from fastaoc.model import Data
+    from fastaoc.solver.chunks import Chunk
+
+    Columns = dict[str, list[Any]]
+
+COLUMNS = ("file", "puzzle", "part1", "part2", "notes", "error")
+
+
+def solve_table(
+    inputs: Iterable[Data | None] | os.PathLike[str],
+    puzzle: str | None = None,
+    *,
+    engine: str = "tuned",
+    threads: int | None = None,
+) -> Columns:
+    """The columns `file`, `puzzle`, `part1`, `part2`, `notes` and `error`, with a row an input.
+
+    `inputs` is an iterable of what `solve` takes, or the Path of a folder or an archive. A bad or
+    missing input is a row with an error. pandas, polars and pyarrow take the result as it is.
+    """
+    if isinstance(inputs, os.PathLike):
+        check_options(puzzle, engine, threads)
+        outcomes = solve_files(find_inputs([os.fsdecode(inputs)]), puzzle, engine, threads)
+        rows = [(_as_text(found.name), *_cells(outcome)) for found, outcome in outcomes if outcome]
+        return {name: [row[index] for row in rows] for index, name in enumerate(COLUMNS)}
+    columns: list[list[Any]] = [[], [], [], [], [], []]
+    for chunk in solve_chunks(inputs, puzzle, engine, threads, lenient=True):
+        _append(columns, chunk)
+    return dict(zip(COLUMNS, columns, strict=True))
+
+
+def _append(columns: list[list[Any]], chunk: Chunk) -> None:
+    """Whole columns at a time, and then the few rows that are special."""
+    if chunk.interruption:
+        raise chunk.interruption
+    start, nothing = len(columns[0]), [None] * len(chunk.texts)
+    usual = (nothing, *chunk.columns, [""] * len(nothing), nothing)
+    for column, cells in zip(columns, usual, strict=True):
+        column += cells
+    for index, origin in chunk.origins.items():
+        if isinstance(origin, os.PathLike):
+            columns[0][start + index] = _as_text(os.fsdecode(origin))
+    for index, outcome in chunk.settled.items():
+        for column, cell in zip(columns[1:], _cells(outcome), strict=True):
+            column[start + index] = cell
+
+
+def _cells(outcome: Answer | InputError) -> tuple[object, ...]:
+    if isinstance(outcome, InputError):
+        return None, None, None, "", _as_text(outcome.detail)
+    return outcome.puzzle, outcome.part1, outcome.part2, "; ".join(outcome.notes), None
+
+
+def _as_text(name: str) -> str:
+    """Arrow takes valid UTF-8 only, which a file's name need not be."""
+    return name.encode(errors="backslashreplace").decode()
