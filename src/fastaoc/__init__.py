@@ -6,10 +6,21 @@ The names in `__all__` are the public interface. Every submodule is private.
 # This comes first, so that it describes the sources that are imported below.
 import fastaoc.runtime.fingerprint  # noqa: F401
 from fastaoc.files.table import solve_table
+from fastaoc.insights import explain, race, verify
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import generate
 from fastaoc.solver.batches import solve_many
-from fastaoc.solver.single import explain, solve
+from fastaoc.solver.single import solve
 
-__all__ = ["Answer", "InputError", "explain", "generate", "solve", "solve_many", "solve_table"]
+__all__ = [
+    "Answer",
+    "InputError",
+    "explain",
+    "generate",
+    "race",
+    "solve",
+    "solve_many",
+    "solve_table",
+    "verify",
+]
 __version__ = "0.1.0"

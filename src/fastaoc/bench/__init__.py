@@ -1,13 +1,12 @@
-"""Benchmarks, with measuring kept apart from reporting.
+"""Races, with measuring kept apart from reporting.
 
-contenders  who races: the engines, and a user's function
-processes   the same for whole programs
-racing      timing them in turns, and checking their answers
-forecast    who would pass the time budget
+contenders  who races: our engines, as calls and as whole programs, and the user's solvers
 suites      which races make up a run
-figures     medians, spreads and intervals
+rounds      timing them in turns, and checking their answers
+estimates   medians, intervals and ranks
 record      a run as data, and its saved form
-comparing   the change since a saved run
+changes     the change since a saved run
 reports     tables
+results     the same for a notebook
 charts      plots
 """

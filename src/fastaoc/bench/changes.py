@@ -7,6 +7,23 @@ from fastaoc.bench.estimates import ratio_interval
 from fastaoc.bench.record import Row, Run, Table
 
 
+def review(run: Run, saved: Run, threshold: float | None) -> tuple[list[str], bool]:
+    """Fill in the changes. Returns what needs saying, and whether the threshold is missed."""
+    news = []
+    if differences := machine_differences(run, saved):
+        news.append(f"warning: the saved run is from a different machine: {'; '.join(differences)}")
+    if puzzles := other_inputs(run, saved):
+        news.append(f"warning: the saved run had other inputs for {', '.join(puzzles)}")
+    if not compare(run, saved):
+        return [*news, "the saved run has no row in common with this one"], threshold is not None
+    slower = [] if threshold is None else list(regressions(run, threshold))
+    for table, row in slower:
+        news.append(
+            f"regression: {row.name} on {table.puzzle} takes {row.change:.2f} times as long"
+        )
+    return news, bool(slower)
+
+
 def compare(run: Run, saved: Run) -> int:
     """Fill in the change of every row that both runs have. Returns how many those are."""
     earlier = {_key(table, row): row.samples for table in saved.tables for row in table.rows}

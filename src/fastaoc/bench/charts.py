@@ -1,88 +1,126 @@
-"""A run as a plot: bars for each comparison, and lines on log-log axes for growth."""
+"""A run as a picture: points with intervals for each race, and lines for growth."""
 
+from binascii import crc32
 from collections import defaultdict
-from itertools import cycle
 from typing import Any
 
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from fastaoc.bench.contenders import BATCHED
 from fastaoc.bench.estimates import duration, rounded
 from fastaoc.bench.record import GROWTH, Row, Run, Table
 from fastaoc.bench.reports import title_of
-from fastaoc.drawing.canvas import new_figure, render
-from fastaoc.drawing.palette import BLUE, GREEN, ORANGE, SERIES
+from fastaoc.drawing.canvas import new_figure, own_settings, render
+from fastaoc.drawing.palette import BLUE, GREEN, ORANGE, PURPLE, SKY, VERMILION
 
-ENGINE_COLOURS = {"python": "#8A8A8A", "direct": ORANGE, "tuned": BLUE}
-GROWTH_ROWS = 9  # a growth plot is as tall as this many bars
+# By name, and by whether it has several threads: its part in the story, and its colour.
+STORY = {
+    ("python", False): ("Pure Python", "#6E6E6E"),
+    ("direct", False): ("The same algorithm, compiled by Numba", ORANGE),
+    ("direct", True): ("... with prange on {} threads", VERMILION),
+    ("tuned", False): ("The better algorithm", BLUE),
+    ("tuned", True): ("The better algorithm, with prange on {} threads", "#003A5C"),
+    (BATCHED, False): ("... many inputs in one call", SKY),
+    (BATCHED, True): ("... many inputs on {} threads", "#2A93B8"),
+}
+RIVAL_COLOURS = (GREEN, PURPLE, "#7B3294", "#8C510A", "#A0A000", "#C51B7D", "#000000", "#4D9221")
+GROWTH_ROWS = 10  # a growth plot is as tall as this many rows
 
 
+@own_settings()
 def draw(run: Run, form: str) -> bytes:
-    comparisons = [table for table in run.tables if table.kind != GROWTH]
-    growths = defaultdict(list)
-    for table in run.tables:
-        if table.kind == GROWTH:
-            growths[table.puzzle].append(table)
-    heights = [len(table.rows) + 2 for table in comparisons] + [GROWTH_ROWS + 2] * len(growths)
-    figure = new_figure(9, 0.3 * sum(heights) + 0.8)
-    figure.suptitle(f"Time for one input on {run.machine['processor']}", parse_math=False)
+    races, growths = [table for table in run.tables if table.kind != GROWTH], defaultdict(list)
+    for table in (table for table in run.tables if table.kind == GROWTH):
+        growths[table.puzzle].append(table)
+    heights = [len(table.rows) + 1 for table in races] + [GROWTH_ROWS] * len(growths) or [1]
+    figure = new_figure(10, 0.3 * sum(heights) + 0.55 * len(heights) + 0.7)
+    figure.suptitle("Time to solve one input: further left is faster", size=14, weight="bold")
+    method = "Medians with 95% intervals, on a logarithmic axis"
+    figure.supxlabel(f"{method}. {run.machine['processor']}", size=9, color="#555555")
     all_axes = iter(figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0])
-    for table in comparisons:
-        _draw_bars(next(all_axes), table)
+    colours = _colours(run)
+    for table in races:
+        times = [r.median for t in races for r in t.rows if r.median and t.kind == table.kind]
+        _draw_race(next(all_axes), table, colours, times or [1.0])
     for tables in growths.values():
-        _draw_growth(next(all_axes), tables)
+        figure.suptitle("Time to solve one input", size=14, weight="bold")
+        _draw_growth(next(all_axes), tables, colours)
     return render(figure, form)
 
 
+def _key(row: Row) -> tuple[str, bool]:
+    return row.name, (row.threads or 1) > 1
+
+
+def _colours(run: Run) -> dict[tuple[str, bool], str]:
+    """A rival's colour follows from its name, so that it stays from one chart to the next."""
+    colours = {key: colour for key, (_, colour) in STORY.items()}
+    for key in sorted({_key(row) for table in run.tables for row in table.rows} - set(STORY)):
+        first = crc32(key[0].encode(errors="replace")) % len(RIVAL_COLOURS)
+        choices = RIVAL_COLOURS[first:] + RIVAL_COLOURS[:first]
+        colours[key] = min(choices, key=list(colours.values()).count)
+    return colours
+
+
 def _label(row: Row) -> str:
-    name = row.name[:40].replace("$", r"\$")
-    return f"{name}, {row.threads} thread{'s' * (row.threads > 1)}" if row.threads else name
+    return STORY[_key(row)][0].format(row.threads) if _key(row) in STORY else row.name[:40]
+
+
+def _in_story_order(rows: list[Row]) -> list[Row]:
+    order = {key: index for index, key in enumerate(STORY)}
+    return sorted(rows, key=lambda row: (order.get(_key(row), len(order)), -(row.median or 0)))
 
 
 def _in_time_units(axis: Any) -> None:
-    axis.set_major_formatter(
-        FuncFormatter(lambda s, _: duration(s).replace(".00", "").replace(".0", ""))
-    )
+    axis.set_major_locator(LogLocator(numticks=12))
+    axis.set_major_formatter(FuncFormatter(lambda s, _: duration(s, lambda n: f"{n:g}")))
     axis.set_minor_formatter(NullFormatter())
 
 
-def _draw_bars(axes: Any, table: Table) -> None:
-    times = [row.median for row in table.rows if row.median] or [1.0]
-    shortest = min(times) / 3
-    axes.set(xscale="log", xlim=(shortest, max(times) * (max(times) / shortest) ** 0.25))
-    for index, row in enumerate(table.rows):
-        words = row.status
+def _draw_race(axes: Any, table: Table, colours: dict[Any, str], times: list[float]) -> None:
+    low, rows = min(times) / 3, _in_story_order(table.rows)
+    axes.set(xscale="log", xlim=(low, max(times) * max(max(times) / low, 30) ** 0.3))
+    for place, row in enumerate(rows):
+        left, right = row.median_interval or (row.median or low,) * 2
+        words = row.status if row.verdict is None else row.verdict
         if row.median:
-            colour = ENGINE_COLOURS.get(row.name.partition(",")[0], GREEN)
-            axes.barh(index, row.median - shortest, left=shortest, color=colour, height=0.7)
-            words = duration(row.median) + (f", {rounded(row.speedup)}x" if row.speedup else "")
+            axes.plot([left, right], [place] * 2, "|-", color=colours[_key(row)], lw=2, ms=10)
+            axes.plot(row.median, place, "o", color=colours[_key(row)], ms=7, mec="white", mew=0.6)
+            words = duration(row.median) + _ratio(row)
         axes.annotate(
-            words,
-            (row.median or shortest, index),
-            (4, 0),
-            textcoords="offset points",
-            va="center",
-            size=9,
+            words, (right, place), (8, 0), textcoords="offset points", va="center", size=9
         )
-    axes.set_yticks(range(len(table.rows)), map(_label, table.rows), size=9)
-    axes.set_ylim(len(table.rows) - 0.5, -0.5)
-    axes.set_title(title_of(table), loc="left", size=10)
-    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_yticks(range(len(rows)), map(_label, rows), size=10)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_title(title_of(table), loc="left", size=10, weight="bold")
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(left=False)
+    axes.grid(color="#E8E8E8")
     _in_time_units(axes.xaxis)
 
 
-def _draw_growth(axes: Any, tables: list[Table]) -> None:
+def _ratio(row: Row) -> str:
+    if not row.speedup or row.speedup == 1:
+        return ""
+    ratio, word = (row.speedup, "faster") if row.speedup > 1 else (1 / row.speedup, "slower")
+    return f", {rounded(ratio)}x {word}"
+
+
+def _draw_growth(axes: Any, tables: list[Table], colours: dict[Any, str]) -> None:
     lines = defaultdict(list)
     for table in tables:
-        for row in table.rows:
-            if row.median:
-                lines[_label(row)].append((table.size, row.median))
-    for (label, points), colour, marker in zip(lines.items(), cycle(SERIES), cycle("os^vDP")):
-        axes.loglog(*zip(*points, strict=True), label=label, color=colour, marker=marker, ms=4)
-    sizes = [table.size for table in tables]
-    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+        for row in (row for row in table.rows if row.median):
+            lines[_key(row)].append((table.size, row))
+    for first in _in_story_order([points[0][1] for points in lines.values()]):
+        sizes, rows = zip(*lines[_key(first)], strict=True)
+        colour, medians = colours[_key(first)], [row.median for row in rows]
+        axes.loglog(sizes, medians, "o-", label=_label(first), color=colour, ms=4)
+        ends = zip(*(row.median_interval or (row.median,) * 2 for row in rows), strict=True)
+        axes.vlines(sizes, *ends, color=colour)
+    axes.set_xticks([t.size for t in tables], [f"{table.size:,}" for table in tables])
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_xlabel("size (a grid's side, or the number of passes)")
-    axes.set_title(title_of(tables[0]).partition(":")[0], loc="left", size=10)
+    axes.set_title(title_of(tables[0]).partition(":")[0], loc="left", size=10, weight="bold")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=9)
-    axes.grid(alpha=0.3)
+    axes.grid(color="#E8E8E8")
     _in_time_units(axes.yaxis)

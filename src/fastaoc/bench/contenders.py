@@ -1,123 +1,89 @@
-"""Who races: the engines, and a user's function."""
+"""Who races. Our engines run as any rival does: each in a process of its own."""
 
-import inspect
 import os
+import pickle
 import sys
-from collections.abc import Callable, Sequence
-from importlib import import_module, util
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from fastaoc import Answer, solve, solve_many
+from fastaoc.model import Answer
+from fastaoc.rivals.adapters import FILE, Command, Function, Rival, Setting
+from fastaoc.rivals.children import Child
+from fastaoc.rivals.trial import Reply, Trial
+from fastaoc.runtime.library import SETTING
+from fastaoc.solver.batches import solve_many
+from fastaoc.solver.single import solve
 
-BASELINE = "python"
+BASELINE, BATCHED = "python", "tuned, solve_many"
+FIRST_RUN, FIRST_COMPILE = "tuned, first run", "tuned, first run (compiling)"
 BATCH = 1000  # inputs; enough that starting the pool does not show
-
-
-class Case(NamedTuple):
-    """A clean input, and the answer that it should get."""
-
-    text: bytes
-    answer: Answer
-
-
-class NotSolvedHere(Exception):
-    """The contender does not take on this puzzle."""
-
-
-def fault_in_answer(result: Any, expected: Answer) -> str | None:
-    return None if result == expected else f"gave {result}, expected {expected}"
+# What any Python program, and any ordinary Numba program, pays before it does anything.
+YARDSTICKS = {"bare interpreter": "pass", "import numba": "import numba"}
 
 
 class Contender(NamedTuple):
     name: str
-    threads: int | None
-    run: Callable[[Sequence[Any]], Sequence[Any]]  # the timed work: a result for each argument
-    prepare: Callable[[Case], Any] = lambda case: case.text
-    fault: Callable[[Any, Answer], str | None] = fault_in_answer
+    rival: Rival
+    threads: int | None = None  # if it is one of our engines, called warm
+    ours: bool = True
+    rated: bool = True  # whether a rank and a speed-up make sense for it
     least_inputs: int = 1  # in one timed call, if the budget allows
-    compiled: bool = False  # its first call compiles or loads something
-    rated: bool = True  # whether a speed-up makes sense for it
+    first_trial: Trial | None = None  # of a rival
+    advice: str = ""  # for when it fails
 
 
-def engine(puzzle: str | None, name: str, threads: int) -> Contender:
-    def run(texts: Sequence[bytes]) -> list[Answer]:
-        return [solve(text, puzzle, engine=name, threads=threads) for text in texts]
-
-    return Contender(name, threads, run, compiled=name != BASELINE)
+def solve_singly(puzzle: str, engine: str, threads: int, texts: list[bytes]) -> list[Answer]:
+    return [solve(text, puzzle, engine=engine, threads=threads) for text in texts]
 
 
-def batch(puzzle: str, threads: int) -> Contender:
-    def run(texts: Sequence[bytes]) -> list[Any]:
-        return list(solve_many(texts, puzzle, threads=threads))
-
-    return Contender("tuned, solve_many", threads, run, least_inputs=BATCH, compiled=True)
+def solve_as_batch(puzzle: str, threads: int, texts: list[bytes]) -> list[Any]:
+    return list(solve_many(texts, puzzle, threads=threads))
 
 
-def engines(puzzle: str, threads: int) -> list[Contender]:
-    counts = sorted({1, threads})
-    compiled = [engine(puzzle, name, count) for name in ("direct", "tuned") for count in counts]
-    return [engine(puzzle, BASELINE, 1), *compiled]
+def warm_engines(setting: Setting, engines: Sequence[str], threads: int) -> Iterator[Contender]:
+    def contender(name: str, count: int, call: Any, *arguments: str) -> Contender:
+        function = Function(setting, pickle.dumps(partial(call, *arguments, count)), "batch")
+        function.folder = Path.cwd()
+        return Contender(name, function, count, least_inputs=BATCH if name == BATCHED else 1)
+
+    puzzle, counts = setting.puzzle.name, sorted({1, 1 if setting.puzzle.brief else threads})
+    for engine in engines:
+        for count in [1] if engine == BASELINE else counts:
+            yield contender(engine, count, solve_singly, puzzle, engine)
+    for count in counts if "tuned" in engines else ():
+        yield contender(BATCHED, count, solve_as_batch, puzzle)
 
 
-def load_function(spec: str) -> Callable[..., Any]:
-    """`module:function` or `file.py:function`. Raises ValueError, with the reason."""
-    place, _, name = spec.rpartition(":")
-    if not place or not name:
-        raise ValueError(f"expected module:function or file.py:function, found {spec!r}")
-    try:
-        function: Callable[..., Any] = getattr(_import(place), name)
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"cannot load {spec}: {describe(error)}") from None
-    if not callable(function):
-        raise ValueError(f"{spec} is not a function")
-    return function
+class OwnCommand(Command):
+    """`fastaoc solve FILE`. If it is to be `cold`, each run has an empty cache."""
+
+    def __init__(self, setting: Setting, engine: str, *settings: str, cold: bool = False) -> None:
+        script = os.path.join(os.path.dirname(sys.executable), "fastaoc")
+        start = [script] if os.access(script, os.X_OK) else [sys.executable, "-m", "fastaoc"]
+        options = [] if engine == "tuned" else ["--engine", engine]
+        super().__init__(setting, [*settings, *start, "solve", FILE, *options], in_place=True)
+        self.cold = cold
+
+    def _start(self, path: Path, part: int, stdin: Any) -> Child:
+        if self.cold:
+            self.environment["FASTAOC_CACHE_DIR"] = tempfile.mkdtemp(dir=self.workshop.root)
+        return super()._start(path, part, stdin)
+
+    def _read(self, printed: str) -> Reply:
+        part1, part2 = printed.rpartition(f" {self.setting.puzzle.name} ")[2].split()[:2]
+        return Reply([{1: int(part1), 2: int(part2) if part2.isdigit() else None}])
 
 
-def _import(place: str) -> Any:
-    is_file = place.endswith(".py")
-    sys.path.append(os.path.dirname(os.path.abspath(place)) if is_file else os.getcwd())
-    if not is_file:
-        return import_module(place)
-    spec: Any = util.spec_from_file_location(
-        f"<{place.removesuffix('.py').replace('.', '_')}>", place
-    )
-    module = sys.modules[spec.name] = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def rival(puzzle: str, name: str, function: Callable[..., Any]) -> Contender:
-    """It is called as aocd would: with the year, the day, and a str without its last newline."""
-    year, day = map(int, puzzle.split("/"))
-    if hasattr(function, "cache_info"):  # functools.cache would remember the answers
-        function = inspect.unwrap(function)
-    by_name = _takes_keywords(function)
-
-    def run(texts: Sequence[str]) -> list[Any]:
-        if by_name:
-            return [function(year=year, day=day, data=text) for text in texts]
-        return [function(year, day, text) for text in texts]
-
-    return Contender(name, None, run, lambda case: case.text.decode()[:-1], _fault_in_pair, 1, True)
-
-
-def _takes_keywords(function: Callable[..., Any]) -> bool:
-    try:
-        inspect.signature(function).bind(year=0, day=0, data="")
-    except (TypeError, ValueError):
-        return False
-    return True
-
-
-def _fault_in_pair(result: Any, expected: Answer) -> str | None:
-    if not isinstance(result, tuple | list) or len(result) != 2:
-        return f"gave {result!r:.60}, expected (part1, part2)"
-    if result[0] is None and result[1] is None:
-        raise NotSolvedHere
-    wanted = (expected.part1, expected.part2)
-    agrees = list(map(str, result)) == list(map(str, wanted))
-    return None if agrees else f"gave {tuple(result)!r:.60}, expected {wanted}"
-
-
-def describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"[:200].removesuffix(": ")
+def own_processes(setting: Setting, engines: Sequence[str], startup: bool) -> Iterator[Contender]:
+    for engine in [engine for engine in engines if engine != "direct"] or engines:
+        yield Contender(engine, OwnCommand(setting, engine))
+    if startup:
+        yield Contender(FIRST_RUN, OwnCommand(setting, "tuned", cold=True), rated=False)
+        compiling = OwnCommand(setting, "tuned", f"{SETTING}=jit", cold=True)
+        yield Contender(FIRST_COMPILE, compiling, rated=False)
+        for name, code in YARDSTICKS.items():
+            yardstick = Command(setting, [sys.executable, "-c", code], in_place=True)
+            yield Contender(name, yardstick, rated=False)

@@ -1,8 +1,12 @@
 """From samples to the figures that are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from statistics import median, quantiles
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fastaoc.bench.record import Row, Table
 
 RESAMPLES = 1000
 LEAST_SAMPLES_FOR_AN_INTERVAL = 3
@@ -29,14 +33,48 @@ def ratio_interval(above: Sequence[float], below: Sequence[float]) -> list[float
     return [cuts[0], cuts[-1]]
 
 
+def fill_in(table: "Table") -> None:
+    """All that follows from the samples. Without a baseline, the slowest row serves as one."""
+    for row in (row for row in table.rows if row.samples):
+        row.median, row.spread = median(row.samples), spread(row.samples)
+    rank(table.rows)
+    table.rows.sort(key=in_ranking)
+    rated = [row for row in table.rows if row.rated]
+    baselines = (
+        [row for row in rated if row.name == table.baseline] if table.baseline else rated[1:]
+    )
+    table.baseline = baselines[-1].name if baselines else None
+    for row in rated if baselines else ():
+        base = median(baselines[-1].samples)
+        row.speedup = base / median(row.samples)
+        if row.median_interval and row is not baselines[-1]:
+            row.interval = [base / end for end in reversed(row.median_interval)]
+
+
+def rank(rows: Sequence["Row"]) -> None:
+    """A row whose interval overlaps that of a faster one shares its rank."""
+    for row in rows:
+        row.median_interval = ratio_interval(row.samples, [1.0] * LEAST_SAMPLES_FOR_AN_INTERVAL)
+    ranked = sorted((row for row in rows if row.rated), key=lambda row: median(row.samples))
+    intervals = [row.median_interval or [min(row.samples), max(row.samples)] for row in ranked]
+    for place, row in enumerate(ranked):
+        reach = max((high for _, high in intervals[:place]), default=0)
+        tied = any(low <= reach for low, _ in intervals[place:])
+        row.rank = ranked[place - 1].rank if tied else place + 1
+
+
+def in_ranking(row: "Row") -> tuple[bool, bool, float]:
+    return not row.rated, not row.samples, row.median or 0
+
+
 def rounded(number: float) -> str:
     """Three significant digits, which is more than a benchmark can vouch for anyway."""
     value = float(f"{number:.3g}")
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
 
-def duration(seconds: float) -> str:
+def duration(seconds: float, write: Callable[[float], str] = rounded) -> str:
     for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
         if seconds >= 0.9995 * size:
-            return f"{rounded(seconds / size)} {unit}"
-    return f"{rounded(seconds * 1e9)} ns"
+            return f"{write(seconds / size)} {unit}"
+    return f"{write(seconds * 1e9)} ns"

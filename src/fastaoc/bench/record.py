@@ -11,7 +11,8 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
-from fastaoc import __version__
+import fastaoc
+from fastaoc.bench.estimates import rank
 from fastaoc.model import InputError
 from fastaoc.runtime.machine import cores
 from fastaoc.solver.data import read_file
@@ -21,6 +22,7 @@ from fastaoc.text.lines import decode
 FORMAT, VERSION = "fastaoc-bench", 1
 OK, WRONG, LEFT_OUT = "ok", "wrong", "left out"
 WARM, GROWTH, PROCESS = "warm", "growth", "process"
+KINDS = {WARM: "warm calls", GROWTH: "growth", PROCESS: "whole processes"}
 
 
 @dataclass
@@ -38,6 +40,12 @@ class Row:
     interval: list[float] | None = None
     change: float | None = None  # this median divided by that of a saved run
     change_interval: list[float] | None = None
+    median_interval: list[float] | None = None
+    rated: bool = False  # whether it gets a rank and a speed-up
+    rank: int | None = None  # rows that are tied have the same
+    timed: int | None = None  # on how many of the inputs
+    verdict: str | None = None  # as `verify` has them
+    file: str | None = None  # on which it failed
 
 
 @dataclass
@@ -75,7 +83,7 @@ def new_run(threads: int) -> Run:
         "cores": cores(),
         "system": f"{platform.system()} {platform.machine()}",
     }
-    versions = {"fastaoc": __version__, "python": platform.python_version()}
+    versions = {"fastaoc": fastaoc.__version__, "python": platform.python_version()}
     versions |= {library: version(library) for library in ("numba", "llvmlite", "numpy")}
     versions["kernels"] = code_in_use()
     return Run(datetime.now(UTC).isoformat(timespec="seconds"), machine, versions, threads)
@@ -113,12 +121,17 @@ def load(path: str) -> Run:
 
 def _parse(saved: dict[str, Any]) -> Run:
     run = Run(**_known(Run, saved))
-    run.machine, run.versions = dict(run.machine), dict(run.versions)
+    run.machine = dict.fromkeys(("processor", "cores", "system")) | run.machine
+    run.versions = dict(run.versions)
     run.tables = [Table(**_known(Table, table)) for table in saved["tables"]]
     for table, saved_table in zip(run.tables, saved["tables"], strict=True):
         table.rows = [Row(**_known(Row, row)) for row in saved_table["rows"]]
         if not all(0 < time < math.inf for row in table.rows for time in row.samples):
             raise ValueError
+        if not any("rank" in row for row in saved_table["rows"]):
+            for row in table.rows:
+                row.rated = row.speedup is not None or (not table.baseline and bool(row.samples))
+            rank(table.rows)
     return run
 
 

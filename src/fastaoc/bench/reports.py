@@ -4,18 +4,17 @@ import csv
 import io
 from collections.abc import Callable, Sequence
 
-from fastaoc.bench.estimates import duration, rounded
-from fastaoc.bench.record import GROWTH, OK, PROCESS, WARM, Row, Run, Table
+from fastaoc.bench.estimates import duration, in_ranking, rounded
+from fastaoc.bench.record import KINDS, WRONG, Row, Run, Table
 from fastaoc.puzzles.catalogue import PUZZLES
 
-KINDS = {WARM: "warm calls", GROWTH: "growth", PROCESS: "whole process"}
-NOISY = "This race was noisy: some spreads are above 10%. Close other programs and retry."
-METHOD = "Times are for one input. Spread: interquartile range. Brackets: 95% interval."
-TEXT_COLUMNS = ("contender", "note")
+NOISY = "This run was noisy: some times vary by over 10%. Close other programs and retry."
+METHOD = "Times are for one input, with a 95% interval. Ranks marked = are tied."
+TEXT_COLUMNS = ("rank", "contender", "note")
 CSV_COLUMNS = (
     *("kind", "puzzle", "size", "bytes", "contender", "threads", "status", "samples"),
     *("median_seconds", "spread", "speedup", "speedup_low", "speedup_high", "change", "noisy"),
-    "note",
+    *("note", "rank", "timed", "verdict", "file"),
 )
 
 Cells = Sequence[Sequence[str]]  # the first row is the head
@@ -37,22 +36,35 @@ def setting_of(run: Run) -> str:
 
 def cells_of(table: Table) -> Cells:
     """Columns that are empty throughout are left out."""
-    head = ["contender", "threads", "median", "spread", f"speed-up over {table.baseline}"]
-    rows = [[*head, "change", "note"], *map(_cells_of_row, table.rows)]
+    head = ["rank", "contender", "threads", "median", "interval", f"speed-up over {table.baseline}"]
+    rows = [[*head, "timed", "change", "note"]]
+    rows += [_cells_of_row(row, table) for row in sorted(table.rows, key=in_ranking)]
     kept = [index for index in range(len(rows[0])) if any(row[index] for row in rows[1:])]
     return [[row[index] for index in kept] for row in rows]
 
 
-def _cells_of_row(row: Row) -> list[str]:
+def _cells_of_row(row: Row, table: Table) -> list[str]:
+    tied = sum(other.rank == row.rank for other in table.rows) > 1
     return [
+        f"{row.rank}{'=' * tied}" if row.rank else "",
         row.name,
         str(row.threads or ""),
-        duration(row.median) if row.status == OK and row.median else row.status,
-        "" if row.spread is None else f"{row.spread:.1%}",
-        with_interval(row.speedup, row.interval, rounded, "x"),
+        duration(row.median) if row.median else row.verdict or row.status,
+        " to ".join(map(duration, row.median_interval or ())),
+        f"{rounded(row.speedup)}x" if row.speedup else "",
+        f"{row.timed} of {table.inputs}" if row.timed else "",
         with_interval(row.change, row.change_interval, lambda ratio: f"{ratio - 1:+.1%}", ""),
-        row.note,
+        "" if row.status == WRONG else row.note,
     ]
+
+
+def failures_of(table: Table) -> list[str]:
+    failed = (row for row in table.rows if row.status == WRONG)
+    return [line for row in failed for line in f"{row.name}: {row.note}".splitlines()]
+
+
+def footnotes(run: Run) -> list[str]:
+    return [NOISY] * any(table.noisy for table in run.tables) + [METHOD, setting_of(run)]
 
 
 def with_interval(
@@ -67,7 +79,7 @@ def with_interval(
 
 def plain_table(cells: Cells) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    left = [name in TEXT_COLUMNS or name.startswith("speed-up") for name in cells[0]]
+    left = [name in TEXT_COLUMNS for name in cells[0]]
     return [
         "  ".join(
             cell.ljust(width) if flush_left else cell.rjust(width)
@@ -90,8 +102,9 @@ def as_lines(run: Run, *, markdown: bool) -> list[str]:
             lines += [f"**{title_of(table)}**", "", *markdown_table(cells_of(table)), ""]
         else:
             lines += [title_of(table), *plain_table(cells_of(table)), ""]
-        lines += [NOISY, ""] * table.noisy
-    return [*lines, METHOD, setting_of(run)]
+        if failures := failures_of(table):
+            lines += [*("    " * markdown + failure for failure in failures), ""]
+    return lines + footnotes(run)
 
 
 def as_csv(run: Run) -> str:
@@ -99,27 +112,22 @@ def as_csv(run: Run) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(CSV_COLUMNS)
     for table in run.tables:
+        race = (table.kind, table.puzzle, table.size, table.bytes)
         for row in table.rows:
-            name = row.name if row.name[:1].isalnum() else f"'{row.name}"  # never a formula
-            race = (table.kind, table.puzzle, table.size, table.bytes)
             figures = (
                 row.median,
                 row.spread,
                 row.speedup,
-                *(row.interval or (None, None)),
+                *(row.interval or (None,) * 2),
                 row.change,
             )
             shown = ["" if figure is None else f"{figure:.5g}" for figure in figures]
-            writer.writerow(
-                [
-                    *race,
-                    name,
-                    row.threads,
-                    row.status,
-                    len(row.samples),
-                    *shown,
-                    table.noisy,
-                    row.note,
-                ]
-            )
+            who = (_as_text(row.name), row.threads, row.status, len(row.samples))
+            rest = (table.noisy, row.note, row.rank, row.timed, row.verdict, _as_text(row.file))
+            writer.writerow([*race, *who, *shown, *rest])
     return text.getvalue()
+
+
+def _as_text(cell: str | None) -> str | None:
+    """Never a formula."""
+    return f"'{cell}" if cell and not cell[0].isalnum() else cell

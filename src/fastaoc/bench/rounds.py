@@ -1,121 +1,164 @@
-"""Time contenders in turns, on the same rotating inputs, and check every answer that was timed."""
+"""Time contenders in turns, on the same rotating inputs, and check every answer."""
 
-import gc
 import math
-import os
 import time
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
 from statistics import median
-from typing import Any
+from typing import NamedTuple
 
-from fastaoc.bench.contenders import Case, Contender, NotSolvedHere, describe
-from fastaoc.bench.estimates import ratio_interval, spread
+from fastaoc.bench.contenders import BASELINE, FIRST_COMPILE, YARDSTICKS, Contender
+from fastaoc.bench.estimates import duration, fill_in, spread
 from fastaoc.bench.record import LEFT_OUT, OK, WRONG, Row, Table
+from fastaoc.rivals.trial import DECLINED, RIGHT, TIMED_OUT, Case, Trial
 
 ROUNDS = 40
 SAMPLE_SECONDS = 0.01  # long enough for the clock; short enough to fall between disturbances
 LARGEST_SHARE = 0.5  # of the budget, for one contender
 LEAST_SAMPLES = 3  # worth going a little over the budget for
 NOISY_SPREAD = 0.1
-REMEMBERING = 20  # times quicker; warm caches and branch predictors give far less
+# So many times quicker than at first sight, which took long enough to tell, is no warm cache.
+REMEMBERING, LEAST_TO_REMEMBER = 20, 2e-4
 SPINNING_SECONDS = 0.02  # OpenMP's idle threads spin for a while, which would slow the next turn
+LEAST_SHARE_OF_THREADS = 0.1  # of a call's time that further threads must work, to count as used
+CHECKED_AT_ONCE, LONG_CHECK_SECONDS = 64, 5
+OWN_LIMIT = 3600.0
+OVER_BUDGET = "would pass the budget"
+
+
+class Course(NamedTuple):
+    """`cases` are timed, and `given` are all checked. On large ones, the budget is a limit."""
+
+    cases: Sequence[Case]
+    given: Sequence[Case]
+    budget: float
+    timeout: float
+    large: bool = False
+
+
+class Watcher(NamedTuple):
+    advance: Callable[[float, str], None] = lambda share, label: None
+    tell: Callable[[str], None] = lambda news: None
 
 
 class Runner:
     """One contender in one race."""
 
-    def __init__(self, contender: Contender, cases: Sequence[Case]) -> None:
-        self.contender, self.cases = contender, cases
-        self.arguments = [contender.prepare(case) for case in cases]
+    def __init__(self, contender: Contender, course: Course) -> None:
+        self.contender, self.course, self.cases = contender, course, course.cases
         self.row = Row(contender.name, contender.threads)
         self.calls = 1  # in one sample
         self.turned = 0  # how far it has rotated through the inputs
-        self.spent = 0.0
-        self.at_first_sight = 0.0  # seconds a call, on inputs that it had not seen
+        self.spent = self.aside = self.at_first_sight = self.each = 0.0
+        self.checked: set[bytes] = set()
+        self.timed: set[bytes] = set()
+        self.limit = OWN_LIMIT if contender.ours else course.timeout
+        if course.large and not contender.name.startswith("tuned"):
+            self.limit = min(self.limit, LARGEST_SHARE * course.budget)
+        if contender.first_trial:
+            self._judge([contender.first_trial])
 
     def warm_up(self, share: float) -> None:
         """Find how many calls make a sample. A slow first call is too dear to throw away."""
-        if self.contender.compiled:
-            self._time(1)
-        # A second input, if there is one, shows the cost even of a solver that remembers.
-        seconds = self._time(1)
-        if seconds is None:
-            return
-        if seconds > share / ROUNDS:
-            self.row.samples.append(seconds)
-            self.spent = seconds
-            return
-        count = len(self.cases)
-        if seconds * count <= share / 10:
-            seconds = self._time(count) or seconds
-            self.at_first_sight = seconds
-            affordable = min(self.contender.least_inputs, share / ROUNDS / seconds)
-            wanted = max(min(SAMPLE_SECONDS, share / ROUNDS) / seconds, affordable)
+        if self.contender.name not in (BASELINE, FIRST_COMPILE) and self.contender.ours:
+            self._run(self.cases[:1])
+        # Not the first input, if there is another: a solver may remember that one.
+        self.turned, count = 1, len(self.cases)
+        self.each = self._sample() or 0.0
+        if self.each <= share / ROUNDS:
+            self.row.samples, self.spent = [], 0.0
+        if 0 < self.each * count <= share / 10 and not self.contender.rival.one_at_a_time:
+            self.at_first_sight = self.each
+            self._check(self.cases)
+            self.each = (self._run(self.cases) or self.each) / count
+            affordable = min(self.contender.least_inputs, share / ROUNDS / self.each)
+            wanted = max(min(SAMPLE_SECONDS, share / ROUNDS) / self.each, affordable)
             self.calls = count * math.ceil(wanted / count)
 
     def take_turn(self, allowance: float, share: float) -> None:
         """A slow contender sits rounds out, so that its samples are spread over the whole race."""
         cost = self.calls * (self.row.samples[-1] if self.row.samples else 0)
         short_of_samples = len(self.row.samples) < LEAST_SAMPLES and self.spent + cost < 2 * share
-        if self.spent + cost > allowance and not (short_of_samples and allowance >= share / 2):
+        due = self.spent + cost <= allowance or (short_of_samples and allowance >= share / 2)
+        if due and self._sample() and (self.contender.threads or 1) > 1:
+            time.sleep(SPINNING_SECONDS)
+
+    def check_the_rest(self, watcher: Watcher) -> None:
+        rest = [case for case in self.course.given if case.text not in self.checked]
+        if self.row.status != OK or not self.contender.rated:
             return
-        if (seconds := self._time(self.calls)) is not None:
-            self.row.samples.append(seconds)
-            self.spent += seconds * self.calls
-            if (self.contender.threads or 1) > 1:
-                time.sleep(SPINNING_SECONDS)
+        doing = f"checking {self.row.name} on {len(rest):,} more inputs"
+        if self.each * len(rest) > LONG_CHECK_SECONDS:
+            watcher.tell(f"{doing}, which takes about {duration(self.each * len(rest))}")
+        self._check(rest, lambda done: watcher.advance(0, f"{doing}: {done:,} done"))
 
-    def seems_to_remember(self) -> bool:
-        """Only asked of rivals, whose threads are not known."""
-        quicker = self.at_first_sight > REMEMBERING * median(self.row.samples)
-        return quicker and self.contender.threads is None
+    def _check(self, cases: Sequence[Case], tick: Callable[[int], None] = lambda _: None) -> None:
+        """A rival gets one at a time, so that a crash or a hang has a file to its name."""
+        step = CHECKED_AT_ONCE if self.contender.ours and self.each < SAMPLE_SECONDS else 1
+        for start in range(0, len(cases), step):
+            tick(start)
+            self._run(cases[start : start + step])
 
-    def _time(self, calls: int) -> float | None:
-        """Seconds a call, or None if the contender is out of the race."""
-        if self.row.status != OK:
-            return None
-        order = [(self.turned + call) % len(self.cases) for call in range(calls)]
-        self.turned += calls
-        try:
-            seconds, results = timed(self.contender, [self.arguments[index] for index in order])
-            pairs = zip(results, order, strict=True)
-            faults = (self.contender.fault(result, self.cases[n].answer) for result, n in pairs)
-            self._drop_out(WRONG, next(filter(None, faults), None))
-        except NotSolvedHere:
-            self._drop_out(LEFT_OUT, "does not solve this puzzle")
-        except (Exception, SystemExit) as error:
-            self._drop_out(WRONG, f"raised {describe(error)}")
-        return seconds / calls if self.row.status == OK else None
+    def _sample(self) -> float | None:
+        cases = [self.cases[(self.turned + call) % len(self.cases)] for call in range(self.calls)]
+        self.turned += self.calls
+        if seconds := self._run(cases):
+            self.row.samples.append(float(f"{seconds / self.calls:.5g}"))
+            self.spent, self.aside = self.spent + seconds, self.aside + self.contender.rival.aside
+            self.timed.update(case.text for case in cases[: len(self.cases)])
+        return seconds and seconds / self.calls
 
-    def _drop_out(self, status: str, reason: str | None) -> None:
-        if reason:
-            self.row.status, self.row.note, self.row.samples = status, reason, []
+    def _run(self, cases: Sequence[Case]) -> float | None:
+        """Seconds for them all, or None if the contender is out of the race."""
+        if self.row.status == OK:
+            limit = self.limit + 4 * self.each * (len(cases) - 1)
+            self._judge(self.contender.rival.attempt(cases, limit))
+        return max(self.contender.rival.seconds, 1e-9) if self.row.status == OK else None
+
+    def _judge(self, trials: list[Trial]) -> None:
+        self.checked.update(trial.case.text for trial in trials)
+        failure, row = next((trial for trial in trials if trial.verdict != RIGHT), None), self.row
+        if not failure or row.name in YARDSTICKS:
+            return
+        row.status, row.samples = LEFT_OUT, []
+        if failure.detail == DECLINED:
+            row.note = "does not solve this puzzle"
+        elif failure.verdict == TIMED_OUT and (
+            self.contender.ours or self.limit < self.course.timeout
+        ):
+            row.note = f"{OVER_BUDGET}: over {duration(self.limit)} a call"
+        else:
+            row.status, row.verdict, row.file = WRONG, failure.verdict, failure.case.file
+            row.note = describe(failure, self.contender.rival.parts) + self.contender.advice
+
+    def sum_up(self) -> Row | None:
+        """None if it was offered threads and did not use them."""
+        row = self.row
+        if row.samples:
+            row.verdict, row.timed = RIGHT, len(self.timed)
+            remembers = self.at_first_sight > max(
+                REMEMBERING * median(row.samples), LEAST_TO_REMEMBER
+            )
+            if remembers and not self.contender.ours:
+                row.note = "no ratio: far quicker on inputs it has seen, as if it remembers them"
+            row.rated = self.contender.rated and not row.note
+        alone = row.samples and self.aside < LEAST_SHARE_OF_THREADS * self.spent
+        return None if (row.threads or 1) > 1 and alone else row
+
+    @property
+    def was_noisy(self) -> bool:
+        """A sample of one input also varies with the input, which is no noise."""
+        return self.calls >= len(self.cases) and (spread(self.row.samples) or 0) > NOISY_SPREAD
 
 
-def timed(contender: Contender, arguments: list[Any]) -> tuple[float, Sequence[Any]]:
-    """As with timeit, the garbage collector waits. What a contender prints goes nowhere."""
-    collecting = gc.isenabled()
-    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
-        gc.disable()
-        try:
-            began = time.perf_counter()
-            results = contender.run(arguments)
-            return time.perf_counter() - began, results
-        finally:
-            if collecting:
-                gc.enable()
+def describe(failure: Trial, parts: tuple[int, ...]) -> str:
+    expected = " and ".join(str(failure.case.expected(part)) for part in parts)
+    got = " and ".join(map(str, failure.got.values())) or f"no answers: {failure.detail}"
+    return f"{failure.verdict} on {failure.case.file}: expected {expected}, got {got}"
 
 
-def race(
-    table: Table,
-    contenders: Sequence[Contender],
-    cases: Sequence[Case],
-    budget: float,
-    progress: Callable[[float], None] = lambda _: None,
-) -> None:
-    """Fill in the table's rows. `progress` is told of each further share of the race."""
-    runners, share = [Runner(contender, cases) for contender in contenders], budget * LARGEST_SHARE
+def race(table: Table, contenders: Sequence[Contender], course: Course, watcher: Watcher) -> None:
+    """Fill in the table's rows."""
+    runners, share = [Runner(each, course) for each in contenders], course.budget * LARGEST_SHARE
     for runner in runners:
         runner.warm_up(share / 2)
     for round_number in range(ROUNDS):
@@ -123,30 +166,9 @@ def race(
         for runner in runners if round_number % 2 else runners[::-1]:
             own_share = share if runner.calls == 1 else share / 2
             runner.take_turn(own_share * (round_number + 1) / ROUNDS, own_share)
-        progress(1 / ROUNDS)
-    _sum_up(table, runners)
-
-
-def _sum_up(table: Table, runners: list[Runner]) -> None:
-    table.rows = [runner.row for runner in runners]
-    baseline = next((row for row in table.rows if row.name == table.baseline and row.samples), None)
+        watcher.advance(1 / ROUNDS, "")
     for runner in runners:
-        row = runner.row
-        if not row.samples:
-            continue
-        row.samples = [float(f"{sample:.5g}") for sample in row.samples]
-        row.median, row.spread = median(row.samples), spread(row.samples)
-        if runner.seems_to_remember():
-            row.note = "no ratio: far quicker on inputs it has seen, as if it remembers them"
-        elif baseline and runner.contender.rated:
-            row.speedup = median(baseline.samples) / row.median
-            row.interval = (
-                None if row is baseline else ratio_interval(baseline.samples, row.samples)
-            )
-        if runner.calls * len(row.samples) < len(runner.cases):
-            row.note = f"timed on {len(row.samples)} of the {len(runner.cases)} inputs"
-        # A sample of one input also varies with the input, which is no noise.
-        comparable = runner.calls >= len(runner.cases) or runner.contender.threads is None
-        table.noisy |= comparable and (row.spread or 0) > NOISY_SPREAD
-    if baseline is None:
-        table.baseline = None
+        runner.check_the_rest(watcher)
+    table.rows += filter(None, (runner.sum_up() for runner in runners))
+    table.noisy = any(runner.was_noisy for runner in runners)
+    fill_in(table)

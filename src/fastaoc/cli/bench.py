@@ -1,49 +1,96 @@
 """`fastaoc bench`."""
 
-import os
-import shlex
-import signal
 import sys
-import tempfile
-from argparse import Namespace
-from collections import defaultdict
-from contextlib import redirect_stdout
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
+from typing import Any
 
-from fastaoc.bench import changes as comparing
-from fastaoc.bench import record, reports, suites
-from fastaoc.bench.contenders import load_function
-from fastaoc.bench.processes import Program
-from fastaoc.bench.record import GROWTH, PROCESS, WARM, WRONG, Run
+from fastaoc.bench import changes, record, reports
+from fastaoc.bench.record import WRONG, Run
+from fastaoc.bench.rounds import Watcher
+from fastaoc.bench.suites import Plan, by_name, run_plan
 from fastaoc.cli import options
-from fastaoc.cli.bench_options import FORMATS, configure
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import complain, printable, say
-from fastaoc.drawing import canvas as figures
-from fastaoc.files import output as saving
+from fastaoc.cli.terminal import complain, counted, printable, say
+from fastaoc.drawing import canvas
+from fastaoc.files import output
 from fastaoc.files.folders import find_inputs
-from fastaoc.files.outcomes import read_files
-from fastaoc.model import CommandError, InputError
-from fastaoc.puzzles.catalogue import PUZZLES, check_size
-from fastaoc.runtime.machine import cores
+from fastaoc.model import ENGINES, CommandError
+from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.rivals.forms import InPlace
+from fastaoc.rivals.given import read_cases
 
-__all__ = ["configure", "execute"]
-
+FORMATS = ("table", "json", "csv", "markdown")
 BUDGET, GROWTH_BUDGET = 16.0, 4.0
+EXAMPLES = """\
+examples:
+  fastaoc bench --plot story.png
+  fastaoc bench my-inputs --against ada=day06.py:solve --against bob='./day06 {}'
+  fastaoc bench --sizes --plot growth.png
+  fastaoc bench --output before.json
+  fastaoc bench --compare before.json --threshold 10
+  fastaoc bench --from before.json --format markdown
 
-Texts = dict[str, list[bytes]]  # by puzzle
+exit status: 0 on success; 1 for a failed solver, a bad input or a regression; 2 for wrong usage
+"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
+    seconds: dict[str, Any] = {"type": options.amount, "metavar": "SECONDS"}
+    add = parser.add_argument_group("what to measure").add_argument
+    add("paths", nargs="*", metavar="PATH", help="files or folders (default: generated inputs)")
+    add("--puzzle", type=options.puzzle_name, help=f"only one of {', '.join(PUZZLES)}")
+    add("--threads", type=options.positive, metavar="N", help="for threaded rows (default: all)")
+    add("--budget", help="for each table (default: 16; with --sizes, 4)", **seconds)
+    add("--startup", action="store_true", help="also time whole processes and first runs")
+    add("--sizes", nargs="*", type=sizes, metavar="N,N", help="measure growth with size instead")
+    add("--from", dest="saved", metavar="SAVED.json", help="measure nothing; report this run")
+
+    add = (group := parser.add_argument_group("whom to race")).add_argument
+    add_solver = partial(add, action="append", dest="solvers", default=[])
+    add_solver("--against", metavar="[NAME=]SOLVER", help="whatever `fastaoc verify` takes")
+    add_solver("--against-command", type=InPlace, metavar="'CMD {}'", help="run in this folder")
+    add("--engines", type=engines, default=ENGINES, metavar="NAME,NAME", help="of ours, or none")
+    options.add_solver_options(group)
+    add("--timeout", default=60.0, help="for one run of a solver (default: 60)", **seconds)
+
+    add = parser.add_argument_group("what to report").add_argument
+    add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
+    add("--output", type=options.output_file, metavar="FILE", help="save the report here")
+    add("--plot", type=image_file, metavar="FILE", help="also draw it, as a .png or an .svg")
+    add("--compare", metavar="SAVED.json", help="show the change since a saved run")
+    add("--threshold", type=options.percentage, metavar="PERCENT", help="fail if so much slower")
+
+
+def sizes(text: str) -> list[int]:
+    return [options.positive(size.strip()) for size in text.split(",")]
+
+
+def engines(text: str) -> list[str]:
+    if not (names := set(text.replace(",", " ").split()) - {"none"}) <= set(ENGINES):
+        raise ArgumentTypeError(f"expected some of {','.join(ENGINES)}, or none; found {text!r}")
+    return [engine for engine in ENGINES if engine in names]
+
+
+def image_file(text: str) -> str:
+    if not canvas.image_format(text):
+        raise ArgumentTypeError(f"expected a .png or an .svg, found {text!r}")
+    return text
 
 
 def execute(arguments: Namespace) -> int:
     check_arguments(arguments)
-    saved = record.load(arguments.compare) if arguments.compare else None
-    texts, all_read = read_texts(arguments)
-    run = measure(arguments, plan_races(arguments, texts))
-    regressed = saved is not None and has_regressed(run, saved, arguments.threshold)
+    earlier = record.load(arguments.compare) if arguments.compare else None
+    run, all_read = (record.load(arguments.saved), True) if arguments.saved else measure(arguments)
+    warnings, regressed = (
+        changes.review(run, earlier, arguments.threshold) if earlier else ([], False)
+    )
     report(run, arguments)
-    wrong = [(table, row) for table in run.tables for row in table.rows if row.status == WRONG]
-    for table, row in wrong:
-        complain(f"{row.name} is wrong on {table.puzzle}: {row.note}")
-    return 1 if wrong or regressed or not all_read else 0
+    for warning in warnings:
+        complain(warning)
+    failed = any(row.status == WRONG for table in run.tables for row in table.rows)
+    return 1 if (failed and not arguments.saved) or regressed or not all_read else 0
 
 
 def check_arguments(arguments: Namespace) -> None:
@@ -52,103 +99,49 @@ def check_arguments(arguments: Namespace) -> None:
         arguments.usage_error("--threshold needs --compare")
     if arguments.sizes is not None and arguments.paths:
         arguments.usage_error("--sizes generates its own inputs, so it takes no PATH")
+    if arguments.saved and (arguments.paths or arguments.solvers or arguments.sizes is not None):
+        arguments.usage_error("--from measures nothing, so it takes no inputs and no solvers")
     if arguments.plot:
-        figures.require_matplotlib()
+        canvas.require_matplotlib()
     options.format_of(arguments, FORMATS)
     for path in filter(None, (arguments.output, arguments.plot)):
-        options.check_output(arguments, path, arguments.paths)
+        options.check_output(arguments, path, [*arguments.paths, arguments.saved or ""])
 
 
-def plan_races(arguments: Namespace, texts: Texts) -> list[tuple[str, suites.Field]]:
-    puzzles = [PUZZLES[arguments.puzzle]] if arguments.puzzle else list(PUZZLES.values())
-    given = [field for p in puzzles for field in suites.fields_of(p, texts.get(p.name, []))]
-    fields = given or list(map(suites.generated, puzzles))
-    races = [(WARM, field) for field in fields]
-    if arguments.sizes is not None:
-        sizes = [size for group in arguments.sizes for size in group]
-        try:
-            checked = {p.name: [check_size(p, size) for size in sizes] for p in puzzles}
-        except ValueError as error:
-            arguments.usage_error(f"--sizes: {error}")
-        races = [(GROWTH, f) for p in puzzles for f in suites.growth_fields(p, checked[p.name])]
-    if arguments.startup or arguments.against_command:
-        races += [(PROCESS, field) for field in fields]
-    return races
-
-
-def read_texts(arguments: Namespace) -> tuple[Texts, bool]:
-    """Everybody gets the tidied text, since few other solvers take files as people save them."""
-    texts, all_read = defaultdict(list), True
-    for found, outcome, text in read_files(find_inputs(arguments.paths), arguments.puzzle):
-        if isinstance(outcome, InputError):
-            complain(f"{found.name}: {outcome.detail}")
-            all_read = False
-        elif outcome:
-            texts[outcome.puzzle].append(text)
-    if arguments.paths and not texts:
+def measure(arguments: Namespace) -> tuple[Run, bool]:
+    """The run, and whether every input could be read."""
+    files = find_inputs(arguments.paths)
+    given, errors = read_cases(files, arguments.puzzle)
+    for error in errors:
+        complain(error)
+    if arguments.paths and not given:
         raise CommandError("found nothing to time")
-    return texts, all_read
-
-
-def measure(arguments: Namespace, races: list[tuple[str, suites.Field]]) -> Run:
-    run = record.new_run(min(arguments.threads or cores(), cores()))
-    # Here Ctrl-C has to unwind: there may be a child process to end, and a folder to remove.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with tempfile.TemporaryDirectory() as folder, Bar(len(races), "", at_once=True) as bar:
-            suite = build_suite(arguments, run.threads, folder)
-            suite.progress = bar.advance
-            for number, (kind, field) in enumerate(races, 1):
-                label = f"timing {field.puzzle.name}, {reports.KINDS[kind]}"
-                bar.advance(0, label)
-                if not sys.stderr.isatty():
-                    say(f"{label} ({number} of {len(races)})")
-                run.tables.append(suite.run(kind, field))
-    finally:
-        signal.signal(signal.SIGINT, before)
-    return run
-
-
-def build_suite(arguments: Namespace, threads: int, folder: str) -> suites.Suite:
-    budget = arguments.budget or (BUDGET if arguments.sizes is None else GROWTH_BUDGET)
-    suite = suites.Suite(threads, budget, folder, startup=arguments.startup)
-    for spec in arguments.against:
-        name = spec if os.path.basename(spec) in suite.functions else os.path.basename(spec)
-        try:
-            with redirect_stdout(sys.stderr):
-                suite.functions[name] = load_function(spec)
-        except ValueError as error:
-            arguments.usage_error(f"--against: {error}")
-    for words in arguments.against_command:
-        name = shlex.join(words).replace("'{}'", "{}")
-        suite.programs[name] = Program(words, arguments.timeout)
-    return suite
-
-
-def has_regressed(run: Run, saved: Run, threshold: float | None) -> bool:
-    if differences := comparing.machine_differences(run, saved):
-        complain(f"warning: the saved run is from a different machine: {'; '.join(differences)}")
-    if puzzles := comparing.other_inputs(run, saved):
-        complain(f"warning: the saved run had other inputs for {', '.join(puzzles)}")
-    if not comparing.compare(run, saved):
-        complain("the saved run has no row in common with this one")
-        return threshold is not None
-    slower = [] if threshold is None else list(comparing.regressions(run, threshold))
-    for table, row in slower:
-        complain(f"regression: {row.name} on {table.puzzle} takes {row.change:.2f} times as long")
-    return bool(slower)
+    if skipped := sum(bool(found.why_skipped) for found in files):
+        say(f"skipped {counted(skipped, 'file')}; `fastaoc solve --verbose` says why")
+    growth = None if arguments.sizes is None else [n for group in arguments.sizes for n in group]
+    shared = ("engines", "part", "reads", "threads", "timeout", "startup")
+    plan = Plan(by_name(arguments.solvers), PUZZLES.get(arguments.puzzle), given, sizes=growth)
+    plan = plan._replace(budget=arguments.budget or (BUDGET if growth is None else GROWTH_BUDGET))
+    with Bar(1, "", at_once=True) as bar, options.blaming_usage(arguments):
+        watcher = Watcher(bar.advance, bar.tell)
+        return run_plan(
+            plan._replace(**{n: getattr(arguments, n) for n in shared}), watcher
+        ), not errors
 
 
 def report(run: Run, arguments: Namespace) -> None:
     """With --output, the tables are still shown, so that nobody waits a minute for nothing."""
     form = options.format_of(arguments, FORMATS)
     print(as_text(run, "table" if arguments.output else form), end="", flush=True)
+    if form in ("json", "csv") and not arguments.output:
+        for failure in (line for table in run.tables for line in reports.failures_of(table)):
+            print(printable(failure), file=sys.stderr)
     if arguments.output:
-        saving.save(arguments.output, as_text(run, form).encode(errors="backslashreplace"))
+        output.save(arguments.output, as_text(run, form).encode(errors="backslashreplace"))
     if arguments.plot:
         from fastaoc.bench import charts
 
-        saving.save(arguments.plot, charts.draw(run, str(figures.image_format(arguments.plot))))
+        output.save(arguments.plot, charts.draw(run, str(canvas.image_format(arguments.plot))))
 
 
 def as_text(run: Run, form: str) -> str:

@@ -31,10 +31,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    try:
+    with options.blaming_usage(arguments):
         size = check_size(named(arguments.puzzle), arguments.size)
-    except ValueError as error:
-        arguments.usage_error(str(error))
     if arguments.output is None:
         if (arguments.count or 1) > 1:
             arguments.usage_error("--count needs --output FOLDER")

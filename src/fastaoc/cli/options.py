@@ -2,10 +2,13 @@
 
 import argparse
 import glob
+import math
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from fastaoc.model import ENGINES
+from fastaoc.model import ENGINES, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, named
 
 PLAIN = ("", "txt", "text", "log", "out")  # extensions that promise no format
@@ -22,6 +25,38 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, found {text!r}")
     return int(text)
+
+
+def percentage(text: str) -> float:
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 1e6:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to a million, found {text!r}")
+    return number
+
+
+def amount(text: str) -> float:
+    if not (number := percentage(text)):
+        raise argparse.ArgumentTypeError("expected a number above 0")
+    return number
+
+
+def add_solver_options(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--part", type=int, choices=(1, 2), help="the only part that it solves")
+    parser.add_argument("--reads", metavar="PATH", help="the fixed name of the file that it reads")
+
+
+@contextmanager
+def blaming_usage(arguments: argparse.Namespace) -> Iterator[None]:
+    """A ValueError means that an argument cannot be used."""
+    try:
+        yield
+    except InputError:
+        raise
+    except ValueError as error:
+        arguments.usage_error(str(error))
 
 
 def add_puzzle(parser: argparse.ArgumentParser) -> None:

@@ -14,8 +14,9 @@ COMMANDS = {
     "solve": "solve files, folders or standard input",
     "check": "solve the files that an answers CSV lists, and report differences",
     "show": "draw the cells behind an answer",
+    "verify": "find the smallest input on which your own solver is wrong",
     "generate": "make inputs of any size",
-    "bench": "time the engines against each other, or against your own solver",
+    "bench": "race the engines, and any solvers of your own",
     "warmup": "compile what the JIT serves, ahead of time",
 }
 
@@ -27,7 +28,8 @@ examples:
   fastaoc check answers.csv
   fastaoc show input.txt --output picture.png
   fastaoc generate 2024/6 --size 1000 | fastaoc solve -
-  fastaoc bench --against my_solver.py:solve
+  fastaoc verify my_solver.py
+  fastaoc bench --against my_solver.py
 
 `fastaoc COMMAND --help` describes each command.
 """

@@ -9,6 +9,7 @@ from __future__ import annotations
 import sys
 import time
 
+from fastaoc.cli.terminal import printable, say
 from fastaoc.model import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,11 +36,17 @@ class Bar:
 
     def advance(self, amount: float = 1, label: str | None = None) -> None:
         self.done += amount
-        if self._enabled and (time.monotonic() >= self._due or (label and self._progress)):
-            self.label = label or self.label
+        if self._enabled and (
+            time.monotonic() >= self._due or (label and not self._drawn and self._progress)
+        ):
+            self.label = printable(label or self.label)
             self._draw()
         elif self._line and not self._drawn:
             self._show()
+
+    def tell(self, news: str) -> None:
+        self.erase()
+        say(news)
 
     def erase(self) -> None:
         """Call this before writing anything else to the terminal."""

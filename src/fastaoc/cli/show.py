@@ -10,9 +10,8 @@ from fastaoc.drawing.json_text import write_json
 from fastaoc.files import output
 from fastaoc.files.folders import Found
 from fastaoc.model import Answer, InputError
-from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.headings import ARROWS, NAMES
-from fastaoc.puzzles.picture import Findings
+from fastaoc.puzzles.picture import Findings, heading_of
 from fastaoc.solver.explanation import examine
 
 FORMATS = ("text", "json")
@@ -108,13 +107,6 @@ def look_closer(findings: Findings, answer: Answer, arguments: Namespace) -> Fin
         except ValueError as error:
             arguments.usage_error(f"--{option}: {error}")
     return findings
-
-
-def heading_of(answer: Answer) -> list[str]:
-    part2 = "no answer" if answer.part2 is None else answer.part2
-    name = f"Advent of Code {answer.puzzle}, {PUZZLES[answer.puzzle].title}"
-    notes = [note if len(note) <= 100 else f"{note[:97]}..." for note in answer.notes]
-    return [name, f"Part 1: {answer.part1}    Part 2: {part2}", *notes]
 
 
 def write(answer: Answer, findings: Findings, form: str, out: IO[str]) -> None:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import printable, say
+from fastaoc.cli.terminal import printable
+from fastaoc.insights import explain
 from fastaoc.model import CommandError
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, generate
 from fastaoc.runtime import forks
 from fastaoc.solver.batches import solve_many
-from fastaoc.solver.single import explain, solve
+from fastaoc.solver.single import solve
 
 LARGE_SIDE = 512  # enough for threads
 EXAMPLES = """\
@@ -45,8 +46,7 @@ def execute(arguments: Namespace) -> int:
             bar.advance(0, f"compiling {label}")
             began = time.perf_counter()
             step()
-            bar.erase()
-            say(f"{label}: ready in {time.perf_counter() - began:.1f} s")
+            bar.tell(f"{label}: ready in {time.perf_counter() - began:.1f} s")
             bar.done += 1
     print(printable(f"compiled code is cached in {cache.folder()}"))
     return 0

@@ -2,6 +2,8 @@
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from fastaoc.model import CommandError
@@ -16,6 +18,8 @@ NO_MATPLOTLIB = (
 
 
 def require_matplotlib() -> None:
+    """For a command. A notebook's backend, which it inherits, may not be installed here."""
+    os.environ.pop("MPLBACKEND", None)
     try:
         import matplotlib  # noqa: F401
     except ImportError:
@@ -25,6 +29,15 @@ def require_matplotlib() -> None:
 def image_format(path: str) -> str | None:
     extension = os.path.splitext(path)[1][1:].lower()
     return extension if extension in IMAGE_FORMATS else None
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Not the user's, which may ask for LaTeX. The salt makes the same figure the same file."""
+    from matplotlib import style
+
+    with style.context(["default", {"svg.hashsalt": "fastaoc", "text.parse_math": False}]):
+        yield
 
 
 def new_figure(width: float, height: float) -> Any:
@@ -38,10 +51,7 @@ def new_figure(width: float, height: float) -> Any:
 
 def render(figure: Any, form: str) -> bytes:
     """Without a date and the program's address, so that the same figure gives the same file."""
-    from matplotlib import rc_context
-
     blank = {"Software": None} if form == "png" else dict.fromkeys(("Date", "Creator"))
     content = io.BytesIO()
-    with rc_context({"svg.hashsalt": "fastaoc"}):
-        figure.savefig(content, format=form, metadata=blank)
+    figure.savefig(content, format=form, metadata=blank)
     return content.getvalue()

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
-from fastaoc.drawing.canvas import new_figure, render
+from fastaoc.drawing.canvas import new_figure, own_settings, render
 from fastaoc.drawing.palette import BLUE, PALETTE, VERMILION, legend_of
 from fastaoc.puzzles.picture import Mark, Panel, Picture
 
@@ -37,6 +37,7 @@ STROKES: dict[str, list[list[tuple[float, float]]]] = {
 }
 
 
+@own_settings()
 def draw(picture: Picture, heading: list[str], form: str) -> bytes:
     first, count = picture.panels[0], len(picture.panels)
     shape = min(max(first.height / first.width, 0.08), 1.3)
@@ -47,7 +48,7 @@ def draw(picture: Picture, heading: list[str], form: str) -> bytes:
     heights = [panel_inches, CHART_INCHES] if picture.chart else [panel_inches]
 
     figure = new_figure(width, sum(heights) + text_inches)
-    figure.suptitle("\n".join(heading), fontsize=14, parse_math=False, wrap=True)
+    figure.suptitle("\n".join(heading), fontsize=14, wrap=True)
     parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     for axes, panel in zip(
         parts[0].subplots(1, count, squeeze=False)[0], picture.panels, strict=True

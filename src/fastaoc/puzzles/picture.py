@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from fastaoc.model import Parts
+from fastaoc.model import Answer, Parts
+from fastaoc.puzzles.catalogue import PUZZLES
 
 # Runs one of the puzzle's exports on clean text, as in `run("trace", text, beam)`. It returns the
 # answers, and the tables that the kernel handed over.
@@ -80,6 +81,13 @@ class Findings(Protocol):
     def parts(self) -> Parts: ...
     def evidence(self) -> dict[str, Any]: ...
     def picture(self) -> Picture: ...
+
+
+def heading_of(answer: Answer) -> list[str]:
+    part2 = "no answer" if answer.part2 is None else answer.part2
+    name = f"Advent of Code {answer.puzzle}, {PUZZLES[answer.puzzle].title}"
+    notes = [note if len(note) <= 100 else f"{note[:97]}..." for note in answer.notes]
+    return [name, f"Part 1: {answer.part1}    Part 2: {part2}", *notes]
 
 
 def cell_at(index: int, width: int) -> list[int]:

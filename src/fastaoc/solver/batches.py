@@ -36,6 +36,10 @@ def solve_many(
     return (outcome for chunk in chunks for outcome in chunk.outcomes())
 
 
+def is_one_input(inputs: object) -> bool:
+    return isinstance(inputs, ONE_INPUT) or getattr(inputs, "ndim", 0) == 2
+
+
 def solve_chunks(
     inputs: Iterable[object],
     puzzle: str | None,
@@ -46,7 +50,7 @@ def solve_chunks(
 ) -> Iterator[Chunk]:
     """Solved chunks, in order. Wrong arguments are refused at once."""
     chosen, threads = check_options(puzzle, engine, threads)
-    if getattr(inputs, "ndim", 0) == 2 or isinstance(inputs, ONE_INPUT):
+    if is_one_input(inputs):
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
     at_hand = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
     new = partial(Chunk, chosen, engine, lenient)

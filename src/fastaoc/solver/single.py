@@ -11,7 +11,6 @@ from fastaoc.solver.kernels import LEAST_FOR_THREADS, SHORTCUTS
 
 if TYPE_CHECKING:
     from fastaoc.model import Data
-    from fastaoc.solver.explanation import Explanation
 
 new_answer = tuple.__new__  # a third of the time of Answer(...)
 
@@ -44,16 +43,6 @@ def solve(
         return solve_saved(load(data), chosen, engine, threads, bare=is_tile_array(data))
     except (InputError, MemoryError) as error:
         raise blame(error, data) from None
-
-
-def explain(data: Data, puzzle: str | None = None) -> Explanation:
-    """The answer with its evidence. Takes and raises what `solve` does.
-
-    Cells are [row, column], counted from 1.
-    """
-    from fastaoc.solver.explanation import Explanation, examine
-
-    return Explanation.of(*examine(data, puzzle))
 
 
 def check_options(

@@ -64,9 +64,10 @@ class Patrol(NamedTuple):
         cells[np.frombuffer(self.text.replace(b"\n", b""), np.uint8) == ord("#")] = OBSTACLE
         pins = [self._pin(self.start.cell, "S", f"start, heading {NAMES[self.start.heading]}")]
         if self.leaves:
-            way_out = f"way out, heading {NAMES[self.end.heading]}"
             is_trap = self.obstruction is None and self.marks[self.end.cell] & TRAP
-            pins.append(self._pin(self.end.cell, "O" if is_trap else "E", way_out))
+            way_out = f"way out, heading {NAMES[self.end.heading]}"
+            label = f"{way_out}; an obstruction makes a loop here too" if is_trap else way_out
+            pins.append(self._pin(self.end.cell, "E", label))
         if self.obstruction is None:
             cells[self.marks & TRAP != 0] = OBSTRUCTION
         else:

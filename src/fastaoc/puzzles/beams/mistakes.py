@@ -1,0 +1,154 @@
+"""The usual mistakes in solving 2023/16."""
+
+from collections import deque
+from collections.abc import Hashable
+from graphlib import CycleError, TopologicalSorter
+from itertools import product
+
+from fastaoc.puzzles.beams.baseline import Beam, edge_entries
+from fastaoc.puzzles.variants import Endless, Variant
+
+RIGHT, LEFT, DOWN, UP = STEPS = ((0, 1), (0, -1), (1, 0), (-1, 0))
+
+
+class Rules(Variant):
+    def tile(self, row: int, column: int) -> str:
+        return self.rows[row][column]
+
+    def onward(self, beam: Beam, tile: str) -> list[Beam]:
+        row, column, down, across = beam
+        steps = [(down, across)]
+        if tile in "/\\":
+            steps = [(-across, -down) if tile == "/" else (across, down)]
+        elif tile == ("|" if across else "-"):
+            steps = [UP, DOWN] if across else [LEFT, RIGHT]
+        beams = [(row + down, column + across, down, across) for down, across in steps]
+        return [beam for beam in beams if 0 <= beam[0] < self.height and 0 <= beam[1] < self.width]
+
+    def memory_of(self, beam: Beam) -> Hashable:
+        return beam
+
+    def spread(
+        self, beams: list[Beam], seen: set[Hashable], order: tuple[bool, int] = (True, 1)
+    ) -> set[Beam]:
+        """`order` is whether it is breadth first, and 1 or -1 for a splitter's two beams."""
+        waiting, followed = deque(beams), set()
+        while waiting:
+            beam = waiting.popleft() if order[0] else waiting.pop()
+            if self.memory_of(beam) not in seen:
+                seen.add(self.memory_of(beam))
+                followed.add(beam)
+                waiting += self.onward(beam, self.tile(*beam[:2]))[:: order[1]]
+        return followed
+
+    def shine(self, entry: Beam) -> set[Beam]:
+        return self.spread([entry], set())
+
+    def count(self, entry: Beam) -> int:
+        return len({beam[:2] for beam in self.shine(entry)})
+
+    def entries(self) -> list[Beam]:
+        return edge_entries(self.height, self.width)
+
+    def part1(self) -> int:
+        return self.count((0, 0, *RIGHT))
+
+    def part2(self) -> int | None:
+        return max(map(self.count, self.entries()), default=None)
+
+
+class EntryTileIgnored(Rules):
+    name = "the device on the entry tile is ignored"
+    advice = "A mirror or splitter on the first tile acts too: look at the tile before you move."
+    forms = (False, True)  # whether the beam is remembered as it enters
+
+    def shine(self, entry: Beam) -> set[Beam]:
+        return {entry} | self.spread(self.onward(entry, "."), {entry} if self.form else set())
+
+
+class EdgeLeftOut(Rules):
+    name = "an edge is left out"
+    advice = "Part 2 enters from all four edges, each heading inward; check the four loops."
+    forms = (*([step] for step in STEPS), [LEFT, UP], [UP, DOWN], [LEFT, RIGHT])
+
+    def entries(self) -> list[Beam]:
+        return [entry for entry in super().entries() if entry[2:] not in self.form]
+
+
+class LastEntryLeftOut(Rules):
+    name = "the last entry of an edge is left out"
+    advice = "Each edge has an entry at both corners; look for a range that ends one early."
+    forms = (STEPS, *EdgeLeftOut.forms)
+
+    def entries(self) -> list[Beam]:
+        last = [
+            e
+            for e in super().entries()
+            if (e[0] + 1 == self.height if e[3] else e[1] + 1 == self.width)
+        ]
+        return [e for e in super().entries() if e not in last or e[2:] not in self.form]
+
+
+class RowsAndColumnsSwapped(Rules):
+    name = "rows and columns are swapped"
+    advice = "Somewhere x is used as the row, or y as the column; check indices and edge entries."
+    forms = ("tiles", "entries", "ranges")
+
+    def tile(self, row: int, column: int) -> str:
+        swapped = self.form == "tiles" and self.width == self.height
+        return self.rows[column][row] if swapped else self.rows[row][column]
+
+    def entries(self) -> list[Beam]:
+        entries = (
+            edge_entries(self.width, self.height) if self.form == "ranges" else super().entries()
+        )
+        if self.form == "entries":
+            entries = [(column, row, down, across) for row, column, down, across in entries]
+        return [entry for entry in entries if entry[0] < self.height and entry[1] < self.width]
+
+
+class OnlyTheAxisRemembered(Rules):
+    name = "only the axis is remembered at a mirror, not the heading"
+    advice = "A mirror has two sides, so remember each tile with all four headings apart."
+    forms = tuple(product((True, False), (1, -1)))
+
+    def memory_of(self, beam: Beam) -> Hashable:
+        return *beam[:2], abs(beam[2])
+
+    def shine(self, entry: Beam) -> set[Beam]:
+        return self.spread([entry], set(), self.form)
+
+
+class StateKept(Rules):
+    name = "state is kept from one entry to the next"
+    advice = "Start each entry with nothing seen and nothing lit; beware of a default argument."
+    forms = ("lit tiles", *product(("by edge", "by line", "columns first"), (False, True)))
+
+    def part2(self) -> int:
+        entries, seen = self.entries(), set[Hashable]()
+        if self.form == "lit tiles":
+            return len({beam[:2] for beam in self.spread(entries, seen)})
+        order, after_part1 = self.form
+        if order != "by edge":
+            entries.sort(key=lambda e: (bool(e[2]) == (order == "by line"), e[bool(e[2])]))
+        self.spread([(0, 0, *RIGHT)] * after_part1, seen)
+        return max(len({beam[:2] for beam in self.spread([entry], seen)}) for entry in entries)
+
+
+class NoCheckForCycles(Rules):
+    name = "there is no check for cycles"
+    advice = "Beams can circle for ever; stop one that enters a tile with a heading seen there."
+
+    def shine(self, entry: Beam) -> set[Beam]:
+        beams = super().shine(entry)
+        try:
+            TopologicalSorter({b: self.onward(b, self.tile(*b[:2])) for b in beams}).prepare()
+        except CycleError:
+            raise Endless from None
+        return beams
+
+
+class RecursionTooDeep(Rules):
+    name = "the recursion is too deep"
+    advice = "A beam can be thousands of tiles long; follow it with a loop and a list of beams."
+    symptom = "(?i)recursion|stack ?overflow|overflowed its stack|call stack size"

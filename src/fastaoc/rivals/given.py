@@ -1,0 +1,33 @@
+"""The user's inputs as cases. Solvers get the tidied text, as few take files as saved."""
+
+import os
+from typing import Any
+
+from fastaoc.files.folders import Found, find_inputs
+from fastaoc.files.outcomes import read_files
+from fastaoc.model import InputError
+from fastaoc.rivals.trial import Case
+from fastaoc.solver.batches import is_one_input
+from fastaoc.solver.data import load
+
+
+def read_cases(inputs: Any, puzzle: str | None) -> tuple[list[Case], list[InputError]]:
+    """`inputs` are what `solve` takes, or paths of folders and archives, or files found already."""
+    files: list[Found] = []
+    inputs = [inputs] if is_one_input(inputs) or isinstance(inputs, os.PathLike) else list(inputs)
+    for number, data in enumerate(inputs, 1):
+        if isinstance(data, os.PathLike | Found):
+            files += [data] if isinstance(data, Found) else find_inputs([os.fsdecode(data)])
+        else:
+            files.append(Found(f"input {number}"))
+            files[-1].content = load(data)
+    cases, errors = [], []
+    for found, outcome, text in read_files(files, puzzle):
+        if isinstance(outcome, InputError):
+            outcome.file = found.name
+            errors.append(outcome)
+        elif outcome:
+            cases.append(Case(text, outcome, found.name))
+    if inputs and not cases and not errors:
+        errors.append(InputError("found no input to try"))
+    return cases, errors

@@ -1,0 +1,140 @@
+"""`fastaoc.verify`, and what it returns."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from fastaoc.puzzles.catalogue import Puzzle, named
+from fastaoc.rivals.adapters import Setting
+from fastaoc.rivals.diagnosis import diagnose
+from fastaoc.rivals.forms import Solver, puzzles_of
+from fastaoc.rivals.hunt import SMALL_LIMIT, Hunt, Terms
+from fastaoc.rivals.trial import NO_ANSWER, RIGHT, TIMED_OUT, WRONG, Case, Trial
+from fastaoc.rivals.workshop import Workshop, open_workshop
+
+MOST_ROWS_SHOWN = 40
+MOST_FILES_NAMED = 3
+
+
+class Fields(dict[str, Any]):
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
+class Verification(Fields):
+    """The fields of `fastaoc verify --format json`, as keys and as attributes. True if right."""
+
+    def __bool__(self) -> bool:
+        return bool(self.verdict == RIGHT)
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self) -> list[str]:
+        tried = f"{self.tried:,} input{'s' * (self.tried != 1)}"
+        lines = [
+            f"{self.puzzle}: {self.verdict}, {'on all' if self else 'after'} {tried}",
+            *self.notes,
+        ]
+        if self.mistake:
+            lines += ["", f"Mistake: {self.mistake}.", self.advice]
+        if example := self.counterexample:
+            rows = example.input.split()
+            lines += ["", f"{self.origin}:"]
+            lines += (
+                [f"  {row}" for row in rows]
+                if len(rows) <= MOST_ROWS_SHOWN
+                else [f"  {len(rows)} rows"]
+            )
+            lines += ["  (without a final newline)"] * (not example.input.endswith("\n"))
+            got = "nothing" if example.got is None else example.got
+            lines += [f"Part {example.part}: expected {example.expected}, got {got}"]
+        if self.detail:
+            lines += ["", *textwrap.indent(self.detail, "  ").splitlines()]
+        return lines
+
+
+def hunt(
+    solver: Solver,
+    puzzle: str | None,
+    given: Sequence[Case],
+    options: tuple[int | None, str | None],
+    terms: Terms,
+    progress: Callable[[str], None] = lambda _: None,
+) -> Verification:
+    """`options` are the part that is asked for, and the name of the file that the solver reads."""
+    with open_workshop() as workshop:
+        chosen = named(puzzle) if puzzle else _guess_puzzle(solver, given, workshop, options)
+        done = Hunt(solver, Setting(workshop, chosen, *options), terms, progress)
+        failure = done.run(given)
+        notes = list(_notes(done, given, failure))
+    progress("comparing with the usual mistakes")
+    mistake = diagnose(chosen, list(done.trials.values())) if failure else None
+    if failure and failure.verdict == NO_ANSWER and not any(t.got for t in done.trials.values()):
+        example = None  # no input is to blame
+    else:
+        example = failure and _counterexample(failure, done.rival.parts)
+    return Verification(
+        puzzle=chosen.name,
+        verdict=failure.verdict if failure else RIGHT,
+        tried=len(done.trials),
+        mistake=mistake and mistake.name,
+        counterexample=example,
+        advice=mistake and mistake.advice,
+        origin=example
+        and (
+            "The smallest input that shows it"
+            if done.shrunk
+            else "An input that shows it, not shrunk to the end"
+        ),
+        detail=failure and _detail(failure),
+        notes=notes,
+    )
+
+
+def _counterexample(failure: Trial, parts: tuple[int, ...]) -> Fields:
+    part = failure.part or parts[0]
+    text, expected = failure.case.text.decode(), failure.case.expected(part)
+    return Fields(input=text, part=part, expected=expected, got=failure.got.get(part))
+
+
+def _detail(failure: Trial) -> str | None:
+    if failure.verdict == NO_ANSWER and not failure.detail.startswith("it "):
+        return f"its answers could not be read from this output:\n{failure.detail or '(none)'}"
+    return None if failure.verdict == WRONG else failure.detail
+
+
+def _notes(done: Hunt, given: Sequence[Case], failure: Trial | None) -> Iterable[str]:
+    if given:
+        failed = [c.file or "an input" for c in given if done.trials[c.text].verdict != RIGHT]
+        named_ones = ", ".join(
+            failed[:MOST_FILES_NAMED] + ["..."] * (len(failed) > MOST_FILES_NAMED)
+        )
+        yield (
+            f"Given inputs: {len(given) - len(failed)} of {len(given)} right"
+            + f"; not {named_ones}" * bool(failed)
+        )
+    if len(done.rival.parts) == 1:
+        yield f"Only part {done.rival.parts[0]} was checked."
+    if done.official_only:
+        yield "It fails on small inputs, so it was tried at the official size only."
+    elif not failure:
+        largest = max(len(text.split()) for text in done.trials)
+        yield f"The largest had {largest} rows; the official size is {done.puzzle.official_size}."
+    if failure and failure.case.text.endswith(b"\n") and failure.verdict != TIMED_OUT:
+        bare = failure.case._replace(text=failure.case.text[:-1])
+        if done.rival.attempt([bare], done.terms.timeout or SMALL_LIMIT)[0].verdict == RIGHT:
+            yield "It is right on this input without the final newline, which a download has."
+
+
+def _guess_puzzle(
+    solver: Solver, given: Sequence[Case], workshop: Workshop, options: Any
+) -> Puzzle:
+    names = sorted({case.answer.puzzle for case in given})
+    puzzles = list(map(named, names)) or puzzles_of(solver, workshop, *options)
+    if len(puzzles) > 1:
+        choices = ", ".join(puzzle.name for puzzle in puzzles)
+        raise ValueError(f"cannot tell which puzzle it solves; name one of {choices} with --puzzle")
+    return puzzles[0]

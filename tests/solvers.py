@@ -1,0 +1,60 @@
+"""Solvers as people write them, to be tried as they are or with one thing changed."""
+
+PATROL = """
+def walk(grid, start, block=None):
+    (row, column), (down, across) = start, (-1, 0)
+    seen = set()
+    while (row, column, down, across) not in seen:
+        seen.add((row, column, down, across))
+        to_row, to_column = row + down, column + across
+        if not (0 <= to_row < len(grid) and 0 <= to_column < len(grid[0])):
+            return {state[:2] for state in seen}, False
+        if grid[to_row][to_column] == "#" or (to_row, to_column) == block:
+            down, across = across, -down
+        else:
+            row, column = to_row, to_column
+    return set(), True
+
+
+def solve(text):
+    grid = text.split()
+    start = next((n, row.index("^")) for n, row in enumerate(grid) if "^" in row)
+    cells, _ = walk(grid, start)
+    return len(cells), sum(walk(grid, start, cell)[1] for cell in cells - {start})
+"""
+BEAMS = r"""
+def energise(grid, first):
+    todo, seen = [first], set()
+    while todo:
+        row, column, down, across = beam = todo.pop()
+        if not (0 <= row < len(grid) and 0 <= column < len(grid[0])) or beam in seen:
+            continue
+        seen.add(beam)
+        tile = grid[row][column]
+        ways = {"/": [(-across, -down)], "\\": [(across, down)]}.get(tile, [(down, across)])
+        if (tile, abs(across)) in (("|", 1), ("-", 0)):
+            ways = [(across, down), (-across, -down)]
+        todo += [(row + d, column + a, d, a) for d, a in ways]
+    return len({beam[:2] for beam in seen})
+
+
+def solve(text):
+    grid = text.split()
+    last, entries = len(grid) - 1, []
+    for n in range(len(grid)):
+        entries += [(n, 0, 0, 1), (n, last, 0, -1), (0, n, 1, 0), (last, n, -1, 0)]
+    return energise(grid, (0, 0, 0, 1)), max(energise(grid, entry) for entry in entries)
+"""
+BOARDING = """
+def solve(text):
+    seats = {int(line.translate(str.maketrans("FBLR", "0101")), 2) for line in text.split()}
+    return max(seats), min(set(range(min(seats), 1024)) - seats)
+"""
+RIGHT = {"2020/5": BOARDING, "2023/16": BEAMS, "2024/6": PATROL}
+
+
+def changed(source, *changes):
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert source.count(old) == 1, old
+        source = source.replace(old, new)
+    return source
