@@ -39,7 +39,7 @@ FLAWED = {
     "an edge is left out": ("2023/16", (", (last, n, -1, 0)]", "]")),
     "last entry": ("2023/16", ("range(len(grid))", "range(last)")),
     "swapped": ("2023/16", ("grid[row][column]", "grid[column][row]")),
-    "only the axis": ("2023/16", ("or beam in", f"or {AXIS} in", "add(beam)", f"add({AXIS})")),
+    "only the axis": ("2023/16", (" or beam in", f" or {AXIS} in", "add(beam)", f"add({AXIS})")),
     "no check for cycles": ("2023/16", (" or beam in seen", "")),
     "no final newline": ("2020/5", ("text.split()", "text.split('\\n')[:-1]")),
     "always dropped": ("2020/5", ("text.split()", "text.split()[:-1]")),
@@ -89,13 +89,10 @@ def test_a_usual_mistake_is_named_with_a_small_input(words):
 
 
 def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
-    source = changed(PATROL, "len(cells),", "len(cells) + (text.count('#') > 2),")
+    source = changed(PATROL, "len(cells),", "len(cells) + (text.count('#') == 7),")
     result = verify(source, "2024/6")
     assert (result.verdict, result.mistake) == ("wrong", None)
-    assert (len(result.counterexample.input), result.counterexample.input.count("#")) in (
-        (6, 3),
-        (12, 3),
-    )
+    assert len(result.counterexample.input.split()) in (3, 4)
 
 
 def test_a_crash_is_shrunk_and_shows_the_solvers_own_error():

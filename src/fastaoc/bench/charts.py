@@ -79,7 +79,7 @@ def _in_time_units(axis: Any) -> None:
 
 def _draw_race(axes: Any, table: Table, colours: dict[Any, str], times: list[float]) -> None:
     low, rows = min(times) / 3, _in_story_order(table.rows)
-    axes.set(xscale="log", xlim=(low, max(times) * max(max(times) / low, 30) ** 0.3))
+    axes.set(xscale="log", xlim=(low, max(max(times) * (max(times) / low) ** 0.3, 100 * low)))
     for place, row in enumerate(rows):
         left, right = row.median_interval or (row.median or low,) * 2
         words = row.status if row.verdict is None else row.verdict
@@ -95,13 +95,13 @@ def _draw_race(axes: Any, table: Table, colours: dict[Any, str], times: list[flo
     axes.set_title(title_of(table), loc="left", size=10, weight="bold")
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.tick_params(left=False)
-    axes.grid(color="#E8E8E8")
+    axes.grid(axis="x", color="#E8E8E8")
     _in_time_units(axes.xaxis)
 
 
 def _ratio(row: Row) -> str:
     if not row.speedup or row.speedup == 1:
-        return ""
+        return ", the baseline" if row.speedup else ""
     ratio, word = (row.speedup, "faster") if row.speedup > 1 else (1 / row.speedup, "slower")
     return f", {rounded(ratio)}x {word}"
 

@@ -1,6 +1,8 @@
 """What a puzzle hands over to be drawn, in terms that suit a terminal and an image alike."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from operator import iadd
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from fastaoc.model import Answer, Parts
@@ -53,22 +55,22 @@ class Picture(NamedTuple):
 class Cells:
     """A list in the evidence with an item for each marked cell. It is made a slab at a time."""
 
-    def __init__(self, marks: Any, item: Callable[[list[int], int], Any] | None = None) -> None:
-        self.marks, self.item = marks, item  # a 2-D array, and what a cell and its mark become
+    def __init__(self, marks: Any, items: Callable[[Any, Any], list[Any]] | None = None) -> None:
+        self.marks, self.items = marks, items  # a 2-D array, and what cells and marks become
 
     def slabs(self) -> Iterator[list[Any]]:
         import numpy as np
 
-        width = self.marks.shape[1]
+        width, marks = self.marks.shape[1], self.marks.ravel()
         for start in range(0, self.marks.size, SLAB):
-            slab = self.marks.flat[start : start + SLAB]
+            slab = marks[start : start + SLAB]
             cells = (np.column_stack(divmod(start + slab.nonzero()[0], width)) + 1).tolist()
-            yield list(map(self.item, cells, slab[slab != 0].tolist())) if self.item else cells
+            yield self.items(cells, slab[slab != 0].tolist()) if self.items else cells
 
 
 def as_plain_data(evidence: Any) -> Any:
     if isinstance(evidence, Cells):
-        return [item for slab in evidence.slabs() for item in slab]
+        return reduce(iadd, evidence.slabs(), [])
     if isinstance(evidence, dict):
         return {key: as_plain_data(value) for key, value in evidence.items()}
     return evidence

@@ -11,6 +11,7 @@ class Endless(Exception):
 class Variant:
     name = advice = ""
     forms: tuple[Any, ...] = (None,)  # the ways in which people make this mistake
+    always_hangs = False  # or crashes, where these rules find no end
     symptom = ""  # of a mistake that shows in a crash's message, and not in the answers
 
     def __init__(self, text: bytes, form: Any = None) -> None:

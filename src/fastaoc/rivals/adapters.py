@@ -86,7 +86,7 @@ class Command(Rival):
         settings, self.words = split_settings(words)
         self.environment = self.workshop.environment | settings
         if in_place and not setting.reads:
-            self.folder = Path.cwd()
+            self.folder, self._notes_reads = Path.cwd(), False
 
     def run(self, cases: Sequence[Case], limit: float) -> list[tuple[Case, Reply]]:
         self.seconds = 0.0

@@ -8,6 +8,8 @@ from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.puzzles.variants import Variant
 from fastaoc.rivals.trial import CRASHED, RIGHT, Trial
 
+Answers = dict[int, int | None]  # by part
+
 PATIENCE_SECONDS = 10  # the plain rules take seconds on each full-size input
 
 
@@ -33,20 +35,20 @@ def _explains(mistake: type[Variant], form: object, trials: Sequence[Trial]) -> 
             continue
         variant = mistake(trial.case.text, form)
         mistaken = {part: variant.answer(part) for part in trial.got or (1, 2)}
-        if not (affected := [parts for parts in affected if _fits(trial, mistaken, parts)]):
+        if not (
+            affected := [parts for parts in affected if _fits(trial, variant, mistaken, parts)]
+        ):
             return False
     return True
 
 
-def _fits(trial: Trial, mistaken: dict[int, int | None], affected: set[int]) -> bool:
-    """Where the mistake leaves a solver without an answer, it may do anything but be right."""
+def _fits(trial: Trial, variant: Variant, mistaken: Answers, affected: set[int]) -> bool:
+    """Where a mistake leaves the rules without an answer, solvers differ in what they do."""
     answers = {p: mistaken[p] if p in affected else trial.case.expected(p) for p in mistaken}
     judged = [part for part in answers if trial.case.expected(part) is not None]
     if not trial.got:
         return any(answers[part] is None for part in judged)
     return all(
-        trial.got[part] != trial.case.expected(part)
-        if answers[part] is None
-        else trial.got[part] == answers[part]
+        not variant.always_hangs if answers[part] is None else trial.got[part] == answers[part]
         for part in judged
     )

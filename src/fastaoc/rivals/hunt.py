@@ -92,11 +92,14 @@ class Hunt:
 
     def _try_official_size(self) -> None:
         self.progress("trying the official size")
-        text = generate(self.puzzle.name, seed=self.terms.seed)
-        limit = self.terms.timeout or FULL_LIMIT / 2
-        rival, (trial,) = settle(self.solver, self.setting, [self._case(text)], limit)
-        if trial.verdict == RIGHT or (trial.got and not any(t.got for t in self.trials.values())):
-            self.rival, self.official_only, self.trials = rival, True, {text: trial}
+        case = self._case(generate(self.puzzle.name, seed=self.terms.seed))
+        rival, limit = self.rival, self.terms.timeout or FULL_LIMIT / 2
+        if has_answered := any(trial.got for trial in self.trials.values()):
+            (trial,) = rival.attempt([case], limit)
+        else:
+            rival, (trial,) = settle(self.solver, self.setting, [case], limit)
+        if trial.verdict == RIGHT or (trial.got and not has_answered):
+            self.rival, self.official_only, self.trials = rival, True, {case.text: trial}
             self.slowest = rival.seconds
 
     def _try_aimed_cases(self) -> None:

@@ -13,14 +13,11 @@ AS_WORDS = bytes(ord(" " if byte in BLANKS + b"\n" else "x") for byte in range(2
 
 
 def is_clean(text: bytes, rules: Rules) -> bool:
+    """With each tile turned into the first that its column allows, all rows must be alike."""
     width = text.find(b"\n")
-    stride = width + 1
-    if width < 1 or len(text) % stride or width != (len(rules.layout) or width):
-        return False
-    line_ends = b"\n" * (len(text) // stride)
-    if text[width::stride] != line_ends or text.translate(None, rules.tiles.encode()) != line_ends:
-        return False
-    if any(text[at::stride].translate(None, ok.encode()) for at, ok in enumerate(rules.layout)):
+    row = "".join(tiles[0] for tiles in rules.layout).encode() or rules.accepted[:1] * width
+    height, rest = divmod(len(text), len(row) + 1)
+    if width < 1 or rest or text.translate(rules.to_first_tile) != (row + b"\n") * height:
         return False
     guards = [guard for guard in rules.guards.encode() if guard in text]
     return not rules.guards or (len(guards) == 1 and text.count(guards[0]) == 1)
@@ -32,12 +29,14 @@ def tidy(text: bytes, body: Body, rules: Rules) -> bytes | None:
     to_tiles = bytes.maketrans(rules.stand_ins.encode(), rules.stand_ins.swapcase().encode())
     rows = lines.translate(to_tiles, BLANKS)
     had_blanks = len(rows) < len(lines)
-    while b"\n\n" in rows:
-        rows = rows.replace(b"\n\n", b"\n")
-    # A blank inside a row would have vanished too, so there must be one word for each row.
-    if had_blanks and lines.translate(AS_WORDS).count(b"x ") != rows.count(b"\n"):
+    while not is_clean(rows, rules):
+        if len(rows) == len(rows := rows.replace(b"\n\n", b"\n")):
+            return None
+    # A blank inside a row would have vanished too, so each row must have been one word.
+    height = len(rows) // (rows.find(b"\n") + 1)
+    if had_blanks and lines.translate(AS_WORDS).count(b"x" * (len(rows) // height - 1)) != height:
         return None
-    return rows if is_clean(rows, rules) else None
+    return rows
 
 
 def blank_line_notes(text: bytes, body: Body, height: int) -> list[str]:

@@ -20,3 +20,6 @@ class Rules:
         self.guards = guards  # tiles of which exactly one must be present
         self.accepted = (tiles + stand_ins).encode()
         self.telltales = self.accepted.replace(b".", b"")  # those that no other puzzle uses
+        kinds = layout or (tiles,)
+        firsts = "".join(kind[0] * len(kind) for kind in kinds)
+        self.to_first_tile = bytes.maketrans("".join(kinds).encode(), firsts.encode())

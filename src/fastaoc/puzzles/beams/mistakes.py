@@ -138,6 +138,7 @@ class StateKept(Rules):
 class NoCheckForCycles(Rules):
     name = "there is no check for cycles"
     advice = "Beams can circle for ever; stop one that enters a tile with a heading seen there."
+    always_hangs = True
 
     def shine(self, entry: Beam) -> set[Beam]:
         beams = super().shine(entry)

@@ -43,15 +43,16 @@ class Patrol(NamedTuple):
         return self.parts[1] is not None
 
     def evidence(self) -> dict[str, Any]:
-        names = [names_in(marks & HEADING_BITS) for marks in range(256)]
+        names = [names_in(bitmask) for bitmask in range(HEADING_BITS + 1)]
 
-        def step(cell: list[int], marks: int) -> dict[str, Any]:
-            return {"cell": cell, "headings": names[marks].copy()}
+        def steps(cells: list[list[int]], marks: list[int]) -> list[dict[str, Any]]:
+            pairs = zip(cells, marks, strict=True)
+            return [{"cell": cell, "headings": [*names[m & HEADING_BITS]]} for cell, m in pairs]
 
         found = {
             "start": self._describe(self.start),
             "exit": self._describe(self.end) if self.leaves else None,
-            "route": Cells(self.marks.reshape(-1, self.width), step),
+            "route": Cells(self.marks.reshape(-1, self.width), steps),
             "loop": self._cells(self._loop()),
         }
         if self.obstruction is None:
