@@ -130,6 +130,23 @@ def lattice(side):
     return as_text(tiled(b"|/-|\n\\||.", side))
 
 
+def weave(side):
+    """The slowest that a search of seeded tiled patterns has found."""
+    return as_text(tiled(b"|-\n--\n|-\n/-\n-\\", side))
+
+
+def braid(side):
+    """The beams go just too far for plain walks, so this comes closest to the direct engine."""
+    return as_text(tiled(b"|-/|\\//\n.\\./\\|.", side))
+
+
+def sparse_lattice(side):
+    """The slowest tiled map: the route is short, and its detours are just too long to walk."""
+    tiles = tiled(b"..\n..\n..\n..\n.#\n..", side).copy()
+    tiles[side - 1, side // 4 * 2] = ord("^")
+    return as_text(tiles)
+
+
 def wide_grid(side):
     return as_text(scattered(THIN, side * side // THIN, b"/\\|-", 0.1))
 
@@ -141,7 +158,10 @@ def tall_grid(side):
 HOSTILE = {
     "2023/16": (
         *(all_splitters, all_mirrors, few_splitters, chain_of_cycles, two_floods),
-        *(lattice, wide_grid, tall_grid),
+        *(lattice, weave, braid, wide_grid, tall_grid),
     ),
-    "2024/6": (spiral, dense_obstacles, many_cycles, random_obstacles, wide_map, tall_map),
+    "2024/6": (
+        *(spiral, dense_obstacles, many_cycles, random_obstacles, sparse_lattice),
+        *(wide_map, tall_map),
+    ),
 }

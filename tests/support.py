@@ -1,5 +1,6 @@
 """Inputs and ways to run things that many tests share."""
 
+import json
 import os
 import subprocess
 import sys
@@ -49,6 +50,11 @@ def run(arguments, *, stdin=b"", env=None, check=False, **options):
 
 def cli(*arguments, **options):
     return run([*COMMAND, *arguments], **options)
+
+
+def rows_of(*arguments, **options):
+    done = cli("solve", *arguments, "--format", "json", **options)
+    return json.loads(done.stdout), done
 
 
 def python(code, **options):

@@ -80,7 +80,7 @@ def check_fuzz(puzzle, count):
 
 def larger_inputs(puzzle):
     texts = [generate(puzzle, seed=size, size=size) for size in (*range(28, 36), 63, 64, 130)]
-    return texts + [shape(side) for shape in HOSTILE.get(puzzle, ()) for side in (40, 90)]
+    return texts + [shape(side) for shape in HOSTILE.get(puzzle, ()) for side in (40, 130)]
 
 
 def digest_of_everything():

@@ -3,22 +3,24 @@
 import csv
 import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
+import fastaoc
 from fastaoc import generate, solve
-from fastaoc.bench import changes as comparing
-from fastaoc.bench import record
-from fastaoc.bench import rounds as racing
-from fastaoc.bench.contenders import Case, Contender
+from fastaoc.bench import record, rounds
+from fastaoc.bench.contenders import Contender
 from fastaoc.bench.estimates import duration, ratio_interval, spread
-from support import CASES, INPUTS, PATROL, cli, write_files
+from fastaoc.bench.suites import by_name
+from fastaoc.rivals.trial import RIGHT, Case, Trial
+from fastaoc.runtime.machine import cores
+from solvers import BOARDING, changed
+from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
 
-QUICK = ("--budget", "0.2", "--threads", "1")
+QUICK = ("--budget", "0.2", "--threads", "1", "--engines", "python,tuned")
 SMALL = INPUTS / "2024-06-small.txt"
 RIVALS = """
 import fastaoc
@@ -34,6 +36,10 @@ def wrong(y, d, text):
 def raises(year, day, data):
     raise SystemExit("no")
 
+def hangs(year, day, data):
+    while True:
+        pass
+
 def absent(year, day, data):
     return None, None
 """
@@ -45,32 +51,54 @@ def bench(*arguments):
     return run, {row["name"]: row for row in run["tables"][-1]["rows"]}, done
 
 
-@pytest.fixture
-def staged_race(monkeypatch):
-    """Races on a clock that only the contenders move."""
-    now, log = [0.0], []
-    monkeypatch.setattr(racing.time, "perf_counter", lambda: now[0])
-    cases = [Case(text, solve(text)) for text in (generate("2020/5", seed=n) for n in range(4))]
+class Staged:
+    """A rival whose times are made up."""
 
-    def contender(name, seconds):
-        def run(texts):
-            log.append((name, texts))
-            now[0] += len(texts) * seconds(len(log))
-            return [solve(text) for text in texts]
+    one_at_a_time, aside, parts = False, 0.0, (1, 2)
 
-        return Contender(name, None if name == "rival" else 1, run)
+    def __init__(self, name, cost, log):
+        self.name, self.cost, self.log = name, cost, log
 
-    def race(**costs):
-        table = record.Table(record.WARM, "2020/5", "generated", 4, 0, None, "python")
-        racing.race(table, [contender(*each) for each in costs.items()], cases, 8)
-        return table, log, now[0]
-
-    return race
+    def attempt(self, cases, limit):
+        self.seconds = len(cases) * self.cost(sum(name == self.name for name, *_ in self.log))
+        self.log.append((self.name, [case.text for case in cases], self.seconds))
+        return [Trial(case, RIGHT, {}, "") for case in cases]
 
 
-def test_contenders_take_turns_rotate_loop_and_keep_to_the_budget(staged_race):
+def staged_race(given=0, news=None, **costs):
+    cases = [
+        Case(text, solve(text)) for text in (generate("2020/5", seed=n) for n in range(4 + given))
+    ]
+    table, log = record.Table(record.WARM, "2020/5", "generated", 4, 0, None, "python"), []
+    contenders = [
+        Contender(n, Staged(n, cost, log), ours=n != "rival") for n, cost in costs.items()
+    ]
+    course = rounds.Course(cases[:4], cases[4:], budget=8, timeout=60)
+    rounds.race(table, contenders, course, rounds.Watcher(tell=(news or [None]).append))
+    return table, [entry[:2] for entry in log], sum(entry[2] for entry in log)
+
+
+def test_rows_are_ranked_and_tied_where_their_intervals_overlap():
+    def steady(seconds):
+        return lambda turn: seconds * (1 + turn % 5 / 20)
+
+    table, _, _ = staged_race(
+        python=steady(1e-2), a=steady(1.01e-4), b=steady(1e-4), c=steady(1e-5)
+    )
+    assert [row.rank for row in table.rows] == [1, 2, 2, 4]
+    assert (table.rows[0].name, table.rows[3].name) == ("c", "python")
+
+
+def test_a_long_check_is_announced_and_done():
+    news = [""]
+    table, log, _ = staged_race(given=20, news=news, python=lambda _: 0.5)
+    assert news[1:] == ["checking python on 20 more inputs, which takes about 10.0 s"]
+    assert (len({text for _, texts in log for text in texts}), table.rows[0].timed) == (24, 4)
+
+
+def test_contenders_take_turns_rotate_loop_and_keep_to_the_budget():
     table, log, elapsed = staged_race(python=lambda _: 0.5, fast=lambda _: 1e-4)
-    slow, fast = table.rows
+    fast, slow = table.rows
     assert (fast.speedup, *fast.interval) == pytest.approx((5000,) * 3)
     assert not table.noisy
     assert elapsed < 8
@@ -80,13 +108,13 @@ def test_contenders_take_turns_rotate_loop_and_keep_to_the_budget(staged_race):
     assert turns.count("fp") >= len(slow.samples) - 2 > 3
 
 
-def test_a_noisy_race_says_so(staged_race):
+def test_a_noisy_race_says_so():
     table, _, _ = staged_race(python=lambda turn: 1e-3 * (1 + turn % 3))
     assert table.noisy
 
 
-def test_a_rival_that_remembers_gets_no_ratio(staged_race):
-    table, _, _ = staged_race(python=lambda _: 1e-3, rival=lambda turn: 1e-3 if turn < 6 else 1e-5)
+def test_a_rival_that_remembers_gets_no_ratio():
+    table, _, _ = staged_race(python=lambda _: 1e-3, rival=lambda turn: 1e-3 if turn < 1 else 1e-5)
     assert table.rows[1].speedup is None
     assert "remembers" in table.rows[1].note
 
@@ -104,15 +132,21 @@ def test_figures():
     assert list(map(duration, (1.5e-6, 0.0009999, 12.34))) == ["1.50 µs", "1.00 ms", "12.3 s"]
 
 
-def test_one_table_for_each_puzzle_with_threads_in_rows_of_their_own():
+def test_one_table_for_each_puzzle():
     done = cli(
         "bench", *INPUTS.glob("*-small.txt"), "--budget", "0.2", "--format", "csv", check=True
     )
     rows = list(csv.DictReader(done.stdout.splitlines()))
-    threads = {"1", str(record.new_run(1).machine["cores"])}
+    alone = {(name, "1") for name in ("python", "direct", "tuned", "tuned, solve_many")}
     for puzzle in ("2020/5", "2023/16", "2024/6"):
         found = {(row["contender"], row["threads"]) for row in rows if row["puzzle"] == puzzle}
-        assert found >= {("python", "1"), *((e, n) for e in ("direct", "tuned") for n in threads)}
+        assert found == alone  # these inputs are too small for threads
+
+
+@pytest.mark.skipif(cores() < 2, reason="needs two cores")
+def test_threads_that_did_run_have_rows_of_their_own():
+    rows = fastaoc.race(puzzle="2024/6", engines=["direct", "tuned"], threads=2, budget=6)
+    assert {row["name"] for row in rows if row["threads"] == 2} == {"direct", "tuned, solve_many"}
 
 
 def test_the_json_holds_what_a_sceptic_needs():
@@ -135,25 +169,73 @@ def test_rival_functions():
     assert rows["rivals.py:absent"]["status"] == "left out"
 
 
-@pytest.mark.parametrize(("name", "note"), [("wrong", "gave (1, 2)"), ("raises", "SystemExit")])
-def test_a_wrong_rival_gets_no_ratio(name, note):
+@pytest.mark.parametrize(
+    ("name", "verdict", "words"),
+    [
+        ("wrong", "wrong", "got 1 and 2"),
+        ("raises", "crashed", "SystemExit"),
+        ("hangs", "timed out", "2 s"),
+    ],
+)
+def test_a_failing_rival_gets_a_verdict_and_no_ratio(name, verdict, words):
     write_files(".", {"rivals.py": RIVALS})
-    _, rows, done = bench(SMALL, "--against", f"rivals.py:{name}")
-    row = rows[f"rivals.py:{name}"]
-    assert (done.returncode, row["status"], row["speedup"], row["samples"]) == (
-        1,
-        "wrong",
-        None,
-        [],
+    _, rows, done = bench(SMALL, "--against", f"ada=rivals.py:{name}", "--timeout", 2)
+    found = [
+        rows["ada"][field] for field in ("status", "verdict", "file", "speedup", "rank", "samples")
+    ]
+    assert (done.returncode, found) == (1, ["wrong", verdict, str(SMALL), None, None, []])
+    expected = "expected {} and {}".format(*solve(SMALL)[1:3])
+    assert all(part in done.stderr for part in (words, expected, "fastaoc verify rivals.py"))
+
+
+def test_every_given_input_is_checked_though_only_some_are_timed():
+    texts = {f"in/{seed:03}": generate("2020/5", seed=seed, size=20) for seed in range(100)}
+    flawed = changed(
+        BOARDING, "max(seats),", f"max(seats) + (text == {texts['in/099'].decode()!r}),"
     )
-    assert note in row["note"]
+    write_files(".", texts | {"s.py": flawed})
+    run, rows, _ = bench("in", "--against", "s.py:solve")
+    assert (run["tables"][0]["inputs"], rows["tuned"]["timed"]) == (100, 50)
+    assert Path(rows["s.py:solve"]["file"]) == Path("in/099")
 
 
+def test_processes_and_calls_are_ranked_apart_and_each_solver_races_its_own_puzzle():
+    write_files(".", {"f.py": BOARDING, "s.py": BOARDING + "print(*solve(open('input').read()))"})
+    run, _, _ = bench("--engines", "none", "--against", "f.py:solve", "--against", "s.py")
+    found = [
+        (t["puzzle"], t["kind"], r["name"], r["rank"]) for t in run["tables"] for r in t["rows"]
+    ]
+    assert found == [("2020/5", "warm", "f.py:solve", 1), ("2020/5", "process", "s.py", 1)]
+
+
+@needs_posix
+def test_a_name_is_told_from_a_setting():
+    texts = ["bob=echo {}", "LC_ALL=C echo", "echo --part=2", "X=m:f", "a/s.py:f", "b/s.py:f"]
+    assert list(by_name(texts)) == ["bob", *texts[1:3], "X", "s.py:f", "b/s.py:f"]
+
+
+@pytest.mark.parametrize("saved", ["new.json", CASES.parent / "saved" / "bench-version-1.json"])
+def test_a_saved_run_is_reported_again_whatever_matplotlibs_settings(saved):
+    first = cli("bench", SMALL, *QUICK, "--output", "new.json", check=True).stdout
+    write_files(".", {"matplotlibrc": "text.usetex: True\n"})
+    env = {"MPLBACKEND": "module://absent"}
+    again = cli("bench", "--from", saved, "--plot", "a.svg", env=env, check=True).stdout
+    assert (again == first, again.splitlines()[2][0], again.count("noisy") <= 1) == (
+        saved == "new.json",
+        "1",
+        True,
+    )
+    assert all(words in Path("a.svg").read_text() for words in ("Pure Python", "better algorithm"))
+
+
+@needs_posix
 def test_rival_commands():
-    write_files(".", {"$(touch hacked) a": PATROL})
+    write_files(".", {"a": PATROL})
     commands = {
         f"{sys.executable} -m fastaoc solve {{}}": "ok",
         f"{sys.executable} -m fastaoc solve -": "ok",
+        "echo Part 1: 13, Part 2: 1 '$(touch shell)' > shell": "ok",
+        "sh -c 'touch here; echo 13 1'": "ok",
         "echo Part 1: 13, Part 2: 7": "wrong",
         "echo Part 1: 99 in 13 ms, Part 2: 77 in 1 ms": "wrong",
         "echo 99 in 13 ms, 77 in 1 ms": "wrong",
@@ -161,10 +243,13 @@ def test_rival_commands():
         "sh -c 'sleep 1000; true'": "wrong",
     }
     options = [word for command in commands for word in ("--against-command", command)]
-    _, rows, done = bench("$(touch hacked) a", "--timeout", "3", *options)
-    assert [row["status"] for row in rows.values()] == ["ok", "ok", *commands.values()]
+    _, rows, done = bench("a", "--timeout", "3", *options)
+    assert {name: row["status"] for name, row in rows.items()} == commands | {
+        "python": "ok",
+        "tuned": "ok",
+    }
     assert "timed out after 3 s" in done.stderr
-    assert not Path("hacked").exists()
+    assert (Path("here").exists(), Path("shell").exists()) == (True, False)
 
 
 def test_startup_is_reported_apart():
@@ -206,13 +291,6 @@ def test_comparing_with_a_saved_run(factor, status):
     assert "other inputs" in done.stderr
 
 
-def test_version_1_of_the_json_opens_whole():
-    path = CASES.parent / "saved" / "bench-version-1.json"
-    run, saved = record.load(str(path)), json.loads(path.read_text())
-    assert {"format": "fastaoc-bench", "version": 1, **asdict(run)} == saved
-    assert comparing.compare(run, record.load(str(path))) == len(saved["tables"][0]["rows"])
-
-
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -235,6 +313,8 @@ def test_a_saved_run_that_cannot_be_read(text, words):
         ["--against", "json"],
         ["--against-command", "no-such-program {}"],
         ["--threshold", "5"],
+        ["--engines", "none"],
+        ["--engines", "fast"],
         ["--budget", "nan"],
         ["--sizes", "99999999"],
         ["--plot", "chart.gif"],

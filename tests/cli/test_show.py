@@ -2,6 +2,7 @@
 
 import json
 import re
+import tracemalloc
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
-from fastaoc import explain, generate
+from fastaoc import explain, generate, solve
 from fastaoc.cli.main import main
 from fastaoc.drawing.palette import PALETTE
 from support import BEAMS, INPUTS, PASSES, PATROL, cli, on_terminal, write_files
@@ -26,7 +27,7 @@ def drawn_rows(text):
 
 def test_a_route_is_legible_when_piped():
     shown = cli("show", "-", stdin=SMALL_MAP.encode(), check=True).stdout
-    assert drawn_rows(shown) == [".#..", ".++#", "OS+.", "..#."]
+    assert drawn_rows(shown) == [".#..", ".++#", "ES+.", "..#."]
     assert "Part 1: 5    Part 2: 1" in shown
     assert "\x1b" not in shown
 
@@ -36,6 +37,25 @@ def test_one_obstruction():
     assert drawn_rows(looping) == [".#..", ".**#", "XS*.", "..#."]
     assert "is caught in a loop" in looping
     assert "and leaves" in cli("show", "-", "--obstruct", "2,2", stdin=SMALL_MAP.encode()).stdout
+
+
+def test_each_mark_has_one_meaning():
+    """She leaves from a cell where an obstruction makes a loop too."""
+    legend = cli("show", "-", stdin=b".#..\n...#\n.^..\n..#.\n", check=True).stdout.split("\n\n")[
+        -1
+    ]
+    glyphs = "".join(line.split()[0] for line in legend.splitlines())
+    assert (len(set(glyphs)), "E      way out" in legend) == (len(glyphs), True)
+
+
+def test_json_of_a_large_grid_is_streamed():
+    write_files(".", {"map": generate("2024/6", size=500)})
+    tracemalloc.start()
+    assert main(["show", "map", "--output", "map.json"]) == 0
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30 * 500**2
+    assert len(json.loads(Path("map.json").read_text())["route"]) == solve(Path("map")).part1
 
 
 def test_one_beam():

@@ -1,12 +1,14 @@
 """`fastaoc check`, and the answers CSV."""
 
 import csv
+import ntpath
 import shutil
 from pathlib import Path
 
 import pytest
 
-from support import BEAMS, CASES, PASSES, PATROL, cli, write_files
+from fastaoc.files.answers_csv import relative_folder
+from support import BEAMS, CASES, PASSES, PATROL, cli, needs_posix, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
 
@@ -41,6 +43,7 @@ def test_after_a_spreadsheet_saved_it(form):
     assert (done.returncode, done.stderr) == (1, "1 match, 1 differ, 0 failed\n")
 
 
+@needs_posix
 def test_it_reads_what_solve_wrote_wherever_that_was_put():
     names = ["=1+1", "@x", "-x", "+x", "01", 'a,"b"', "a;=b", " a ", "new\nline", "\udcff", "# a"]
     write_files("work/in", {**dict.fromkeys(names, BEAMS), "one pass": "FBFBBFFRLR"})
@@ -60,6 +63,14 @@ def test_the_first_released_format_still_opens():
     assert cli("check", "a.csv").stderr.endswith("1 match, 0 differ, 1 failed\n")
 
 
+def test_inputs_on_another_drive_get_their_whole_path(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("os.path", ntpath)
+        patch.setattr("os.sep", "\\")
+        folders = [relative_folder(folder, r"C:\out") for folder in (r"D:\in", r"C:\in")]
+    assert folders == ["D:/in/", "../in/"]
+
+
 def test_an_empty_cell_expects_no_answer():
     write_files(".", {"a": PATROL, "a.csv": HEAD + "a,2024/6,13,\n"})
     assert cli("check", "a.csv").stdout == "a: part 2: expected no answer, got 1\n"
@@ -74,6 +85,7 @@ def test_an_empty_cell_expects_no_answer():
         ("file,part1,part1\na,1,13\n", "twice"),
         (HEAD + "a,2024/6,many,1\n", "line 2: found 'many' as part1"),
         (HEAD + "a,2024/6,13.5,1\n", "line 2: found '13.5'"),
+        (HEAD + "a,2024/6,64.000,1\n", "which could mean 64 or 64000"),
         (HEAD + "a,2024/7,13,1\n", "line 2: unknown puzzle"),
         (HEAD + ",2024/6,13,1\n", "line 2: found no file name"),
         (HEAD + "absent,2024/6,13,1\n", "absent: cannot read"),

@@ -10,7 +10,16 @@ from fastaoc.puzzles import trials
 from fastaoc.puzzles.boarding.generator import boarding_pass
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.solver import kernels, single
-from shapes import HOSTILE, as_text, as_tiles, scattered, turned
+from shapes import (
+    HOSTILE,
+    as_text,
+    as_tiles,
+    dense_obstacles,
+    many_cycles,
+    scattered,
+    tiled,
+    turned,
+)
 
 SEEDS = st.integers(0, 2**32)
 SHAPES = st.one_of(
@@ -76,6 +85,20 @@ def test_maps_with_long_routes(text):
 @given(SHAPES, SHARES, st.sampled_from((b"/\\|-", b"/\\", b"|-", b"/\\/\\/\\|-")), SEEDS)
 def test_random_beam_grids(shape, share, devices, seed):
     assert_agreement(as_text(scattered(*shape, devices, share, seed)), "2023/16")
+
+
+@settings(max_examples=200)
+@given(st.integers(1, 5), st.integers(1, 7), SHARES, SEEDS, st.sampled_from((b"#", b"/\\|-")))
+def test_tiled_patterns(height, width, share, seed, devices):
+    tiles = tiled(as_text(scattered(height, width, devices, share, seed)), 70).copy()
+    if devices == b"#":
+        tiles.flat[seed % tiles.size] = ord("^")
+    assert_agreement(as_text(tiles), "2024/6" if devices == b"#" else "2023/16", "direct")
+
+
+def test_a_map_whose_numbers_need_wide_lanes():
+    assert_agreement(dense_obstacles(130), reference="direct")
+    assert_agreement(many_cycles(260), reference="direct")
 
 
 @given(st.lists(st.integers(0, 1023), min_size=1, max_size=80))

@@ -92,7 +92,10 @@ def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
     source = changed(PATROL, "len(cells),", "len(cells) + (text.count('#') == 7),")
     result = verify(source, "2024/6")
     assert (result.verdict, result.mistake) == ("wrong", None)
-    assert len(result.counterexample.input.split()) in (3, 4)
+    cases, text = PUZZLES["2024/6"].module("cases"), result.counterexample.input.encode()
+    still_wrong = [t for t in cases.smaller(text) if t.count(b"#") == 7 and b"^" in t and t != text]
+    assert text.count(b"#") == 7
+    assert not any(cases.keeps_promises(t, fastaoc.solve(t)) for t in still_wrong)
 
 
 def test_a_crash_is_shrunk_and_shows_the_solvers_own_error():

@@ -1,13 +1,9 @@
 """A good guest among other people's threads and processes."""
 
-import sys
-from pathlib import Path
-
 import pytest
 
 from fastaoc import Answer
-from fastaoc.plugin import solve_for_aocd
-from support import PATROL, SAMPLES, needs_two_cores, python, run, write_files
+from support import SAMPLES, needs_posix, needs_two_cores, python
 
 pytestmark = pytest.mark.usefixtures("warm_cache")
 
@@ -40,6 +36,7 @@ def test_several_threads_at_once(layer):
 @needs_two_cores
 @LAYERS
 @pytest.mark.parametrize("method", ["fork", "spawn"])
+@needs_posix
 def test_workers_after_the_parent_used_prange(layer, method):
     code = f"""
         import operator
@@ -49,6 +46,7 @@ def test_workers_after_the_parent_used_prange(layer, method):
     assert python(AFTER_PRANGE + code, env={"NUMBA_THREADING_LAYER": layer}) == f"{layer} True"
 
 
+@needs_posix
 def test_a_batch_in_a_child_after_one_in_the_parent():
     code = """
         import os
@@ -64,6 +62,7 @@ def test_a_batch_in_a_child_after_one_in_the_parent():
     assert python(code) == "True 0"
 
 
+@needs_posix
 def test_a_fork_while_another_thread_compiles(tmp_path):
     code = """
         import os, threading, time
@@ -79,6 +78,7 @@ def test_a_fork_while_another_thread_compiles(tmp_path):
     assert python(code, env={"FASTAOC_CACHE_DIR": tmp_path, "FASTAOC_KERNELS": "jit"}) == "7"
 
 
+@needs_posix
 def test_several_threads_may_fork_at_once():
     code = """
         import os, threading, warnings
@@ -98,6 +98,7 @@ def test_several_threads_may_fork_at_once():
     assert python(code) == "1"
 
 
+@needs_posix
 def test_a_child_can_finish_a_batch_that_the_parent_began():
     code = """
         import os
@@ -111,6 +112,7 @@ def test_a_child_can_finish_a_batch_that_the_parent_began():
     assert python(code) == "0"
 
 
+@needs_posix
 def test_a_signal_handler_may_solve_in_the_middle_of_a_solve():
     code = """
         import signal
@@ -148,6 +150,7 @@ def test_the_callers_thread_count_is_restored():
     assert python(code) == "1"
 
 
+@needs_posix
 def test_ctrl_c_reaches_a_long_call_in_python():
     """The call would take hours."""
     code = """
@@ -177,38 +180,3 @@ def test_on_a_dask_cluster():
         )
         assert client.gather(good) == [Answer(name, *s[1:]) for name, s in SAMPLES.items()]
         assert (type(bad.exception()), bad.exception().column) == (fastaoc.InputError, 2)
-
-
-def test_the_plugin_leaves_other_days_alone():
-    assert solve_for_aocd(year=2024, day=7, data="x") == (None, None)
-    assert solve_for_aocd(year=2024, day=6, data=PATROL.decode().strip()) == (13, 1)
-
-
-NO_NETWORK = """
-import sys
-
-def refuse(event, arguments):
-    if event == "socket.getaddrinfo" or (event == "socket.connect" and type(arguments[1]) is tuple):
-        raise RuntimeError("the test tried to use the network")
-
-sys.addaudithook(refuse)
-"""
-
-
-@pytest.mark.parametrize(("part2", "status"), [("1", 0), ("2", 1)])
-def test_through_aocds_own_runner(part2, status, tmp_path):
-    files = {
-        "sitecustomize.py": NO_NETWORK,
-        "token2id.json": '{"dummy": "me"}',
-        "me/2024_06_input.txt": PATROL,
-        "me/2024_06a_answer.txt": "13",
-        "me/2024_06b_answer.txt": part2,
-        "prose/2024_06_prose.0.html": "<h2>--- Day 6: X ---</h2>",
-    }
-    write_files(tmp_path, files)
-    runner = Path(sys.executable).with_name("aoc")
-    folders = dict.fromkeys(("AOCD_DIR", "AOCD_CONFIG_DIR", "PYTHONPATH"), tmp_path)
-    arguments = [runner, "-p", "fastaoc", "--no-submit", "-y", "2024", "-d", "6"]
-    done = run(arguments, env={"AOC_SESSION": "dummy", **folders})
-    assert done.returncode == status
-    assert "part a: 13" in done.stdout

@@ -64,6 +64,8 @@ def test_wrong_arguments_are_refused_before_the_first_answer():
         solve_many([], engine="fast")
     with pytest.raises(TypeError, match="use solve"):
         solve_many(PATROL)
+    with pytest.raises(TypeError, match="use solve"):
+        solve_many(as_tiles(PATROL))
 
 
 def test_memory_stays_flat():

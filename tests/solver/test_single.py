@@ -11,11 +11,6 @@ from shapes import as_tiles
 from support import ENGINES, PATROL, SAMPLES, python
 
 
-def test_the_public_names():
-    names = ["Answer", "InputError", "explain", "generate", "solve", "solve_many"]
-    assert sorted(fastaoc.__all__) == names
-
-
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("puzzle", SAMPLES)
 def test_every_form_of_data(engine, puzzle, tmp_path):

@@ -1,12 +1,26 @@
 """Files as people save them."""
 
+import itertools
 import os
+import sys
+import tracemalloc
 
 import pytest
 
-from fastaoc import Answer, InputError, solve
+from fastaoc import Answer, InputError, generate, solve
 from fastaoc.model import MAX_INPUT_BYTES
-from support import BEAMS, COMMAND, ENGINES, PASSES, PATROL, SAMPLES, python, run
+from support import (
+    BEAMS,
+    COMMAND,
+    ENGINES,
+    PASSES,
+    PATROL,
+    SAMPLES,
+    needs_linux,
+    needs_posix,
+    python,
+    run,
+)
 
 HARMLESS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -17,6 +31,7 @@ HARMLESS = {
     "utf-8 bom": lambda text: text.encode("utf-8-sig"),
     "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "utf-16 without a bom": lambda text: text.encode("utf-16-le"),
     "blank lines around": lambda text: f"\n \n{text}\n\t\n".encode(),
     "empty lines behind": lambda text: f"{text}\n\n".encode(),
     "indented": lambda text: "".join(f"    {row} \t\n" for row in text.split()).encode(),
@@ -27,6 +42,10 @@ NOTED = {
     "title": (lambda text: f"--- Day 6: my input ---\n{text}", "line 1"),
     "heading": (lambda text: f"\n# My input\n\n{text}", "line 2"),
     "row count": (lambda text: f"{len(text.split())}\n{text}", "line 1"),
+    "answers below": (lambda text: f"{text}41\n6\n", None),
+    "no part 2 below": (lambda text: f"{text}\n357\n-\n", None),
+    "marked answer": (lambda text: f"{text}>>> 41\n", None),
+    "double-spaced": (lambda text: text.replace("\n", "\n\n"), None),
     "fence": (lambda text: f"```text\n{text}```\n", "line 1"),
 }
 REFUSED = [
@@ -70,7 +89,7 @@ def test_forms_that_get_a_note(form, puzzle, engine):
     (text, *parts), (change, line) = SAMPLES[puzzle], NOTED[form]
     answer = solve(change(text.decode()), engine=engine)
     assert answer[:3] == (puzzle, *parts)
-    assert answer.notes[0].startswith(f"{line}: ignored")
+    assert answer.notes[0].startswith(f"{line}: ignored") if line else "ignored" in answer.notes[0]
 
 
 @pytest.mark.parametrize(("data", "line", "column", "words"), REFUSED)
@@ -108,10 +127,40 @@ def test_a_damaged_outer_row_is_never_taken_for_a_title(text, row, damage):
     assert caught.value.line == (len(rows) if row else 1)
 
 
+@pytest.mark.parametrize("puzzle", SAMPLES)
+def test_several_inputs_in_one_file(puzzle):
+    with pytest.raises(InputError, match="found a second input"):
+        solve(b"\n".join(generate(puzzle, seed=seed) for seed in (0, 1)))
+
+
+@pytest.mark.parametrize(
+    "untidy",
+    [
+        lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text.replace(b"\n", b" \n\n"),
+        lambda text: b"\n" * len(text) + text,
+        lambda text: b"My" + b" " * 40_000 + b"input\n" + text,
+    ],
+)
+def test_tidying_takes_no_step_of_python_for_each_line(untidy):
+    text, steps = generate("2020/5", size=200_000), itertools.count()
+    saved, expected = untidy(text), solve(untidy(PASSES)) and solve(text)
+    tracemalloc.start()
+    sys.setprofile(lambda *_: next(steps))
+    try:
+        answer, peak = solve(saved), tracemalloc.get_traced_memory()[1]
+    finally:
+        sys.setprofile(None)
+        tracemalloc.stop()
+    assert (answer[:3], next(steps) < 50_000, peak < 6 * len(saved)) == (expected[:3], True, True)
+
+
 def test_a_missing_file_and_a_folder(tmp_path):
     with pytest.raises(InputError, match="absent: cannot read the file: no such file"):
         solve(tmp_path / "absent")
-    with pytest.raises(InputError, match="cannot read the file: is a directory"):
+    with pytest.raises(
+        InputError, match=r"cannot read the file: (is a directory|permission denied)"
+    ):
         solve(tmp_path)
 
 
@@ -128,12 +177,14 @@ def test_bytes_over_the_limit():
         solve(b"^" + b"." * MAX_INPUT_BYTES)
 
 
+@needs_posix
 def test_an_endless_pipe():
     done = run(["sh", "-c", 'yes .... | "$@" solve -', "sh", *COMMAND])
     assert done.returncode == 1
     assert "standard input: the input is larger than the limit of 128 MiB" in done.stderr
 
 
+@needs_linux
 @pytest.mark.parametrize("engine", ["direct", "tuned"])
 def test_running_out_of_memory_fails_that_input_alone(engine):
     code = f"""

@@ -152,7 +152,8 @@ class Runner:
 
 def describe(failure: Trial, parts: tuple[int, ...]) -> str:
     expected = " and ".join(str(failure.case.expected(part)) for part in parts)
-    got = " and ".join(map(str, failure.got.values())) or f"no answers: {failure.detail}"
+    last_words = " ".join(failure.detail.splitlines()[-1 - failure.detail.endswith(")") :])
+    got = " and ".join(map(str, failure.got.values())) or f"no answers: {last_words}"
     return f"{failure.verdict} on {failure.case.file}: expected {expected}, got {got}"
 
 

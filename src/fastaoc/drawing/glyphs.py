@@ -104,6 +104,7 @@ def _legend(panel: Panel, sheet: Sheet) -> Iterator[str]:
     for label, marks in legend_of(panel).items():
         glyphs = "".join(sorted(set(map(sheet.glyph, marks)), reverse=True))
         crossing = " (arrows are headings, + is several)" if set(glyphs) & set("^>v<+") else ""
-        yield f"{sheet.styled(glyphs, marks[0].role)}{' ' * (7 - len(glyphs))}{label}{crossing}"
+        first, *rest = sheet.wrapped(f"{glyphs:7}{label}{crossing}", " " * 7)
+        yield from (sheet.styled(glyphs, marks[0].role) + first[len(glyphs) :], *rest)
     if panel.axes != ("row", "column"):
         yield "{}s run down, and {}s across".format(*panel.axes).capitalize()

@@ -19,8 +19,15 @@ def link(target: Target, objects: dict[str, bytes], name: str, folder: Path) -> 
     if target.system == "linux":
         _zig(folder, "ld.lld", "-shared", "-z", "noexecstack", "-o", name, *files)
     elif target.system == "darwin":
-        flags = ("-dynamic", "-target", f"{target.architecture}-macos.{MACOS}", "-fno-compiler-rt")
-        _zig(folder, "build-lib", *flags, f"-femit-bin={name}", *files)
+        flags = ("-dynamic", "-fno-compiler-rt", "-fno-ubsan-rt", "-target")
+        _zig(
+            folder,
+            "build-lib",
+            *flags,
+            f"{target.architecture}-macos.{MACOS}",
+            f"-femit-bin={name}",
+            *files,
+        )
     else:
         exports = [f"/export:{symbol}" for symbol in objects]
         flags = ("/dll", "/noentry", "/nodefaultlib", f"/out:{name}")

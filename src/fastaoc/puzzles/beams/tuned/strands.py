@@ -66,7 +66,10 @@ def name_pieces(pieces: Pieces, far: Span, beyond: Span, first_ends: Span, of_pi
 
 @kernel
 def connect(pieces: Pieces, far: Span, first_ends: Span, strands: Strands) -> None:
-    """A strand has one tile fewer than steps, unless it is a ring. A ring lights itself."""
+    """A strand has one tile fewer than steps, unless it is a ring, which lights itself.
+
+    Other strands may do that too, and then count one too many. That is harmless in a bound.
+    """
     for strand in range(len(first_ends)):
         one = strands.of_piece[met_by(pieces, first_ends[strand]) >> 1]
         other = strands.of_piece[met_by(pieces, far[first_ends[strand]]) >> 1]

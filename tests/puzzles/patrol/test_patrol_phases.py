@@ -1,0 +1,208 @@
+"""Each phase of the tuned patrol solver against a naive twin."""
+
+from collections import Counter
+from functools import cache
+from types import SimpleNamespace
+
+import numba
+import numpy as np
+import pytest
+
+from fastaoc import generate, solve
+from fastaoc.jit.arena import open_arena
+from fastaoc.puzzles.patrol import baseline
+from fastaoc.puzzles.patrol.tuned import bands, bumps, detours, forest, laps, outlooks, route
+from fastaoc.puzzles.patrol.tuned.kernel import is_obstacle
+from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE, ONE
+from fastaoc.puzzles.scan import scan
+from probes import copied, run_probe
+from shapes import HOSTILE, turned
+
+STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+MAPS = [
+    *(generate("2024/6", seed=size, size=size) for size in (1, 7, 16, 17, 33)),
+    *(shape(18) for shape in HOSTILE["2024/6"]),
+    turned(generate("2024/6", size=20)),
+]
+TABLES = "places marks log onward lap weight order feeders number stand_in looks counts"
+
+pytestmark = [
+    pytest.mark.parametrize("text", MAPS, ids=range(len(MAPS))),
+    pytest.mark.xdist_group("patrol"),
+]
+
+
+@numba.njit
+def probe(address, size, scratch):
+    arena = open_arena(scratch)
+    lab = scan(arena, address, size, is_obstacle, 1)
+    walked = route.start_route(arena, lab)
+    route.walk(lab, walked, 3)  # a pause must change nothing
+    route.walk(lab, walked, size)
+    marks, obstacles = copied(walked.marks), bumps.locate(arena, lab)
+    onward = bumps.link_bumps(arena, obstacles, 3)
+    up = laps.take_laps(arena, len(onward))
+    laps.link_laps(onward, up)
+    first_cut = laps.cut_cycles(up, laps.weigh(up))
+    trees = forest.take_forest(arena, onward, up)
+    forest.line_up(trees)
+    forest.number_bumps(trees, up, first_cut)
+
+    (width, height, _), lane = lab.shape, np.uint32
+    seen, looks = (
+        np.zeros((height, 4, 2, width), np.int64),
+        outlooks.look_from_top(arena, obstacles, trees, lane),
+    )
+    changes = outlooks.Changes(
+        outlooks.take_outlook(arena, width, lane), outlooks.take_outlook(arena, width, lane)
+    )
+    for row in range(-1, height):
+        looks = outlooks.move_down(obstacles, trees, row, looks, changes)
+        for heading in range(4):
+            seen[row, heading, 0] = copied(looks[heading].ahead)[1 : width + 1]
+            seen[row, heading, 1] = copied(looks[heading].feeders)[1 : width + 1]
+
+    in_bands = bands.count_traps(arena, walked.marks, obstacles, trees, 3)
+    counts = np.array([first_cut, in_bands, detours.count_traps_on_foot(lab, walked.marks, 1)])
+    return (
+        *(copied(obstacles.places)[: obstacles.total], marks, copied(walked.log), copied(onward)),
+        *(copied(up.onward), copied(up.weight), copied(up.order)[:-1], copied(trees.feeders)),
+        *(copied(trees.number), copied(trees.stand_in), seen, counts),
+    )
+
+
+@cache
+def phases(text):
+    found = SimpleNamespace(**dict(zip(TABLES.split(), run_probe(probe, text), strict=True)))
+    found.rows, found.stride = text.decode().split(), text.index(b"\n") + 1
+    found.count, found.cuts = len(found.lap), found.order[found.counts[0] :]
+    return found
+
+
+def straight(found, cell, heading):
+    """The cells that she enters, and the bump at which that ends."""
+    (row, column), (down, across), cells = cell, STEPS[heading], []
+    while (
+        0
+        <= (row := row + down)
+        < len(found.rows)
+        > -1
+        < (column := column + across)
+        < found.stride - 1
+    ):
+        if found.rows[row][column] == "#":
+            return cells, heading * found.count + found.places.index(row * found.stride + column)
+        cells.append((row, column))
+    line = cell[0] if heading % 2 else cell[1]
+    return cells, heading * found.count + len(found.places) + 1 + line
+
+
+def way_from(found, bump):
+    """The bump and its ancestors, up to the one where its cycle is cut."""
+    way = [bump]
+    while way[-1] not in found.cuts:
+        way.append(found.onward[way[-1]])
+    return way
+
+
+def descendants(found):
+    """How many each bump has. A cut bump's stand-in is one too."""
+    starts = [found.onward[bump] for bump in range(len(found.onward))]
+    return Counter(ancestor for start in starts for ancestor in way_from(found, start))
+
+
+def real_bumps(found):
+    """Each with the cell where she stands, and her heading after the turn."""
+    for heading, (down, across) in enumerate(STEPS):
+        for index, place in enumerate(found.places):
+            row, column = divmod(place, found.stride)
+            yield heading * found.count + index, (row - down, column - across), (heading + 1) % 4
+
+
+def test_scan(text):
+    assert phases(text).places == [place for place, tile in enumerate(text) if tile == ord("#")]
+
+
+def test_route(text):
+    found, lab = phases(text), [list(row) for row in text.decode().split()]
+    guard = baseline.find_guard(lab)
+    visits = baseline.first_visits(lab, guard)
+    expected = {cell: 4 + STEPS.index(before[2:]) for cell, before in visits.items()} | {
+        guard[:2]: 0
+    }
+    assert {
+        divmod(at, found.stride): mark >> 4 for at, mark in enumerate(found.marks) if mark
+    } == expected
+    assert found.log[route.CELLS :] == [
+        len(visits),
+        route.LOOPS if baseline.loops(lab, guard) else route.LEAVES,
+    ]
+
+
+def test_links(text):
+    found = phases(text)
+    for bump, cell, heading in real_bumps(found):
+        assert found.onward[bump] == straight(found, cell, heading)[1]
+    assert all(
+        found.onward[post] == 2 * found.count - 1 for post in range(len(found.places), found.count)
+    )
+
+
+def test_laps_and_cuts(text):
+    found, on = phases(text), phases(text).onward
+    assert found.lap == [on[on[on[on[up]]]] for up in range(found.count)]
+    assert sorted(found.order) == list(range(found.count))
+    assert all(cut in way_from(found, on[cut]) for cut in found.cuts)
+    position = {up: index for index, up in enumerate(found.order)}
+    assert all(position[up] < position[found.lap[up]] for up in found.order[: found.counts[0]])
+
+
+def test_weights(text):
+    found = phases(text)
+    below, on_cycle = (
+        descendants(found),
+        {b for cut in found.cuts for b in way_from(found, found.onward[cut])},
+    )
+    assert found.feeders == [
+        ONE * below[b] + ON_CYCLE * (b in on_cycle) for b in range(len(found.onward))
+    ]
+    for up, weight in enumerate(found.weight):
+        assert weight == ONE + (ON_CYCLE if up in found.cuts else found.feeders[up])
+
+
+def test_numbers(text):
+    found = phases(text)
+    number, feeders = found.number, found.feeders
+    assert len(set(number)) == len(number)
+    for bump in range(len(number)):
+        holding = {
+            b for b in range(len(number)) if number[b] <= number[bump] <= number[b] + feeders[b]
+        }
+        way = way_from(found, bump)
+        assert holding == set(way)
+        if way[-1] != found.count - 1:
+            parent, stand_in = found.onward[way[-1]], found.stand_in[number[bump] // ONE]
+            assert stand_in not in number
+            assert number[parent] < stand_in <= number[parent] + feeders[parent]
+
+
+def test_outlooks(text):
+    found, feeding = phases(text), Counter()
+    below = descendants(found)
+    for bump, cell, heading in real_bumps(found):
+        weight = 1 if bump in found.cuts else 1 + below[bump]
+        own = [cell] * (heading in (1, 2))  # harmless: she has entered that cell before
+        feeding.update({(at, heading): weight for at in own + straight(found, cell, heading)[0]})
+    for row, tiles in enumerate(found.rows):
+        for column in (column for column, tile in enumerate(tiles) if tile != "#"):
+            for heading, (ahead, feeders) in enumerate(found.looks[row]):
+                assert ahead[column] == found.number[straight(found, (row, column), heading)[1]]
+                assert feeders[column] // ONE == feeding[(row, column), heading]
+
+
+def test_traps_in_bands(text):
+    assert solve(text, engine="python").part2 in (None, phases(text).counts[1])
+
+
+def test_detours(text):
+    assert solve(text, engine="python").part2 in (None, phases(text).counts[2])

@@ -1,0 +1,114 @@
+"""Which code is loaded, and that all of it gives the same answers."""
+
+import os
+import shutil
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import fastaoc
+from fastaoc.runtime import levels
+from fastaoc.solver.kernels import library
+from support import COMMAND, INPUTS, PASSES, cli, needs_library, python, run
+
+pytestmark = needs_library
+
+SWEEP = "import sweeps; sweeps.THREADS = (1,); print(sweeps.digest_of_everything())"
+HEAVY = "print([name for name in ('numba', 'llvmlite') if name in sys.modules])"
+QEMU = shutil.which("qemu-x86_64-static") or shutil.which("qemu-x86_64")
+EVERYTHING = {(0, 0): 13, (1, 2): -1, (7, 1): -1, (levels.EXTENDED + 1, 2): -1}
+
+
+@cache
+def digest(setting):
+    return python(SWEEP, env={"FASTAOC_KERNELS": setting})
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return Path(shutil.copytree(Path(fastaoc.__file__).parent, tmp_path / "fastaoc"))
+
+
+@pytest.mark.xdist_group("digests")
+@pytest.mark.parametrize("setting", [*levels.LEVELS, "jit"])
+def test_every_level_and_the_jit_agree(setting):
+    if setting not in (*library().levels, "jit"):
+        pytest.skip("this processor cannot run it")
+    assert setting in cli("--version", env={"FASTAOC_KERNELS": setting}).stderr
+    assert digest(setting) == digest("")
+
+
+@pytest.mark.parametrize(
+    ("missing", "saved_state", "count"),
+    [
+        ({}, 0xE7, 3),
+        ({}, 0x07, 2),  # the system does not save the AVX-512 registers
+        ({}, 0x03, 1),
+        ({(7, 1): ~(1 << 30)}, 0xE7, 2),  # no AVX-512 BW
+        ({(7, 1): ~(1 << 8)}, 0xE7, 1),  # no BMI2
+        ({(1, 2): ~(1 << 27)}, None, 1),  # no OSXSAVE, so XGETBV itself is illegal
+        ({(0, 0): 5}, None, 1),
+    ],
+)
+def test_the_choice_of_level(missing, saved_state, count):
+    registers = EVERYTHING | missing
+    found = levels.supported(lambda *at: registers[at], lambda _: +saved_state)
+    assert found == levels.LEVELS[:count]
+
+
+@pytest.mark.skipif(not QEMU or sys.platform != "linux", reason="needs qemu")
+@pytest.mark.parametrize(("processor", "level"), [("Nehalem", "x86-64"), ("Haswell", "x86-64-v3")])
+def test_on_an_older_processor(processor, level):
+    if levels.BASELINE not in library().levels:
+        pytest.skip("needs an x86-64 Python")
+    emulated, asking_too_much = (
+        [QEMU, "-cpu", processor, *COMMAND],
+        {"FASTAOC_KERNELS": "x86-64-v4"},
+    )
+    assert run([*emulated, "--version"]).stderr.endswith(f"library, {level}\n")
+    assert run([*emulated, "check", INPUTS / "answers.csv"], env=asking_too_much).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"main(['solve', {str(INPUTS / '2024-06-full.txt')!r}])",
+        f"main(['solve', *[{str(INPUTS)!r}] * 3, '--threads', '2'])",
+        f"main(['check', {str(INPUTS / 'answers.csv')!r}])",
+        f"main(['show', {str(INPUTS / '2023-16-full.txt')!r}, '--enter', '1,1,down'])",
+        "[fastaoc.explain(fastaoc.generate(name)) for name in ('2020/5', '2023/16', '2024/6')]",
+        "solve_for_aocd(2023, 16, '/.')",
+        "fastaoc.solve(fastaoc.generate('2024/6', size=600))",
+    ],
+)
+def test_a_first_run_needs_no_numba_and_writes_nothing(call, tmp_path):
+    imports = "import fastaoc; from fastaoc.cli.main import main; from fastaoc.plugin import *"
+    env = {"FASTAOC_CACHE_DIR": "", "HOME": tmp_path, "XDG_CACHE_HOME": tmp_path}
+    assert python(f"{imports}; {call}; {HEAVY}", env=env).splitlines()[-1] == "[]"
+    assert os.listdir(tmp_path) == []
+
+
+def test_a_library_older_than_its_sources_is_never_used(copy, tmp_path):
+    env = {"PYTHONPATH": copy.parent, "FASTAOC_CACHE_DIR": tmp_path / "cache"}
+    assert "library" in cli("--version", env=env).stderr
+    helper = copy / "jit" / "arena.py"
+    helper.write_text(helper.read_text().replace("        part1\n", "        part1 + 1\n"))
+    assert cli("solve", "-", "--part", "1", stdin=PASSES, env=env).stdout == "360\n"
+
+
+def test_the_jit_serves_if_the_library_will_not_load(copy):
+    (shipped,) = copy.glob("runtime/kernels-*")
+    shipped.write_bytes(b"no library")
+    assert "JIT" in cli("--version", env={"PYTHONPATH": copy.parent}).stderr
+    done = cli("solve", "-", "--part", "1", stdin=PASSES, env={"PYTHONPATH": copy.parent})
+    assert done.stdout == "359\n"
+
+
+def test_the_built_in_functions_leak_no_references():
+    texts, name = [PASSES, b"junk"] * 50, fastaoc.solve(PASSES).puzzle
+    before = [sys.getrefcount(each) for each in (name, PASSES)]
+    for _ in range(100):
+        fastaoc.solve(PASSES), fastaoc.solve_table(texts[::2])
+    assert [sys.getrefcount(each) for each in (name, PASSES)] == before

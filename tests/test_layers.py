@@ -1,0 +1,54 @@
+"""The rules of docs/architecture.md that a program can check."""
+
+import ast
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import fastaoc
+
+PACKAGE = Path(fastaoc.__file__).parent
+MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
+LAYERS = [
+    *("__main__", "cli", "__init__", "plugin", "insights", "bench", "rivals", "drawing", "files"),
+    *("shipping", "solver", "puzzles", "text", "jit", "runtime", "model"),
+]
+each_module = pytest.mark.parametrize("module", MODULES, ids=str)
+
+
+def nodes_of(module):
+    return list(ast.walk(ast.parse((PACKAGE / module).read_bytes())))
+
+
+def imports_of(module):
+    for node in nodes_of(module):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from ((prefix + alias.name).split(".") for alias in node.names)
+
+
+@each_module
+def test_imports_run_down(module):
+    layer, imports = module.parts[0].removesuffix(".py"), list(imports_of(module))
+    own = [name for name in imports if name[0] == "fastaoc" and len(name) > 1]
+    assert {name[1] for name in own} <= set(LAYERS[LAYERS.index(layer) :])
+    others = {name[0] for name in imports} - sys.stdlib_module_names - {"fastaoc"}
+    assert layer == "jit" or not others & {"numba", "llvmlite"}
+    assert layer != "runtime" or not others
+    if layer == "puzzles" and len(module.parts) > 2:
+        assert {name[2] for name in own} & {"boarding", "beams", "patrol"} <= {module.parts[1]}
+
+
+def test_init_files_hold_no_functions():
+    nodes = [node for module in MODULES if module.stem == "__init__" for node in nodes_of(module)]
+    assert not any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes)
+
+
+def test_only_the_puzzles_share_file_names():
+    folders = [PACKAGE / "puzzles" / name for name in ("boarding", "beams", "patrol")]
+    (shared,) = {frozenset(path.name for path in folder.glob("*.py")) for folder in folders}
+    repeated = {name: n for name, n in Counter(m.name for m in MODULES).items() if n > 1}
+    del repeated["__init__.py"]
+    assert repeated == dict.fromkeys(shared - {"__init__.py"} | {"kernel.py"}, 3)
