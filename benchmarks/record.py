@@ -1,179 +1,172 @@
-"""Measure what docs/performance.md shows, into benchmarks/recorded. Run it with `make record`."""
+"""Measure what docs/performance.md shows, into benchmarks/recorded. Run it with `make record`.
 
+Each section is a dict of comparisons, and each comparison has the median seconds of its sides,
+which took turns. Name sections on the command line to measure only those.
+"""
+
+import ctypes
 import json
-import os
+import re
 import subprocess
 import sys
 import tempfile
-from itertools import cycle
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
-from fastaoc import generate, solve, solve_many
-from fastaoc.bench import record
-from fastaoc.bench.contenders import Case, Contender
-from fastaoc.bench.rounds import race
+from fastaoc import generate, solve, solve_table
 from fastaoc.puzzles.catalogue import PUZZLES
-from shapes import HOSTILE, two_floods
+from fastaoc.runtime.library import Library
+from fastaoc.runtime.scratch import LENDER
+from shapes import HOSTILE
 
-HERE = Path(__file__).parent
-RECORDED = HERE / "recorded"
-BIN = Path(sys.executable).parent
-FILES = 10_000
-HUGE = 10_000
-THREAD_COUNTS = {"one": 1, "two": 2, "default": None}
-
+ROOT = Path(__file__).parents[1]
+RECORDED = ROOT / "benchmarks" / "recorded"
+HUGE, CLUSTER_INPUTS = 10_000, 100_000
 PEAK_MEMORY = """
-import json, re, sys, time, pathlib, fastaoc
+import re, sys, time, pathlib, fastaoc
 began = time.perf_counter()
 fastaoc.solve(pathlib.Path(sys.argv[1]), threads=1)
 seconds, status = time.perf_counter() - began, open("/proc/self/status").read()
-print(json.dumps([seconds, 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", status)[1])]))
+print(seconds, 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", status)[1]))
 """
 
 
-def solving(name, texts, puzzle, **options):
-    """A contender with inputs of its own, through which it rotates."""
-    options, turns = {"threads": 1, **options}, cycle(texts)
-    expected = {solve(text, puzzle, threads=1) for text in texts}
-    return Contender(
-        name,
-        options["threads"],
-        lambda calls: [solve(next(turns), puzzle, **options) for _ in calls],
-        fault=lambda answer, _: None if answer in expected else f"gave {answer}",
-        compiled=True,
-    )
+def in_turns(sides, rounds, same=()):
+    """The sides that are named in `same` must return the same."""
+    results, times = {name: side() for name, side in sides.items()}, {name: [] for name in sides}
+    assert all(results[name] == results[same[0]] for name in same)
+    for number in range(rounds):
+        for name in list(sides)[:: 1 if number % 2 else -1]:
+            began = time.perf_counter()
+            sides[name]()
+            times[name].append(time.perf_counter() - began)
+    return {name: float(f"{median(samples):.5g}") for name, samples in times.items()}
 
 
-def in_turns(kind, puzzle, source, contenders, budget=4):
-    """The first contender is the one that the others are compared with."""
-    print(kind, puzzle, source, file=sys.stderr)
-    table = record.Table(kind, puzzle, source, 1, 0, None, contenders[0].name)
-    race(table, contenders, [Case(b"", None)], budget)
-    if any(row.status != record.OK for row in table.rows):
-        sys.exit(f"a contender failed: {table}")
-    return table
+def full_size(puzzle, count=48):
+    texts = [generate(puzzle, seed=seed) for seed in range(min(count, 48))]
+    return (texts * (count // len(texts) + 1))[:count]
 
 
-def full_size(puzzle):
-    return [generate(puzzle, seed=seed) for seed in range(24)]
+def looping(texts, puzzle, **options):
+    options = {"threads": 1, **options}
+    engine, threads = options.get("engine", "tuned"), options["threads"]
+    return lambda: [solve(text, puzzle, engine=engine, threads=threads) for text in texts]
 
 
-def forms(puzzle):
-    texts = full_size(puzzle)
-    contenders = [
-        solving("plain", texts, puzzle),
-        solving("CRLF", [text.replace(b"\n", b"\r\n") for text in texts], puzzle),
-        solving("no last newline", [text[:-1] for text in texts], puzzle),
-        solving("puzzle recognised", texts, None),
-    ]
-    return in_turns("forms", puzzle, "generated", contenders)
+def levels():
+
+    def at_level(level, puzzle, texts):
+        (library := Library()).level = level
+        call = ctypes.CFUNCTYPE(ctypes.c_int64)(library.address_of(PUZZLES[puzzle].export("solve")))
+        return lambda: [call(text, len(text), ctypes.c_void_p(LENDER.address)) for text in texts]
+
+    for puzzle in PUZZLES:
+        texts, names = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96), Library().levels
+        yield puzzle, in_turns({n: at_level(n, puzzle, texts) for n in names}, 60, names)
 
 
-def growth(puzzle, name, shape):
-    side = PUZZLES[puzzle].official_size
-    small, middling = full_size(puzzle) if name == "generated" else [shape(side)], [shape(3 * side)]
-    contenders = [
-        solving("small", small, puzzle),
-        solving("large", [shape(10 * side)], puzzle),
-        solving("middling", middling, puzzle),
-        solving("middling, direct", middling, puzzle, engine="direct"),
-    ]
-    return in_turns("shape", puzzle, name, contenders)
-
-
-def threads(puzzle, source, texts, engine="tuned"):
-    contenders = [
-        solving(n, texts, puzzle, engine=engine, threads=t) for n, t in THREAD_COUNTS.items()
-    ]
-    return in_turns("threads", puzzle, source, contenders, budget=8)
-
-
-def batches(puzzle):
-    """A long batch, so that starting the pool does not show."""
-    texts = full_size(puzzle) * 100
-    expected = [solve(text) for text in texts]
-    contenders = [
-        running(
-            name, lambda count=count: list(solve_many(texts, puzzle, threads=count)) == expected
-        )
-        for name, count in THREAD_COUNTS.items()
-    ]
-    return in_turns(
-        "threads", puzzle, f"`solve_many`, {len(texts):,} inputs", contenders, budget=16
-    )
-
-
-def running(name, function):
-    """`function` tells whether all went well."""
-    return Contender(
-        name,
-        1,
-        lambda calls: [function() for _ in calls],
-        fault=lambda fine, _: None if fine else "failed",
-    )
-
-
-def files(puzzle):
-    def command(path):
-        quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-        return lambda: subprocess.run([BIN / "fastaoc", "solve", path], **quiet).returncode == 0
-
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{number}.txt") for number in range(FILES)]
-        for path, text in zip(paths, cycle(full_size(puzzle))):
-            path.write_bytes(text)
-        expected = [solve(path) for path in paths]
-        contenders = [
-            running(
-                "library",
-                lambda: list(solve_many([path.read_bytes() for path in paths])) == expected,
-            ),
-            running("command", command(folder)),
-            running("start-up", command(paths[0])),
+def growth():
+    for puzzle in HOSTILE:
+        large = [
+            generate(puzzle, seed=n, size=10 * PUZZLES[puzzle].official_size) for n in range(3)
         ]
-        return in_turns("files", puzzle, "generated", contenders, budget=16)
+        sides = {"small": looping(full_size(puzzle, 300), puzzle), "large": looping(large, puzzle)}
+        yield puzzle, in_turns(sides, 30)
 
 
-def targets():
-    run = record.new_run(2)
-    run.tables += [*map(forms, PUZZLES), *map(batches, PUZZLES)]
-    for puzzle, shapes in HOSTILE.items():
-        run.tables.append(
-            growth(puzzle, "generated", lambda side, p=puzzle: generate(p, size=side))
-        )
-        run.tables += [growth(puzzle, shape.__name__.replace("_", " "), shape) for shape in shapes]
-        run.tables += [
-            files(puzzle),
-            threads(puzzle, "direct, full size", full_size(puzzle), "direct"),
-        ]
-    for puzzle, side in (("2024/6", 520), ("2024/6", 1300), ("2024/6", 4000), ("2023/16", 1100)):
-        run.tables.append(threads(puzzle, f"tuned, {side:,} a side", [generate(puzzle, size=side)]))
-    run.tables.append(threads("2023/16", "tuned, two floods, 520 a side", [two_floods(520)]))
-    (RECORDED / "targets.json").write_text(record.to_json(run))
+def shapes():
+    for puzzle, hostile in HOSTILE.items():
+        usual = looping([generate(puzzle, size=1100)], puzzle)
+        for shape in hostile:
+            large, small = [shape(1100)], [shape(200)]
+            times = in_turns({"usual": usual, "large": looping(large, puzzle)}, 7)
+            engines = {e: looping(small, puzzle, engine=e) for e in ("tuned", "direct")}
+            yield f"{puzzle} {shape.__name__}", times | in_turns(engines, 5, list(engines))
+
+
+def threads():
+    """The control is two independent calls at once, which shows what the machine has to give."""
+    work = {f"One patrol map of {n:,} a side": [generate("2024/6", size=n)] for n in (1300, 4000)}
+    with ThreadPoolExecutor(1) as pool:
+        for name, texts in work.items():
+            one, two = (
+                looping(texts * (8 if len(texts[0]) < 1e7 else 1), "2024/6", threads=n)
+                for n in (1, 2)
+            )
+            sides = {"one": one, "two": two, "control": lambda one=one: at_once(pool, one)}
+            yield name, in_turns(sides, 21, ["one", "two"])
+        for puzzle in HOSTILE:
+            texts = full_size(puzzle, 4000)
+            one, two = (lambda n=n, t=texts: solve_table(t, threads=n) for n in (1, 2))
+            sides = {"one": one, "two": two, "control": lambda one=one: at_once(pool, one)}
+            yield f"`solve_table`, 4,000 of {puzzle}", in_turns(sides, 11, ["one", "two"])
+
+
+def at_once(pool, work):
+    other = pool.submit(work)
+    return work(), other.result()
+
+
+def batches():
+    for puzzle in PUZZLES:
+        for count in (10, 2000):
+            texts = full_size(puzzle, count)
+            sides = {
+                "loop": looping(texts, puzzle),
+                "table": lambda texts=texts, puzzle=puzzle: solve_table(texts, puzzle, threads=1),
+            }
+            yield f"{puzzle} {count}", in_turns(sides, 300 if count == 10 else 15)
+
+
+def cluster():
+    """The manual's recipe, on partitions that are in the workers' memory already."""
+    import dask.dataframe
+    import pandas
+    from distributed import Client, LocalCluster, wait
+
+    manual = (ROOT / "docs" / "python.md").read_text()
+    (recipe,) = re.findall(r"```python\n(.*?)^texts = ", manual, re.DOTALL | re.MULTILINE)
+    exec(recipe, names := {})
+    texts = full_size("2024/6", CLUSTER_INPUTS)
+    part = pandas.Series([text.decode() for text in texts[: CLUSTER_INPUTS // 100]], name="text")
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as workers, Client(workers):
+        wait(spread := dask.dataframe.from_map(lambda _: part.copy(), range(100)).persist())
+        solved = spread.map_partitions(names["solve_partition"], meta=names["TYPES"])
+        sides = {
+            "local": lambda: len(solve_table(texts, threads=2)["part2"]),
+            "dask": lambda: solved.compute()["part2"].count(),
+        }
+        yield "2024/6", in_turns(sides, 3, list(sides))
 
 
 def memory():
-    found = {}
     for puzzle in HOSTILE:
         with tempfile.NamedTemporaryFile() as file:
             Path(file.name).write_bytes(generate(puzzle, size=HUGE))
             output = subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, file.name])
-        seconds, peak = json.loads(output)
-        found[puzzle] = {"side": HUGE, "seconds": round(seconds, 2), "peak_bytes": peak}
-    (RECORDED / "memory.json").write_text(json.dumps(found, indent=1) + "\n")
+        seconds, peak = map(float, output.split())
+        yield puzzle, {"seconds": round(seconds, 2), "bytes a cell": round(peak / HUGE**2, 1)}
 
 
-def bench(name, *arguments, **settings):
-    environment = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", **settings}
-    command = ["fastaoc", "bench", "--output", RECORDED / f"{name}.json", *arguments]
-    subprocess.run(command, cwd=HERE, env=environment, check=True)
+def bench(name, *arguments):
+    command = [sys.executable, "-m", "fastaoc", "bench", "--output", RECORDED / f"{name}.json"]
+    subprocess.run([*command, *arguments], cwd=RECORDED.parent, check=True)
 
+
+SECTIONS = (levels, growth, shapes, threads, batches, cluster, memory)
+RACES = {
+    "engines": ("--against", "advent-of-code (Rust)=yardstick:solve", "--budget", "8"),
+    "startup": ("--puzzle", "2024/6", "--engines", "tuned", "--startup", "--budget", "8"),
+}
 
 if __name__ == "__main__":
-    subprocess.run([BIN / "fastaoc", "warmup"], check=True)
-    both_parts = "for part in 1 2; do advent-of-code-py {year} {day} $part < $0; echo; done"
-    peer = ("--against", "yardstick:solve")
-    bench("engines", *peer, "--startup", "--against-command", f"sh -c '{both_parts}' {{}}")
-    bench("generic", *peer, "--budget", "4", "--threads", "1", NUMBA_CPU_NAME="generic")
-    targets()
-    memory()
+    wanted, path = sys.argv[1:], RECORDED / "figures.json"
+    for race in (race for race in RACES if race in wanted or not wanted):
+        bench(race, *RACES[race])
+    for section in (section for section in SECTIONS if section.__name__ in wanted or not wanted):
+        figures = json.loads(path.read_text()) | {section.__name__: dict(section())}
+        path.write_text(json.dumps(figures, indent=1) + "\n")

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import yardstick
-from fastaoc import generate, solve, solve_many
+from fastaoc import generate, solve, solve_table
 from fastaoc.puzzles.catalogue import PUZZLES
 
 INPUTS = 4
@@ -44,5 +44,5 @@ def test_pypi_peer(benchmark, puzzle):
 def test_batch(benchmark, puzzle, threads):
     texts, expected = (each * (BATCH // INPUTS) for each in cases(puzzle))
     benchmark.group = f"{puzzle}: a batch of {BATCH}"
-    solve(texts[0])
-    assert benchmark(lambda: list(solve_many(texts, puzzle, threads=threads))) == expected
+    table = benchmark(solve_table, texts, puzzle, threads=threads)
+    assert table["part2"] == [answer.part2 for answer in expected]

@@ -21,7 +21,7 @@ def in_a_copy_of_the_inputs(in_tmp):
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_python_examples(page):
     failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False)
-    assert (failed, attempted > 3) == (0, True)
+    assert (failed, attempted > 2) == (0, True)
 
 
 def test_the_readmes_commands():

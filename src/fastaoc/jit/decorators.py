@@ -73,6 +73,10 @@ def lowering(operation: Any, *operands: Any) -> Callable[[Function], Function]:
     return cast(Callable[[Function], Function], cast(Any, lower_builtin)(operation, *operands))
 
 
+def is_checking_bounds() -> bool:
+    return bool(cast(Any, numba.config).BOUNDSCHECK)
+
+
 @contextmanager
 def compiling() -> Iterator[None]:
     """NUMBA_DISABLE_JIT is meant for the user's own code. Primitives cannot run as Python."""

@@ -8,7 +8,7 @@ from llvmlite import binding
 from numba.core import codegen
 
 from fastaoc.jit import cache, notice
-from fastaoc.jit.decorators import INLINED, compiling
+from fastaoc.jit.decorators import INLINED, compiling, is_checking_bounds
 from fastaoc.jit.pipeline import PlainDrafts
 
 # Numba's own C wrapper reports exceptions through its runtime library, which need not be loaded.
@@ -55,7 +55,8 @@ class Exported:
         for value in (*wrapper.functions, *wrapper.global_variables):
             if not value.is_declaration and value.name != symbol:
                 value.linkage = "internal"
-        tuning = binding.PipelineTuningOptions(speed_level=3)
+        # With thousands of bounds checks, the higher levels take minutes.
+        tuning = binding.PipelineTuningOptions(speed_level=1 if is_checking_bounds() else 3)
         tuning.slp_vectorization = False
         builder = binding.create_pass_builder(machine, tuning)
         builder.getModulePassManager().run(wrapper, builder)
@@ -102,7 +103,7 @@ def load(function: Callable[..., int]) -> int:
 
 def _host_machine() -> Any:
     """With Numba's own options, so that settings such as NUMBA_CPU_NAME hold."""
-    options: dict[str, Any] = {"opt": 3}
+    options: dict[str, Any] = {"opt": 0 if is_checking_bounds() else 3}
     host: Any = codegen.JITCPUCodegen("fastaoc")
     host._customize_tm_options(options)
     return binding.Target.from_triple(binding.get_process_triple()).create_target_machine(**options)
