@@ -1,5 +1,6 @@
 """Inputs and ways to run things that many tests share."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -28,6 +29,8 @@ SAMPLES = {"2020/5": (PASSES, 359, 358), "2023/16": (BEAMS, 18, 18), "2024/6": (
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+not_under_wine = pytest.mark.skipif(UNDER_WINE, reason="polars and servers do not run under Wine")
 needs_library = pytest.mark.skipif(not isinstance(library(), Library), reason="the JIT serves")
 needs_two_cores = pytest.mark.skipif(cores() < 2, reason="needs two cores")
 

@@ -7,14 +7,12 @@ from pathlib import Path
 
 import pytest
 
-import fastaoc
 from fastaoc import generate, solve
 from fastaoc.bench import record, rounds
 from fastaoc.bench.contenders import Contender
 from fastaoc.bench.estimates import duration, ratio_interval, spread
 from fastaoc.bench.suites import by_name
 from fastaoc.rivals.trial import RIGHT, Case, Trial
-from fastaoc.runtime.machine import cores
 from solvers import BOARDING, changed
 from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
 
@@ -143,10 +141,12 @@ def test_one_table_for_each_puzzle():
         assert found == alone  # these inputs are too small for threads
 
 
-@pytest.mark.skipif(cores() < 2, reason="needs two cores")
-def test_threads_that_did_run_have_rows_of_their_own():
-    rows = fastaoc.race(puzzle="2024/6", engines=["direct", "tuned"], threads=2, budget=6)
-    assert {row["name"] for row in rows if row["threads"] == 2} == {"direct", "tuned, solve_many"}
+@pytest.mark.parametrize(("aside", "rows"), [(0.0, 0), (1.0, 1)])
+def test_a_row_claims_threads_only_if_they_did_work(aside, rows):
+    rival, table = Staged("direct", lambda _: 1e-3, []), record.Table("warm", "", "", 1, 0, None)
+    rival.aside, course = aside, rounds.Course([Case(PATROL, solve(PATROL))], (), 1, 60)
+    rounds.race(table, [Contender("direct", rival, 2)], course, rounds.Watcher())
+    assert len(table.rows) == rows
 
 
 def test_the_json_holds_what_a_sceptic_needs():

@@ -4,7 +4,7 @@ from base64 import b64decode
 
 from jupyter_client.manager import run_kernel
 
-from support import HANG_SECONDS
+from support import HANG_SECONDS, not_under_wine
 
 CELLS = [
     "import fastaoc, functools, pandas\nfastaoc.explain(fastaoc.generate('2024/6', size=9))",
@@ -24,6 +24,7 @@ rows
 ]
 
 
+@not_under_wine
 def test_results_show_themselves(tmp_path):
     shown = []
 

@@ -11,7 +11,7 @@ import pytest
 
 from fastaoc import generate, solve, solve_table
 from shapes import as_tiles
-from support import BEAMS, ENGINES, PASSES, PATROL, ROOT, needs_linux, write_files
+from support import BEAMS, ENGINES, PASSES, PATROL, ROOT, needs_linux, not_under_wine, write_files
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 
@@ -31,12 +31,14 @@ def test_every_input_is_a_row(engine, in_tmp):
     assert (table["notes"][0], table["notes"][5]) == ("", "line 1: ignored a title")
 
 
+@not_under_wine
 @pytest.mark.parametrize("frame", [pandas.DataFrame, polars.DataFrame, pyarrow.table])
 @pytest.mark.parametrize("inputs", [[], [None], MIXED, [PASSES] * 300 + MIXED], ids=len)
 def test_the_libraries_take_it_as_it_is(frame, inputs):
     assert frame(solve_table(inputs)).shape == (len(inputs), 6)
 
 
+@not_under_wine
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(("puzzle", "count"), [("2020/5", 5000), ("2023/16", 10), ("2024/6", 400)])
 def test_any_iterable(puzzle, count, threads):
@@ -66,6 +68,7 @@ def test_one_input_is_no_batch(inputs):
         solve_table(inputs)
 
 
+@not_under_wine
 def test_the_manuals_dask_recipe_on_a_cluster_of_processes():
     import dask.dataframe
     from distributed import Client, LocalCluster

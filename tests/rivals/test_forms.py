@@ -87,9 +87,10 @@ print(*solve(text))
         "input.txt": "mine",
         "out/log.txt": "",
     }
-    write_files(".", files)
+    write_files("day", files)
+    write_files(".", {"out/log.txt": ""})
     before = snapshot()
-    assert (verify("s.py").verdict, snapshot()) == ("right", before)
+    assert (verify("day/s.py").verdict, snapshot()) == ("right", before)
 
 
 @pytest.mark.parametrize("solver", FUNCTIONS)

@@ -121,6 +121,17 @@ def test_a_solver_for_the_official_size_only():
     assert verify(changed(source, "max(seats),", "max(seats) - 1,"), "2020/5").verdict == "wrong"
 
 
+def test_a_fault_at_an_edge_is_not_blamed_on_the_size():
+    source = changed(BEAMS, "(last, n, -1, 0)", "(last - 1, n, -1, 0)")
+    result = verify(source, "2023/16")
+    assert (result.verdict, len(result.counterexample.input) < 30) == ("wrong", True)
+
+
+def test_a_flight_too_small_for_a_solver_is_not_held_against_it():
+    source = changed(BOARDING, "    return", "    assert len(seats) > 2\n    return")
+    assert verify(source, "2020/5", budget=0.3).verdict == "right"
+
+
 def test_strict_adds_what_the_puzzle_never_gives_out():
     assert verify(PATROL, "2024/6", strict=True).verdict == "crashed"
     assert verify(BEAMS, "2023/16", strict=True).verdict == "wrong"

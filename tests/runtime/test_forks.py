@@ -3,7 +3,7 @@
 import pytest
 
 from fastaoc import Answer
-from support import SAMPLES, needs_posix, needs_two_cores, python
+from support import SAMPLES, needs_posix, needs_two_cores, not_under_wine, python
 
 pytestmark = pytest.mark.usefixtures("warm_cache")
 
@@ -168,6 +168,7 @@ def test_ctrl_c_reaches_a_long_call_in_python():
     assert python(code) == "1"
 
 
+@not_under_wine
 def test_on_a_dask_cluster():
     from distributed import Client, LocalCluster
 

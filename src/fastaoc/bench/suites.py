@@ -25,6 +25,7 @@ from fastaoc.solver.single import solve
 GENERATED_INPUTS = 24  # too many for a branch predictor to learn
 MOST_GENERATED_BYTES = 1 << 21
 MOST_TIMED = 64
+LEAST_FOR_ANY_THREADS = 2048  # bytes of one input
 GROWTH_FACTORS = (0.25, 0.5, 1, 2, 4, 10)  # of the official size
 
 
@@ -208,6 +209,8 @@ class Meeting:
 
 
 def _takes_part(entrant: Contender, kind: str, size: int) -> bool:
+    if (entrant.threads or 1) > 1 and size < LEAST_FOR_ANY_THREADS:
+        return False
     if entrant.name == BATCHED:
         return kind == WARM
     threaded = entrant.name == "tuned" and (entrant.threads or 1) > 1

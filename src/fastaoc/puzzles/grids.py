@@ -6,6 +6,9 @@ from itertools import product
 from fastaoc.puzzles.dice import Dice
 
 SIZES = (4, 5, 6, 7, 8, 10, 12, 16, 24, 40, 64)
+# Padding moves two edges away, and so hides real faults. The size is blamed only if a solver fails
+# on at least this share of the small grids.
+LEAST_FAILING = 0.8
 
 
 def shape_of(dice: Dice, size: int, strict: bool) -> tuple[int, int]:

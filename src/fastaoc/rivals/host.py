@@ -27,27 +27,37 @@ given = SimpleNamespace(path="", reads="", written=set())
 real_stat = os.stat
 
 
-def is_input(path: str) -> bool:
-    if path == given.path or (given.reads and path == os.path.abspath(given.reads)):
-        return True
+def is_data(path: str) -> bool:
     if path in given.written or path.startswith(SYSTEM) or any(f in path for f in NOT_THE_USERS):
         return False
-    folder, name = os.path.split(path.lower())
+    name = os.path.basename(path).lower()
     _, dot, extension = name.rpartition(".")
-    if not (extension in EXTENSIONS or extension.isdigit() if dot else name.startswith(BARE_NAMES)):
-        return False
+    return extension in EXTENSIONS or extension.isdigit() if dot else name.startswith(BARE_NAMES)
+
+
+def own_example(file: str) -> str | None:
+    """The solver's example of that name, in the working folder or beside the solver."""
+    folder, name = os.path.split(file.lower())
     among_examples = os.path.basename(folder).removesuffix("s") in EXAMPLES
-    is_example = among_examples or any(word in name for word in EXAMPLES)
-    return not (is_example and given.reads != "*" and os.access(path, os.R_OK))
+    if given.reads == "*" or not (among_examples or any(word in name for word in EXAMPLES)):
+        return None
+    for path in (file, os.path.join(sys.path[0], file)):
+        if os.access(path, os.R_OK):
+            return path
+    print(f"(fastaoc: {file} is missing, so the input stands in for it)", file=sys.stderr)
+    return None
 
 
 def redirected(file: "Any", reading: bool = True) -> "Any":
     if isinstance(file, int):
         return file
     path = os.path.abspath(os.fsdecode(file))
+    named = path in (given.path, os.path.abspath(given.reads or given.path))
     if not reading:
         given.written.add(path)
-    elif is_input(path):
+    elif named or is_data(path):
+        if not named and (example := own_example(os.fsdecode(file))):
+            return example
         os.utime(given.path)  # tells that it was read, even where the system does not note that
         return given.path
     return file
@@ -117,7 +127,9 @@ if __name__ == "__main__":
     if not sys.argv:
         from callee import serve  # type: ignore[import-not-found]
     sys.path[:1] = [os.path.dirname(sys.argv[0])] if sys.argv else []
-    sys.path.append(os.getcwd())
+    # A solver may import its helpers from the top of its repository.
+    above = [os.path.dirname(sys.path[0]), os.path.dirname(os.path.dirname(sys.path[0]))]
+    sys.path += [os.getcwd(), *above * bool(sys.argv)]
     redirect_files()
     stand_in_for_aocd()
     run_script(sys.argv[0]) if sys.argv else serve(given)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from fastaoc.model import InputError
-from fastaoc.puzzles.catalogue import generate
 from fastaoc.puzzles.dice import Dice
 from fastaoc.rivals.adapters import UNREAD, Setting
 from fastaoc.rivals.diagnosis import diagnose
@@ -36,7 +35,7 @@ class Hunt:
     ) -> None:
         self.solver, self.setting, self.terms, self.progress = solver, setting, terms, progress
         self.puzzle, self.cases = setting.puzzle, setting.puzzle.module("cases")
-        self.dice, self.deadline = Dice(terms.seed), time.monotonic() + terms.budget
+        self.dice, self.deadline = Dice(terms.seed), 0.0
         self.trials: dict[bytes, Trial] = {}
         self.slowest = 0.0  # of the runs that ended, on its own cases
         self.official_only = self.hangs = self.shrunk = False
@@ -50,11 +49,12 @@ class Hunt:
     def run(self, given: Sequence[Case]) -> Trial | None:
         """The smallest failure, if there is any."""
         self._get_acquainted()
+        self._try_aimed_cases()
+        self._consider_official_size()
         for case in given:
             self.progress(f"trying {case.file or 'a given input'}")
             self.attempt(case, self.terms.timeout or (SMALL_LIMIT if self.hangs else FULL_LIMIT))
-        self._try_aimed_cases()
-        if not any(not trial.case.file for trial in self.failures):
+        if self._try_random_cases() and self._consider_official_size():
             self._try_random_cases()
         return self._shrink(self.failures[0]) if self.failures else None
 
@@ -73,7 +73,7 @@ class Hunt:
         return self.trials[case.text]
 
     def _get_acquainted(self) -> None:
-        """Find out how to run it, and whether it works below the official size at all."""
+        """Find out how to run it."""
         self.progress("starting the solver")
         probes = [self._draw(size, strict=False) for size in self.cases.SIZES[:PROBES]]
         self.rival, trials = settle(self.solver, self.setting, probes, self._limit(2 * SMALL_LIMIT))
@@ -84,34 +84,44 @@ class Hunt:
                 self.trials[trial.case.text] = trial
             else:
                 self.attempt(trial.case, self._limit())
-        if 2 * len(self.failures) < PROBES or self.hangs or trials[0].detail == UNREAD:
-            return
-        self._try_aimed_cases()
-        if not diagnose(self.puzzle, list(self.trials.values())):
-            self._try_official_size()
 
-    def _try_official_size(self) -> None:
+    def _consider_official_size(self) -> bool:
+        """Go on at that size only, if the solver's failures seem to come from the size alone."""
+        failures = [trial for trial in self.failures if not trial.case.file]
+        if self.official_only or self.hangs or not failures or failures[0].detail == UNREAD:
+            return False
+        is_rare = len(failures) < self.cases.LEAST_FAILING * len(self.trials)
+        if is_rare or diagnose(self.puzzle, list(self.trials.values())):
+            return False
         self.progress("trying the official size")
-        case = self._case(generate(self.puzzle.name, seed=self.terms.seed))
+        promised = (t.case for t in failures if self.cases.keeps_promises(*t.case[:2]))
+        if not (small := next(promised, None)):
+            return False
+        case = self._case(self.cases.padded(small.text, self.puzzle.official_size))
         rival, limit = self.rival, self.terms.timeout or FULL_LIMIT / 2
         if has_answered := any(trial.got for trial in self.trials.values()):
             (trial,) = rival.attempt([case], limit)
         else:
             rival, (trial,) = settle(self.solver, self.setting, [case], limit)
         if trial.verdict == RIGHT or (trial.got and not has_answered):
-            self.rival, self.official_only, self.trials = rival, True, {case.text: trial}
-            self.slowest = rival.seconds
+            self.trials = {text: t for text, t in self.trials.items() if t.case.file}
+            self.rival, self.official_only, self.slowest = rival, True, rival.seconds
+            self.trials[case.text] = trial
+            self._try_aimed_cases()
+        return self.official_only
 
     def _try_aimed_cases(self) -> None:
         self.progress("trying the usual mistakes")
+        size = self.puzzle.official_size
         for text in self.cases.AIMED:
-            if self.official_only:
-                self._try_in_time(self._case(self.cases.padded(text, self.puzzle.official_size)))
-            else:
-                self.attempt(self._case(text), self._limit())
+            case = self._case(self.cases.padded(text, size) if self.official_only else text)
+            self.attempt(case, self._limit())
 
-    def _try_random_cases(self) -> None:
-        """Each size gets an equal share of the time that is left."""
+    def _try_random_cases(self) -> bool:
+        """Each size gets an equal share of the time that is left. Returns whether one failed."""
+        if any(not trial.case.file for trial in self.failures):
+            return False
+        self.deadline = time.monotonic() + self.terms.budget
         sizes = [*self.cases.SIZES * (not self.official_only), self.puzzle.official_size]
         for index, size in enumerate(sizes):
             now, tiles = time.monotonic(), 0
@@ -120,8 +130,9 @@ class Hunt:
                 self.progress(f"{len(self.trials):,} tried, now of size {size}")
                 case = self._draw(size, self.terms.strict and not self.official_only)
                 if not self._try_in_time(case):
-                    return
+                    return case.text in self.trials
                 tiles += len(case.text)
+        return False
 
     def _try_in_time(self, case: Case) -> bool:
         """Whether it was right. A run that only the budget cuts short is not held against it."""
@@ -176,7 +187,7 @@ class Hunt:
     def _smaller(self, case: Case) -> Iterator[Case]:
         promised = self.cases.keeps_promises(case.text, case.answer) and not self.terms.strict
         for text in self.cases.smaller(case.text):
-            if text == case.text or (self.official_only and len(text) != len(case.text)):
+            if text == case.text or (self.official_only and len(text) < len(case.text)):
                 continue
             try:
                 smaller = self._case(text)

@@ -9,7 +9,7 @@ from fastaoc.rivals.adapters import Setting
 from fastaoc.rivals.diagnosis import diagnose
 from fastaoc.rivals.forms import Solver, puzzles_of
 from fastaoc.rivals.hunt import SMALL_LIMIT, Hunt, Terms
-from fastaoc.rivals.trial import NO_ANSWER, RIGHT, TIMED_OUT, WRONG, Case, Trial
+from fastaoc.rivals.trial import CRASHED, NO_ANSWER, RIGHT, TIMED_OUT, WRONG, Case, Trial
 from fastaoc.rivals.workshop import Workshop, open_workshop
 
 MOST_ROWS_SHOWN = 40
@@ -118,6 +118,9 @@ def _notes(done: Hunt, given: Sequence[Case], failure: Trial | None) -> Iterable
         )
     if len(done.rival.parts) == 1:
         yield f"Only part {done.rival.parts[0]} was checked."
+    ends = {(trial.verdict, trial.detail) for trial in done.trials.values()}
+    if len(done.trials) > 1 and len(ends) == 1 and CRASHED in ends.pop():
+        yield "It crashed alike on every input, so the input is probably not to blame."
     if done.official_only:
         yield "It fails on small inputs, so it was tried at the official size only."
     elif not failure:

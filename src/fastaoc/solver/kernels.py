@@ -173,7 +173,7 @@ def _run(call: Call, text: bytes, scratch: Scratch, settings: dict[int, int]) ->
                 loop = crew.address_of_loop() if granted > 1 else 0
                 return _run(call, text, scratch, {protocol.THREADS: granted, protocol.CREW: loop})
         if result == protocol.CRASHED:
-            raise RuntimeError("a kernel failed, which is a bug in fastaoc")
+            raise RuntimeError("a kernel failed, which is a bug; a bounds check reports on stdout")
         if result != protocol.NEEDS_SCRATCH:
             return result
         scratch.grow(len(text))

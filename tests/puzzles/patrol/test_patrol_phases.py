@@ -66,7 +66,7 @@ def probe(address, size, scratch):
     counts = np.array([first_cut, in_bands, detours.count_traps_on_foot(lab, walked.marks, 1)])
     return (
         *(copied(obstacles.places)[: obstacles.total], marks, copied(walked.log), copied(onward)),
-        *(copied(up.onward), copied(up.weight), copied(up.order)[:-1], copied(trees.feeders)),
+        *(copied(up.next_up), copied(up.weight), copied(up.order)[:-1], copied(trees.feeders)),
         *(copied(trees.number), copied(trees.stand_in), seen, counts),
     )
 

@@ -3,18 +3,18 @@
 from fastaoc.model import Answer
 from fastaoc.puzzles.beams.generator import generate
 from fastaoc.puzzles.dice import Dice, as_text
-from fastaoc.puzzles.grids import SIZES, is_square, padded, shape_of, smaller
+from fastaoc.puzzles.grids import LEAST_FAILING, SIZES, is_square, padded, shape_of, smaller
 
-__all__ = ["AIMED", "SIZES", "draw", "keeps_promises", "padded", "smaller"]
+__all__ = ["AIMED", "LEAST_FAILING", "SIZES", "draw", "keeps_promises", "padded", "smaller"]
 
 # Together they show each form of each mistake, in each part that it can show in.
 AIMED = (
-    b".-\n..\n",
     b"..\n.-\n",
-    b"|/-\n./|\n./.\n",
+    b".-\n..\n",
+    b"|\\\n-|\n",
     b"-..\n...\n\\|.\n",
-    b"\\.\\|\n\\.\\\\\n..-/\n...|\n",
-    b"\\.\\.\n.|-.\n....\n\\-/\\\n",
+    b"/-..\n.|.\\\n/.\\-\n\\.\\|\n",
+    b"\\..\\\n.|\\.\n.\\/.\n...|\n",
 )
 
 

@@ -92,7 +92,7 @@ class LastEntryLeftOut(Rules):
 class RowsAndColumnsSwapped(Rules):
     name = "rows and columns are swapped"
     advice = "Somewhere x is used as the row, or y as the column; check indices and edge entries."
-    forms = ("tiles", "entries", "ranges")
+    forms = ("tiles", "ranges", STEPS, [UP], [LEFT], [UP, LEFT])  # or the entries of those edges
 
     def tile(self, row: int, column: int) -> str:
         swapped = self.form == "tiles" and self.width == self.height
@@ -102,8 +102,8 @@ class RowsAndColumnsSwapped(Rules):
         entries = (
             edge_entries(self.width, self.height) if self.form == "ranges" else super().entries()
         )
-        if self.form == "entries":
-            entries = [(column, row, down, across) for row, column, down, across in entries]
+        if not isinstance(self.form, str):
+            entries = [(e[1], e[0], *e[2:]) if e[2:] in self.form else e for e in entries]
         return [entry for entry in entries if entry[0] < self.height and entry[1] < self.width]
 
 

@@ -9,6 +9,7 @@ from fastaoc.puzzles.boarding.puzzle import SEATS
 from fastaoc.puzzles.dice import Dice
 
 SIZES = (2, 3, 4, 6, 8, 12, 20, 40, 100, 300)
+LEAST_FAILING = 0  # what is right once padded was wrong for its size alone
 REAL_GAPS = (517, 747)
 FIRST_REAL_SEAT, LAST_REAL_SEAT = 8, SEATS - 9  # the first and the last row do not exist
 
@@ -47,6 +48,7 @@ def padded(text: bytes, size: int) -> bytes:
 
 def smaller(text: bytes) -> Iterator[bytes]:
     """Without the lowest or the highest seats, or any one. The rest keep their order."""
+    yield text.rstrip() + b"\n"
     passes = text.split()
     by_seat = sorted(passes, key=lambda each: max(taken_seats(each)))
     counts = [len(passes) >> halvings for halvings in range(1, len(passes).bit_length())]

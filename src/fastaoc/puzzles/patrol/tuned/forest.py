@@ -38,7 +38,7 @@ class Forest(NamedTuple):
 def take_forest(arena: Arena, onward: Span, laps: Laps) -> Forest:
     bumps = len(onward)
     feeders, number = take(arena, np.uint32, bumps), take(arena, np.uint32, bumps)
-    stand_in = take(arena, np.uint32, 1 + bumps + len(laps.onward))
+    stand_in = take(arena, np.uint32, 1 + bumps + len(laps.next_up))
     return Forest(onward, feeders, number, laps.weight, stand_in)
 
 
@@ -96,23 +96,24 @@ def number_roots(forest: Forest, cuts: Span) -> None:
 
 @kernel
 def number_stand_ins(forest: Forest, laps: Laps, cuts: Span) -> None:
+    """A tree's first item is what `number_roots` left there. The first cut is the way out."""
     for index in range(1, len(cuts)):
         cut = cuts[index]
         tree = subspan(forest.stand_in, forest.number[cut] // ONE, 1 + forest.feeders[cut] // ONE)
-        fill(tree, forest.number[laps.onward[cut]] + tree[0])
+        fill(tree, forest.number[laps.next_up[cut]] + tree[0])
 
 
 @kernel
 def number_bumps(forest: Forest, laps: Laps, first_cut: int) -> None:
     """Turn the relative numbers into real ones, parents before children."""
-    number, cuts = forest.number, subspan(laps.order, first_cut, len(laps.onward) - first_cut)
+    number, cuts = forest.number, subspan(laps.order, first_cut, len(laps.next_up) - first_cut)
     add_up_laps(forest)
     number_roots(forest, cuts)
     for index in range(first_cut - 1, -1, -1):
         up = laps.order[index]
-        number[up] += number[laps.onward[up]]
+        number[up] += number[laps.next_up[up]]
     number_stand_ins(forest, laps, cuts)
-    for bump in range(len(number) - 1, len(laps.onward) - 1, -1):  # left, down, and then right
+    for bump in range(len(number) - 1, len(laps.next_up) - 1, -1):  # left, down, and then right
         number[bump] += number[forest.onward[bump]]
 
 

@@ -29,7 +29,7 @@ BATCH = 1024
 class Laps(NamedTuple):
     """Tables by up bump."""
 
-    onward: Span  # the next up bump
+    next_up: Span
     weight: Span
     waiting: Span  # its children not yet weighed, and one more until its own turn has come
     order: Span  # children before parents, and at the far end the bumps where cycles were cut
@@ -39,7 +39,7 @@ class Laps(NamedTuple):
 def take_laps(arena: Arena, bumps: int) -> Laps:
     count = bumps // HEADINGS
     return Laps(
-        onward=take(arena, np.uint32, count),
+        next_up=take(arena, np.uint32, count),
         weight=take(arena, np.uint32, count),
         waiting=take(arena, np.uint32, count),
         order=take(arena, np.uint32, count + 1),
@@ -49,14 +49,14 @@ def take_laps(arena: Arena, bumps: int) -> Laps:
 @kernel
 def link_laps(onward: Span, laps: Laps) -> None:
     """Each of the other bumps adds its own weight to the first up bump that it leads to."""
-    count = len(laps.onward)
+    count = len(laps.next_up)
     fill(laps.weight, ONE)
     fill(laps.waiting, 1)
     for up in range(count):
         laps.weight[onward[LEFT * count + up]] += ONE
         laps.weight[onward[onward[DOWN * count + up]]] += ONE
         laps.weight[onward[onward[onward[RIGHT * count + up]]]] += ONE
-        parent = laps.onward[up] = onward[onward[onward[onward[up]]]]
+        parent = laps.next_up[up] = onward[onward[onward[onward[up]]]]
         laps.waiting[parent] += 1
 
 
@@ -76,14 +76,14 @@ def weigh(laps: Laps) -> int:
     moves down a large map as a front, which is kinder to the cache than whole generations.
     """
     queued, weighed, turns = 0, 0, 0
-    while turns < len(laps.onward) or weighed < queued:
-        first, turns = turns, min(turns + BATCH, len(laps.onward))
+    while turns < len(laps.next_up) or weighed < queued:
+        first, turns = turns, min(turns + BATCH, len(laps.next_up))
         for due in range(first, turns):
             queued = release(laps, queued, due)
         first, weighed = weighed, queued
         for index in range(first, weighed):
             child = laps.order[index]
-            parent = laps.onward[child]
+            parent = laps.next_up[child]
             laps.weight[parent] += laps.weight[child]
             queued = release(laps, queued, parent)
     return weighed
@@ -92,16 +92,16 @@ def weigh(laps: Laps) -> int:
 @kernel
 def cut_cycles(laps: Laps, ordered: int) -> int:
     """Weigh the bumps that still wait. Returns where the list of cut bumps begins in `order`."""
-    onward, weight, waiting, order = laps
-    first_cut, cut = len(onward), 0
+    next_up, weight, waiting, order = laps
+    first_cut, cut = len(next_up), 0
     while ordered < first_cut:
         while not waiting[cut]:
             cut += 1
-        carried, member = ONE | ON_CYCLE, onward[cut]
+        carried, member = ONE | ON_CYCLE, next_up[cut]
         while member != cut:
             carried += weight[member]
             weight[member], waiting[member], order[ordered] = carried, 0, member
-            ordered, member = ordered + 1, onward[member]
+            ordered, member = ordered + 1, next_up[member]
         first_cut -= 1
         # As a child, the cut bump is now its stand-in. As a root, it needs no weight.
         weight[cut], waiting[cut], order[first_cut] = ONE | ON_CYCLE, 0, cut

@@ -63,8 +63,9 @@ def innermost(around: Around, number: Vector) -> Vector:
 @kernel
 def next_meeting(around: Around, doom: Doom, on_cycle: int, number: Vector) -> Vector:
     """One entry of the table. `number` is the bump that she reaches."""
-    meeting = maximum(innermost(around, number), where(number < doom.end, CAUGHT, number & NEVER))
-    circling = on_cycle & as_bits(meeting == CAUGHT) if on_cycle else 0
+    never = number & NEVER  # in every lane
+    meeting = maximum(innermost(around, number), where(number < doom.end, CAUGHT, never))
+    circling = (on_cycle & as_bits(meeting == CAUGHT)) if on_cycle else 0
     if circling:
         # She may still meet the candidate on her way round the cycle, behind the cut.
         meeting = maximum(meeting, innermost(around, gather(doom.stand_in, number >> 1, circling)))
@@ -73,6 +74,7 @@ def next_meeting(around: Around, doom: Doom, on_cycle: int, number: Vector) -> V
 
 @kernel
 def skip(meeting: Vector, skipped: Feeders, its_next: Vector) -> Vector:
+    """Whoever would meet it with that heading goes straight on to what follows."""
     return where(meeting == skipped.first, its_next, meeting)
 
 
