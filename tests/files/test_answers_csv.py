@@ -2,6 +2,7 @@
 
 import csv
 import ntpath
+import os
 import shutil
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def test_after_a_spreadsheet_saved_it(form):
     text = HEAD + "in/é.txt,2024/6,13,1\nin/b.txt,2020/5,359,0\n"
     write_files(".", {"in/é.txt": PATROL, "in/b.txt": PASSES, "a.csv": RESAVED[form](text)})
     done = cli("check", "a.csv")
-    assert done.stdout == "in/b.txt: part 2: expected 0, got 358\n"
+    assert done.stdout.replace(os.sep, "/") == "in/b.txt: part 2: expected 0, got 358\n"
     assert (done.returncode, done.stderr) == (1, "1 match, 1 differ, 0 failed\n")
 
 

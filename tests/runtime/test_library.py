@@ -94,7 +94,7 @@ def test_a_library_older_than_its_sources_is_never_used(copy, tmp_path):
     env = {"PYTHONPATH": copy.parent, "FASTAOC_CACHE_DIR": tmp_path / "cache"}
     assert "library" in cli("--version", env=env).stderr
     helper = copy / "jit" / "arena.py"
-    helper.write_text(helper.read_text().replace("        part1\n", "        part1 + 1\n"))
+    helper.write_text(helper.read_text().replace("return part1 |", "return part1 + 1 |"))
     assert cli("solve", "-", "--part", "1", stdin=PASSES, env=env).stdout == "360\n"
 
 

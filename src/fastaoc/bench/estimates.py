@@ -40,9 +40,8 @@ def fill_in(table: "Table") -> None:
     rank(table.rows)
     table.rows.sort(key=in_ranking)
     rated = [row for row in table.rows if row.rated]
-    baselines = (
-        [row for row in rated if row.name == table.baseline] if table.baseline else rated[1:]
-    )
+    baselines = [row for row in rated if row.name == table.baseline]
+    baselines = baselines if table.baseline else rated[1:]
     table.baseline = baselines[-1].name if baselines else None
     for row in rated if baselines else ():
         base = median(baselines[-1].samples)

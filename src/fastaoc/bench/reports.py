@@ -21,9 +21,7 @@ Cells = Sequence[Sequence[str]]  # the first row is the head
 
 
 def title_of(table: Table) -> str:
-    name = (
-        f"{table.puzzle} {PUZZLES[table.puzzle].title}" if table.puzzle in PUZZLES else table.puzzle
-    )
+    name = " ".join([table.puzzle, *(p.title for p in PUZZLES.values() if p.name == table.puzzle)])
     size = f"size {table.size:,}" if table.size else f"{table.bytes:,} bytes"
     inputs = f"{table.inputs} {table.source} input{'s' * (table.inputs != 1)} of {size}"
     return f"{name}, {KINDS.get(table.kind, table.kind)}: {inputs}"
@@ -114,13 +112,8 @@ def as_csv(run: Run) -> str:
     for table in run.tables:
         race = (table.kind, table.puzzle, table.size, table.bytes)
         for row in table.rows:
-            figures = (
-                row.median,
-                row.spread,
-                row.speedup,
-                *(row.interval or (None,) * 2),
-                row.change,
-            )
+            low, high = row.interval or (None, None)
+            figures = (row.median, row.spread, row.speedup, low, high, row.change)
             shown = ["" if figure is None else f"{figure:.5g}" for figure in figures]
             who = (_as_text(row.name), row.threads, row.status, len(row.samples))
             rest = (table.noisy, row.note, row.rank, row.timed, row.verdict, _as_text(row.file))

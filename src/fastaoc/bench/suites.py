@@ -3,7 +3,6 @@
 import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from statistics import mean
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from fastaoc.bench.contenders import BASELINE, BATCHED, Contender, own_processes
 from fastaoc.bench.record import GROWTH, KINDS, LEFT_OUT, PROCESS, WARM, Row, Run, Table, digest
 from fastaoc.bench.rounds import OVER_BUDGET, OWN_LIMIT, Course, Watcher, race
 from fastaoc.model import ENGINES
-from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, check_size, generate
+from fastaoc.puzzles.catalogue import BOARDING, PUZZLES, Puzzle, check_size, generate
 from fastaoc.rivals.adapters import Setting
 from fastaoc.rivals.forms import InPlace, Solver, is_command, puzzles_of, settle
 from fastaoc.rivals.trial import Case
@@ -115,7 +114,7 @@ def run_plan(plan: Plan, watcher: Watcher | None = None) -> Run:
     wanted = [plan.puzzle] if plan.puzzle else list(PUZZLES.values())
     fields = [field for puzzle in wanted for field in fields_of(plan, puzzle)]
     with open_workshop() as workshop:
-        workshop.environment["OPENBLAS_NUM_THREADS"] = os.environ.get("OPENBLAS_NUM_THREADS", "1")
+        workshop.environment.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle ones would spin
         entered = _entries(plan, workshop, {field.puzzle for field in fields})
         if plan.solvers and not plan.given:
             fields = [field for field in fields if entered[field.puzzle]]
@@ -130,10 +129,9 @@ def run_plan(plan: Plan, watcher: Watcher | None = None) -> Run:
 def _entries(plan: Plan, workshop: Workshop, puzzles: set[Puzzle]) -> dict[Puzzle, list[str]]:
     """The names of the solvers for each puzzle. Most solve only one."""
     entered: dict[Puzzle, list[str]] = {puzzle: [] for puzzle in PUZZLES.values()}
+    setting = Setting(workshop, BOARDING, plan.part, plan.reads)  # each puzzle in turn
     for name, solver in plan.solvers.items():
-        solved = (
-            puzzles_of(solver, workshop, plan.part, plan.reads) if len(puzzles) > 1 else puzzles
-        )
+        solved = puzzles_of(solver, setting, plan.timeout) if len(puzzles) > 1 else puzzles
         for puzzle in puzzles.intersection(solved) or puzzles:
             entered[puzzle].append(name)
     return entered
@@ -161,9 +159,8 @@ class Meeting:
         programs = [rival for rival in rivals if rival.rival.whole_process]
         if programs or plan.startup:
             programs[:0] = own_processes(self.setting, plan.engines, plan.startup)
-        races = [
-            (WARM if plan.sizes is None else GROWTH, field, calls) for field in fields if calls
-        ]
+        kind = WARM if plan.sizes is None else GROWTH
+        races = [(kind, field, calls) for field in fields if calls]
         for field in fields if plan.sizes is None or not calls else [generated(self.puzzle)]:
             races += [(PROCESS, field, programs)] * bool(programs)
         return [self._race(*each, share / len(races)) for each in races]
@@ -173,9 +170,9 @@ class Meeting:
         solver, setting = self.plan.solvers[name], self.setting._replace(reads=self.plan.reads)
         rival, (trial,) = settle(solver, setting, [probe], self.plan.timeout)
         advice = "; fastaoc.verify finds out why"
-        with suppress(TypeError):
-            command = ["fastaoc", "verify", os.fspath(solver), "--puzzle", self.puzzle.name]  # type: ignore[arg-type]
-            advice = f"\nTo find out why: {shlex.join(command)}"
+        if isinstance(solver, str):
+            command = shlex.join(["fastaoc", "verify", solver, "--puzzle", self.puzzle.name])
+            advice = f"\nTo find out why: {command}"
         return Contender(name, rival, ours=False, first_trial=trial, advice=advice)
 
     def _is_large(self, cases: Sequence[Case]) -> bool:
@@ -184,10 +181,8 @@ class Meeting:
     def _race(self, kind: str, field: Field, entrants: list[Contender], share: float) -> Table:
         plan, watcher, every = self.plan, self.watcher, field.cases()
         cases = every[:: -(-len(every) // MOST_TIMED)]
-        size, source = (
-            round(mean(len(c.text) for c in cases)),
-            "generated" if field.size else "given",
-        )
+        size = round(mean(len(case.text) for case in cases))
+        source = "generated" if field.size else "given"
         table = Table(kind, self.puzzle.name, source, len(every), size, field.size)
         table.digest = digest(b"".join(sorted(digest(case.text) for case in cases))).hex()[:16]
         table.baseline = BASELINE if BASELINE in plan.engines else None

@@ -83,11 +83,9 @@ def execute(arguments: Namespace) -> int:
     check_arguments(arguments)
     earlier = record.load(arguments.compare) if arguments.compare else None
     run, all_read = (record.load(arguments.saved), True) if arguments.saved else measure(arguments)
-    warnings, regressed = (
-        changes.review(run, earlier, arguments.threshold) if earlier else ([], False)
-    )
+    news, regressed = changes.review(run, earlier, arguments.threshold) if earlier else ([], False)
     report(run, arguments)
-    for warning in warnings:
+    for warning in news:
         complain(warning)
     failed = any(row.status == WRONG for table in run.tables for row in table.rows)
     return 1 if (failed and not arguments.saved) or regressed or not all_read else 0

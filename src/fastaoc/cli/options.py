@@ -82,10 +82,8 @@ def expand(paths: list[str]) -> list[str]:
     """Windows' shells leave wildcards to the program."""
     if sys.platform != "win32":
         return paths
-    matches = (
-        ([] if os.path.lexists(path) else sorted(glob.glob(path))) or [path] for path in paths
-    )
-    return [path for group in matches for path in group]
+    matches = ([] if os.path.lexists(path) else sorted(glob.glob(path)) for path in paths)
+    return [each for path, found in zip(paths, matches, strict=True) for each in found or [path]]
 
 
 def format_of(arguments: argparse.Namespace, formats: tuple[str, ...]) -> str:

@@ -75,8 +75,5 @@ def choose_rows(arguments: Namespace, files: list[Found]) -> formats.Rows:
         return formats.Csv(parts, folder, on_terminal=output is None and sys.stdout.isatty())
     if form in ("json", "jsonl"):
         return formats.Json(parts) if form == "json" else formats.JsonLines(parts)
-    return (
-        formats.Table(parts, files)
-        if is_batch(files) or not arguments.part
-        else formats.Rows(parts)
-    )
+    bare = arguments.part and not is_batch(files)
+    return formats.Rows(parts) if bare else formats.Table(parts, files)

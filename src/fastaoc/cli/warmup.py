@@ -60,8 +60,6 @@ def steps_of(puzzle: Puzzle, tuned_only: bool) -> Iterator[tuple[str, Callable[[
     yield f"{puzzle.name} direct", partial(solve, text, engine="direct", threads=1)
     yield f"{puzzle.name} evidence", partial(explain, text)
     if not puzzle.brief:
-        yield (
-            f"{puzzle.name} tuned, on threads",
-            partial(solve, generate(puzzle.name, size=LARGE_SIDE), threads=2),
-        )
+        large = generate(puzzle.name, size=LARGE_SIDE)
+        yield f"{puzzle.name} tuned, on threads", partial(solve, large, threads=2)
         yield f"{puzzle.name} direct, on threads", partial(solve, text, engine="direct")

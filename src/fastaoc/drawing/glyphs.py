@@ -70,11 +70,8 @@ def _grid(panel: Panel, sheet: Sheet) -> Iterator[str]:
         yield " " * (margin + 1) + _ruler(left + panel.first_number, right - left)
         for row in range(height):
             keys = cells[row * panel.width + left : row * panel.width + right]
-            text = (
-                _in_colour(keys, marks, sheet)
-                if sheet.coloured
-                else keys.translate(glyphs).decode()
-            )
+            plain = keys.translate(glyphs).decode()
+            text = _in_colour(keys, marks, sheet) if sheet.coloured else plain
             yield f"{row + panel.first_number:{margin}} {text}"
     yield ""
 

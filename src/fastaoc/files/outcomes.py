@@ -116,9 +116,8 @@ def _unless_skipped(found: Found, outcome: Answer | InputError, puzzle: str | No
         naming = naming_of(found.name)
         if isinstance(outcome, Answer):
             wrapped = any("ignored a" in note and "blank" not in note for note in outcome.notes)
-            found.why_skipped = (
-                "a source file or a document" if wrapped and not naming.is_data else None
-            )
+            if wrapped and not naming.is_data:
+                found.why_skipped = "a source file or a document"
         elif outcome._likeness < naming.demands([named(puzzle)] if puzzle else PUZZLES.values()):
             found.why_skipped = "binary" if "binary" in outcome.reason else _not_ours(puzzle)
     return None if found.why_skipped else outcome

@@ -36,9 +36,8 @@ class Naming(NamedTuple):
     @property
     def spells_another_day(self) -> bool:
         """Such a file is skipped even if it would solve, as the scaffolds of 2019/17 do."""
-        return (
-            self.spelled and self.year is not None and not any(map(self.allows, PUZZLES.values()))
-        )
+        ours = any(map(self.allows, PUZZLES.values()))
+        return self.spelled and self.year is not None and not ours
 
     def demands(self, puzzles: Iterable[Puzzle]) -> int:
         if not self.is_data or (self.days and not any(map(self.allows, puzzles))):

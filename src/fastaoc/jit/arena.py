@@ -90,8 +90,5 @@ def require_clean(clean: bool) -> None:
 
 @kernel
 def pack(puzzle: int, part1: int, part2: int) -> int:
-    return (
-        part1
-        | puzzle << protocol.PUZZLE_SHIFT
-        | (part2 + protocol.PART2_BIAS) << protocol.PART2_SHIFT
-    )
+    biased = part2 + protocol.PART2_BIAS
+    return part1 | puzzle << protocol.PUZZLE_SHIFT | biased << protocol.PART2_SHIFT

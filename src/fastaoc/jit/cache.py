@@ -46,11 +46,8 @@ def read(name: str) -> bytes | None:
     with suppress(OSError):
         path = _path(name)
         with path.open("rb") as file:
-            status, checksum, content = (
-                os.fstat(file.fileno()),
-                file.read(CHECKSUM_SIZE),
-                file.read(),
-            )
+            status = os.fstat(file.fileno())
+            checksum, content = file.read(CHECKSUM_SIZE), file.read()
         if _is_private(status) and not path.is_symlink() and checksum == _checksum(path, content):
             return content
     return None

@@ -40,6 +40,7 @@ class Rival:
     def __init__(self, setting: Setting) -> None:
         self.setting, self.workshop = setting, setting.workshop
         self.parts: tuple[int, ...] = (setting.part,) if setting.part else (1, 2)
+        self.slowest = 0.0  # of the runs that ended, in seconds and with any start-up
         self.seconds = self.aside = 0.0  # of the last run: in all, and spent by further threads
 
     @cached_property
@@ -109,13 +110,11 @@ class Command(Rival):
             os.utime(path, (0, path.stat().st_mtime))
             child = self._start(path, part, stdin)
             self.seconds += child.finish(limit)
-            read = (
-                stdin.tell() or not path.exists() or path.stat().st_atime or not self._notes_reads
-            )
+            read = stdin.tell() or not path.exists() or path.stat().st_atime
         if child.expired or child.flooded or child.process.returncode:
             return self._failure(child, limit)
         reply = self._read(child.output.text() or child.errors.text())
-        return reply if read else Reply([], UNREAD, NO_ANSWER)
+        return reply if read or not self._notes_reads else Reply([], UNREAD, NO_ANSWER)
 
     def _lay_out(self, text: bytes) -> Path:
         path, reads = self.input, self.setting.reads

@@ -6,9 +6,11 @@ import re
 import shlex
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from math import inf
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,7 +18,6 @@ from fastaoc.files.paths import naming_of
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, generate
 from fastaoc.rivals.adapters import FILE, Command, Function, Rival, Script, Setting, split_settings
 from fastaoc.rivals.trial import DECLINED, RIGHT, TIMED_OUT, Case, Trial, judge, parts_in
-from fastaoc.rivals.workshop import Workshop
 from fastaoc.solver.single import solve
 
 Solver: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
@@ -143,9 +144,11 @@ def settle(
 def _probe(rival: Rival, probes: Sequence[Case], limit: float, hint: int | None) -> list[Trial]:
     replies = []
     for case in probes:
+        began = time.monotonic()
         replies += rival.run([case], limit)
         if replies[-1][1].verdict == TIMED_OUT:
             break
+        rival.slowest = max(rival.slowest, time.monotonic() - began)
     if not rival.setting.part:
         rival.parts = parts_in(replies, hint)
     return [judge(case, reply, rival.parts) for case, reply in replies]
@@ -155,9 +158,7 @@ def _merit(trials: list[Trial]) -> tuple[int, int]:
     return sum(trial.score for trial in trials), sum(bool(trial.got) for trial in trials)
 
 
-def puzzles_of(
-    solver: Solver, workshop: Workshop, part: int | None, reads: str | None
-) -> list[Puzzle]:
+def puzzles_of(solver: Solver, setting: Setting, timeout: float | None) -> list[Puzzle]:
     """Those that it may be meant for: by its path, or else by how far it gets with each."""
     every = list(PUZZLES.values())
     if isinstance(solver, InPlace) or "{day}" in str(solver):
@@ -169,8 +170,11 @@ def puzzles_of(
     merits = {}
     for puzzle in every:
         texts = (generate(puzzle.name, size=size) for size in GUESSING_SIZES)
-        probes, setting = [Case(t, solve(t)) for t in texts], Setting(workshop, puzzle, part, reads)
-        rival, trials = settle(solver, setting, probes, GUESSING_SECONDS)
+        probes, limit = (
+            [Case(text, solve(text)) for text in texts],
+            min(timeout or inf, GUESSING_SECONDS),
+        )
+        rival, trials = settle(solver, setting._replace(puzzle=puzzle), probes, limit)
         rival.forget()
         if rival.is_told_the_day:
             merits[puzzle] = (trials[0].detail != DECLINED,) * 2

@@ -18,7 +18,7 @@ MOST_TILES_OF_A_SIZE = 100_000  # over all the cases of one size; a quick solver
 # take so many times as long as the slowest before it.
 SMALL_LIMIT, FULL_LIMIT, SLOWING = 5.0, 120.0, 30
 # Once it is known to hang, it gets so many times as long as a right run took, or so many seconds.
-HANG_FACTOR, LEAST_HANG_LIMIT = 5, 0.25
+HANG_FACTOR, LEAST_HANG_LIMIT = 5, 0.4
 LEAST_SHRINKING_SECONDS = 20
 
 
@@ -37,7 +37,6 @@ class Hunt:
         self.puzzle, self.cases = setting.puzzle, setting.puzzle.module("cases")
         self.dice, self.deadline = Dice(terms.seed), 0.0
         self.trials: dict[bytes, Trial] = {}
-        self.slowest = 0.0  # of the runs that ended, on its own cases
         self.official_only = self.hangs = self.shrunk = False
 
     @property
@@ -67,7 +66,7 @@ class Hunt:
                 (trial,) = self.rival.attempt([case], limit)
                 self.rival.one_at_a_time = trial.verdict == RIGHT
             if trial.verdict != TIMED_OUT and not case.file:
-                self.slowest = max(self.slowest, time.monotonic() - began)
+                self.rival.slowest = max(self.rival.slowest, time.monotonic() - began)
             self.hangs |= trial.verdict == TIMED_OUT
             self.trials[case.text] = trial
         return self.trials[case.text]
@@ -76,8 +75,8 @@ class Hunt:
         """Find out how to run it."""
         self.progress("starting the solver")
         probes = [self._draw(size, strict=False) for size in self.cases.SIZES[:PROBES]]
-        self.rival, trials = settle(self.solver, self.setting, probes, self._limit(2 * SMALL_LIMIT))
-        self.slowest = self.rival.seconds
+        limit = self.terms.timeout or 2 * SMALL_LIMIT
+        self.rival, trials = settle(self.solver, self.setting, probes, limit)
         for trial in trials:
             self.hangs |= trial.verdict == TIMED_OUT
             if trial.verdict in (RIGHT, TIMED_OUT):
@@ -105,8 +104,8 @@ class Hunt:
             rival, (trial,) = settle(self.solver, self.setting, [case], limit)
         if trial.verdict == RIGHT or (trial.got and not has_answered):
             self.trials = {text: t for text, t in self.trials.items() if t.case.file}
-            self.rival, self.official_only, self.slowest = rival, True, rival.seconds
-            self.trials[case.text] = trial
+            self.rival, self.official_only, self.trials[case.text] = rival, True, trial
+            rival.slowest = max(rival.slowest, rival.seconds)
             self._try_aimed_cases()
         return self.official_only
 
@@ -145,11 +144,10 @@ class Hunt:
             del self.trials[case.text]
         return verdict == RIGHT
 
-    def _limit(self, least: float = SMALL_LIMIT) -> float:
-        usual = self.terms.timeout or max(least, SLOWING * self.slowest)
-        return (
-            min(usual, max(LEAST_HANG_LIMIT, HANG_FACTOR * self.slowest)) if self.hangs else usual
-        )
+    def _limit(self) -> float:
+        usual = self.terms.timeout or max(SMALL_LIMIT, SLOWING * self.rival.slowest)
+        short = max(LEAST_HANG_LIMIT, HANG_FACTOR * self.rival.slowest)
+        return min(usual, short) if self.hangs else usual
 
     def _case(self, text: bytes) -> Case:
         return Case(text, solve(text, self.puzzle.name, threads=1))
@@ -166,7 +164,7 @@ class Hunt:
         """Failures of another kind on the way are forgotten: a tiny input may upset any solver."""
         until = time.monotonic() + max(self.terms.budget, LEAST_SHRINKING_SECONDS)
         other: set[bytes] = set()
-        while not self.shrunk and time.monotonic() < until and self._has_answered(failure):
+        while not self.shrunk and time.monotonic() < until and self.blames_input(failure):
             self.progress(f"shrinking an input of {len(failure.case.text.split())} rows")
             for case in (case for case in self._smaller(failure.case) if case.text not in other):
                 trial = self.attempt(case, self._limit())
@@ -181,7 +179,8 @@ class Hunt:
                 self.shrunk = True
         return failure
 
-    def _has_answered(self, failure: Trial) -> bool:
+    def blames_input(self, failure: Trial) -> bool:
+        """Not if the solver has never given an answer that could be read."""
         return failure.verdict != NO_ANSWER or any(trial.got for trial in self.trials.values())
 
     def _smaller(self, case: Case) -> Iterator[Case]:

@@ -60,11 +60,8 @@ def _labelled(lines: list[str]) -> Reading:
         for label, following in zip(labels, [*labels[1:], None], strict=False):
             rest = line[label.end() : following.start() if following else None]
             if not _numbers(rest) and len(labels) == 1 and not re.search(r"\b(none|null)\b", rest):
-                rest = (
-                    line[: label.start()]
-                    if _numbers(line[: label.start()])
-                    else _below(lines, index)
-                )
+                before = line[: label.start()]
+                rest = before if _numbers(before) else _below(lines, index)
             numbers = _numbers(re.sub(r"\(.*?\)", "", rest)) or _numbers(rest)
             part = 1 if label[1] or label[3] else 2
             if len(numbers) == 1 or re.search(r"\b(none|null)\b", rest):

@@ -4,16 +4,18 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from fastaoc.puzzles.catalogue import Puzzle, named
+from fastaoc.puzzles.catalogue import BOARDING, Puzzle, named
 from fastaoc.rivals.adapters import Setting
 from fastaoc.rivals.diagnosis import diagnose
 from fastaoc.rivals.forms import Solver, puzzles_of
 from fastaoc.rivals.hunt import SMALL_LIMIT, Hunt, Terms
 from fastaoc.rivals.trial import CRASHED, NO_ANSWER, RIGHT, TIMED_OUT, WRONG, Case, Trial
-from fastaoc.rivals.workshop import Workshop, open_workshop
+from fastaoc.rivals.workshop import open_workshop
 
 MOST_ROWS_SHOWN = 40
 MOST_FILES_NAMED = 3
+SHRUNK = "The smallest input that shows it"
+NOT_SHRUNK = "An input that shows it, not shrunk to the end"
 
 
 class Fields(dict[str, Any]):
@@ -33,27 +35,27 @@ class Verification(Fields):
         return "\n".join(self.lines())
 
     def lines(self) -> list[str]:
-        tried = f"{self.tried:,} input{'s' * (self.tried != 1)}"
-        lines = [
-            f"{self.puzzle}: {self.verdict}, {'on all' if self else 'after'} {tried}",
-            *self.notes,
-        ]
+        tried = f"{'on all' if self else 'after'} {self.tried:,} input{'s' * (self.tried != 1)}"
+        lines = [f"{self.puzzle}: {self.verdict}, {tried}", *self.notes]
         if self.mistake:
             lines += ["", f"Mistake: {self.mistake}.", self.advice]
-        if example := self.counterexample:
-            rows = example.input.split()
-            lines += ["", f"{self.origin}:"]
-            lines += (
-                [f"  {row}" for row in rows]
-                if len(rows) <= MOST_ROWS_SHOWN
-                else [f"  {len(rows)} rows"]
-            )
-            lines += ["  (without a final newline)"] * (not example.input.endswith("\n"))
-            got = "nothing" if example.got is None else example.got
-            lines += [f"Part {example.part}: expected {example.expected}, got {got}"]
+        if self.counterexample:
+            lines += ["", f"{self.origin}:", *_describe(self.counterexample)]
         if self.detail:
             lines += ["", *textwrap.indent(self.detail, "  ").splitlines()]
         return lines
+
+
+def _describe(example: Fields) -> Iterable[str]:
+    rows = example.input.split()
+    for row in (
+        rows if len(rows) <= MOST_ROWS_SHOWN else [f"({len(rows)} rows; --output saves them)"]
+    ):
+        yield f"  {row}"
+    if not example.input.endswith("\n"):
+        yield "  (without a final newline)"
+    got = "nothing" if example.got is None else example.got
+    yield f"Part {example.part}: expected {example.expected}, got {got}"
 
 
 def hunt(
@@ -66,16 +68,15 @@ def hunt(
 ) -> Verification:
     """`options` are the part that is asked for, and the name of the file that the solver reads."""
     with open_workshop() as workshop:
-        chosen = named(puzzle) if puzzle else _guess_puzzle(solver, given, workshop, options)
-        done = Hunt(solver, Setting(workshop, chosen, *options), terms, progress)
+        setting = Setting(workshop, BOARDING, *options)
+        chosen = named(puzzle) if puzzle else _guess_puzzle(solver, given, setting, terms)
+        done = Hunt(solver, setting._replace(puzzle=chosen), terms, progress)
         failure = done.run(given)
         notes = list(_notes(done, given, failure))
     progress("comparing with the usual mistakes")
     mistake = diagnose(chosen, list(done.trials.values())) if failure else None
-    if failure and failure.verdict == NO_ANSWER and not any(t.got for t in done.trials.values()):
-        example = None  # no input is to blame
-    else:
-        example = failure and _counterexample(failure, done.rival.parts)
+    to_blame = failure and done.blames_input(failure)
+    example = _counterexample(failure, done.rival.parts) if failure and to_blame else None
     return Verification(
         puzzle=chosen.name,
         verdict=failure.verdict if failure else RIGHT,
@@ -83,12 +84,7 @@ def hunt(
         mistake=mistake and mistake.name,
         counterexample=example,
         advice=mistake and mistake.advice,
-        origin=example
-        and (
-            "The smallest input that shows it"
-            if done.shrunk
-            else "An input that shows it, not shrunk to the end"
-        ),
+        origin=example and (SHRUNK if done.shrunk else NOT_SHRUNK),
         detail=failure and _detail(failure),
         notes=notes,
     )
@@ -109,13 +105,9 @@ def _detail(failure: Trial) -> str | None:
 def _notes(done: Hunt, given: Sequence[Case], failure: Trial | None) -> Iterable[str]:
     if given:
         failed = [c.file or "an input" for c in given if done.trials[c.text].verdict != RIGHT]
-        named_ones = ", ".join(
-            failed[:MOST_FILES_NAMED] + ["..."] * (len(failed) > MOST_FILES_NAMED)
-        )
-        yield (
-            f"Given inputs: {len(given) - len(failed)} of {len(given)} right"
-            + f"; not {named_ones}" * bool(failed)
-        )
+        some = failed[:MOST_FILES_NAMED] + ["..."] * (len(failed) > MOST_FILES_NAMED)
+        but = f"; not {', '.join(some)}" if failed else ""
+        yield f"Given inputs: {len(given) - len(failed)} of {len(given)} right{but}"
     if len(done.rival.parts) == 1:
         yield f"Only part {done.rival.parts[0]} was checked."
     ends = {(trial.verdict, trial.detail) for trial in done.trials.values()}
@@ -132,11 +124,9 @@ def _notes(done: Hunt, given: Sequence[Case], failure: Trial | None) -> Iterable
             yield "It is right on this input without the final newline, which a download has."
 
 
-def _guess_puzzle(
-    solver: Solver, given: Sequence[Case], workshop: Workshop, options: Any
-) -> Puzzle:
+def _guess_puzzle(solver: Solver, given: Sequence[Case], setting: Setting, terms: Terms) -> Puzzle:
     names = sorted({case.answer.puzzle for case in given})
-    puzzles = list(map(named, names)) or puzzles_of(solver, workshop, *options)
+    puzzles = list(map(named, names)) or puzzles_of(solver, setting, terms.timeout)
     if len(puzzles) > 1:
         choices = ", ".join(puzzle.name for puzzle in puzzles)
         raise ValueError(f"cannot tell which puzzle it solves; name one of {choices} with --puzzle")

@@ -1,7 +1,7 @@
 """A batch's unit of work: some inputs that one thread solves in one go.
 
 A grid takes about as long as it takes threads to hand over the GIL. So the caller's thread does
-the reading and builds the answers, and a worker spends a whole chunk in one native call.
+the reading, and a worker spends a whole chunk in one native call.
 """
 
 from __future__ import annotations

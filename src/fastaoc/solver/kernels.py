@@ -155,10 +155,9 @@ def solve_each(texts: list[bytes], puzzle: Puzzle | None, columns: Sequence[list
     prepare()
     if (name := puzzle.name if puzzle else None) not in SHORTCUTS:
         return len(texts)
+    call = _builtin(SOLVE_EACH, name)
     with LENDER as scratch:
-        return int(
-            _builtin(SOLVE_EACH, name)(texts, scratch.address, scratch.room_for_rows, *columns)
-        )
+        return int(call(texts, scratch.address, scratch.room_for_rows, *columns))
 
 
 def _run(call: Call, text: bytes, scratch: Scratch, settings: dict[int, int]) -> int:

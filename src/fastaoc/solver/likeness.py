@@ -38,12 +38,8 @@ def most_resembled(text: bytes, sample: list[Line]) -> Puzzle | None:
 def _votes(lines: list[bytes], rules: Rules) -> tuple[int, int]:
     """Telltale tiles in flawless rows, then in rows that are mostly tiles."""
     in_flawless = in_flawed = 0
-    for whole_line in lines:
-        line = (
-            whole_line
-            if len(whole_line) <= LONGEST_VOTE
-            else whole_line.lstrip(b".")[:LONGEST_VOTE]
-        )
+    for whole in lines:
+        line = (whole.lstrip(b".") if len(whole) > LONGEST_VOTE else whole)[:LONGEST_VOTE]
         strays = len(_strays(line, rules.accepted))
         telltales = len(line) - len(line.translate(None, rules.telltales))
         in_flawless += telltales * (strays == 0)

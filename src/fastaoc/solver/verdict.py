@@ -98,10 +98,8 @@ def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int |
 
 
 def _is_one_flight(first: bytes, second: bytes) -> bool:
-    passes, others = (
-        block.split(None, MOST_DISTINCT_ROWS + 1)[: MOST_DISTINCT_ROWS + 1]
-        for block in (first, second)
-    )
+    most = MOST_DISTINCT_ROWS + 1
+    passes, others = first.split(None, most)[:most], second.split(None, most)[:most]
     return len(set(passes)) < len(passes) or set(passes).isdisjoint(others)
 
 

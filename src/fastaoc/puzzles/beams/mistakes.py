@@ -99,9 +99,8 @@ class RowsAndColumnsSwapped(Rules):
         return self.rows[column][row] if swapped else self.rows[row][column]
 
     def entries(self) -> list[Beam]:
-        entries = (
-            edge_entries(self.width, self.height) if self.form == "ranges" else super().entries()
-        )
+        sides = (self.width, self.height) if self.form == "ranges" else (self.height, self.width)
+        entries = edge_entries(*sides)
         if not isinstance(self.form, str):
             entries = [(e[1], e[0], *e[2:]) if e[2:] in self.form else e for e in entries]
         return [entry for entry in entries if entry[0] < self.height and entry[1] < self.width]

@@ -72,9 +72,7 @@ def repeats(states: Iterable[Hashable]) -> bool:
 
 class StepsCounted(Rules):
     name = "steps are counted, not distinct cells"
-    advice = (
-        "A cell that she crosses twice counts once; collect positions, without headings, in a set."
-    )
+    advice = "A cell that she crosses twice counts once; keep a set of cells, without headings."
     forms = tuple(product((False, True), (1, 0)))  # whether turns count, and whether the start does
 
     def part1(self) -> int:
@@ -135,9 +133,7 @@ class CountedTwice(Rules):
 
 class AnyRevisitIsALoop(Rules):
     name = "any revisit is taken for a loop, whatever the heading"
-    advice = (
-        "Crossing her own track is no loop; she must be in the same cell with the same heading."
-    )
+    advice = "Crossing her track is no loop; she must be in the same cell with the same heading."
     forms = ("cells entered", "cells stood on", "turning places", "obstacles")
 
     def traps(self, cell: Cell, guard: Guard) -> bool:
@@ -213,9 +209,8 @@ class NegativeIndexWraps(Rules):
     def tile(self, row: int, column: int) -> str:
         inside = -self.height <= row < self.height and -self.width <= column < self.width
         tile = self.rows[row][column] if inside else OUTSIDE
-        return (
-            OUTSIDE if self.form == "only peeks" and min(row, column) < 0 and tile != "#" else tile
-        )
+        leaves = self.form == "only peeks" and min(row, column) < 0 and tile != "#"
+        return OUTSIDE if leaves else tile
 
     def step(self, guard: Guard, obstruction: Cell | None) -> Guard | None:
         meets = self.tile(*ahead(guard)) or (self.form == "only peeks" and min(ahead(guard)) < 0)

@@ -70,11 +70,8 @@ def list_between(bounds: Span, low: int, high: int, picked: Span, count: int) ->
     for first in range(0, len(bounds), ENTRIES_PER_VECTOR):
         chosen = as_bits(load(bounds, first) - (low + 1) < high - low)
         while chosen and count < len(picked):
-            picked[count], count, chosen = (
-                first + lowest_one(chosen),
-                count + 1,
-                chosen & chosen - 1,
-            )
+            picked[count], count = first + lowest_one(chosen), count + 1
+            chosen &= chosen - 1
     return count
 
 

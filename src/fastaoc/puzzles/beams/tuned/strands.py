@@ -91,18 +91,14 @@ def take_strands(arena: Arena, most: int) -> Strands:
 @kernel
 def join_strands(arena: Arena, pieces: Pieces, room: Strands) -> Strands:
     """Returns the tables, cut to size."""
-    far, beyond = (
-        take(arena, np.uint32, len(pieces.halts)),
-        take(arena, np.uint32, len(pieces.corners)),
-    )
+    far = take(arena, np.uint32, len(pieces.halts))
+    beyond = take(arena, np.uint32, len(pieces.corners))
     join_corners(pieces, far, beyond)
     listed = take(arena, np.uint32, len(pieces.origins) + 1)
     count = list_first_ends(far, listed)
     first_ends = subspan(listed, 0, count)
     name_pieces(pieces, far, beyond, first_ends, room.of_piece)
     connect(pieces, far, first_ends, room)
-    of_piece, targets = (
-        subspan(room.of_piece, 0, len(pieces.origins)),
-        subspan(room.targets, 0, 2 * count),
-    )
+    of_piece = subspan(room.of_piece, 0, len(pieces.origins))
+    targets = subspan(room.targets, 0, 2 * count)
     return Strands(of_piece, targets, subspan(room.lengths, 0, count))
