@@ -93,11 +93,10 @@ def threads():
     with ThreadPoolExecutor(1) as pool:
         for name, texts in work.items():
             one, two = (
-                looping(texts * (8 if len(texts[0]) < 1e7 else 1), "2024/6", threads=n)
-                for n in (1, 2)
+                looping(texts * (60_000_000 // len(texts[0])), "2024/6", threads=n) for n in (1, 2)
             )
             sides = {"one": one, "two": two, "control": lambda one=one: at_once(pool, one)}
-            yield name, in_turns(sides, 21, ["one", "two"])
+            yield name, in_turns(sides, 11, ["one", "two"])
         for puzzle in HOSTILE:
             texts = full_size(puzzle, 4000)
             one, two = (lambda n=n, t=texts: solve_table(t, threads=n) for n in (1, 2))

@@ -6,7 +6,7 @@ the reading, and a worker spends a whole chunk in one native call.
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import chain, islice
 
 from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, Answer, InputError
 from fastaoc.runtime.scratch import MOST_ROWS
@@ -123,8 +123,11 @@ def read_chunks(inputs: Iterator[Any], new: Callable[[], Chunk], most: int = 1) 
 
 def cut_chunks(inputs: Iterator[Any], new: Callable[[], Chunk]) -> Iterator[Chunk]:
     """The same for the tuned engine, of inputs that are all in memory already."""
-    while at_hand := list(islice(inputs, MOST_ROWS)):
-        if (chunk := new()).take_whole(at_hand):
+    for first in inputs:
+        if type(first) is not bytes:  # each is copied, and a few at a time stay in the cache
+            yield from read_chunks(chain([first], inputs), new, FEW_INPUTS)
+            return
+        if (chunk := new()).take_whole(at_hand := [first, *islice(inputs, MOST_ROWS - 1)]):
             yield chunk
         else:
             yield from read_chunks(iter(at_hand), new, FEW_INPUTS)
