@@ -24,7 +24,7 @@ profile: $(VENV)/.installed
 	$(BIN)/python benchmarks/phases.py $(PROFILE_FLAGS)
 
 bench: kernels
-	$(BIN)/pytest benchmarks --benchmark-columns=median,iqr,rounds $(BENCH_FLAGS)
+	$(BIN)/pytest benchmarks --dist=no --benchmark-columns=median,iqr,rounds $(BENCH_FLAGS)
 
 # Measures for some ten minutes. The package is installed the way users have it.
 record:

@@ -131,12 +131,14 @@ def cluster():
     exec(recipe, names := {})
     texts = full_size("2024/6", CLUSTER_INPUTS)
     part = pandas.Series([text.decode() for text in texts[: CLUSTER_INPUTS // 100]], name="text")
+    whole = pandas.concat([part] * 100)
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with LocalCluster(host="127.0.0.1", **options) as workers, Client(workers):
         wait(spread := dask.dataframe.from_map(lambda _: part.copy(), range(100)).persist())
         solved = spread.map_partitions(names["solve_partition"], meta=names["TYPES"])
         sides = {
-            "local": lambda: len(solve_table(texts, threads=2)["part2"]),
+            "local": lambda: len(solve_table(whole, threads=2)["part2"]),
+            "local bytes": lambda: len(solve_table(texts, threads=2)["part2"]),
             "dask": lambda: solved.compute()["part2"].count(),
         }
         yield "2024/6", in_turns(sides, 3, list(sides))

@@ -66,12 +66,9 @@ def batches():
 
 def cluster():
     (found,) = section("cluster").values()
-    cells = [
-        duration(found["local"]),
-        duration(found["dask"]),
-        times(found["dask"] / found["local"]),
-    ]
-    return markdown_table([["One call on two threads", "Two Dask workers", "Ratio"], cells])
+    names = {"local": "the same Series of strings", "local bytes": "a list of bytes, 48 distinct"}
+    cells = [[names[n], duration(found[n]), times(found["dask"] / found[n])] for n in names]
+    return markdown_table([["One call on two threads, given", "Time", "Two workers take"], *cells])
 
 
 def threads():

@@ -25,8 +25,11 @@ def case(puzzle, name):
     return text, solve(text, puzzle, engine="direct")
 
 
+CASES = [pytest.param(*key, marks=pytest.mark.xdist_group(key[1])) for key in SHAPES]
+
+
 @pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize(("puzzle", "name"), SHAPES)
+@pytest.mark.parametrize(("puzzle", "name"), CASES)
 def test_shape(benchmark, puzzle, name, threads):
     text, expected = case(puzzle, name)
     benchmark.group = f"{puzzle}: {SIDE} x {SIDE} cells"

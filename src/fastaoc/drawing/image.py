@@ -1,5 +1,6 @@
 """Draw a picture as a PNG or an SVG."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,7 +20,7 @@ LARGEST_WITH_GLYPHS = 200  # cells a side
 MOST_LINES_RULED = 40
 MOST_PIXELS = 1500  # a side; larger grids are averaged down
 CHART_INCHES = 2.0
-LEGEND_COLUMNS = 3
+LEGEND_COLUMNS, LEGEND_CHARACTERS = 3, 40
 PIN_POINTS = 15
 
 # Each glyph as strokes through points, in a cell that reaches from -1 to 1.
@@ -138,7 +139,7 @@ def _draw_chart(figure: Any, picture: Picture) -> None:
 
 
 def _legend_entry(label: str, mark: Mark, panels: Sequence[Panel]) -> Any:
-    fill, ink, _ = PALETTE[mark.role]
+    (fill, ink, _), label = PALETTE[mark.role], textwrap.fill(label, LEGEND_CHARACTERS)
     if any(pin.mark == mark for panel in panels for pin in panel.pins):
         return Line2D([], [], marker="o", ms=10, color=fill, ls="", label=f"{mark.glyph}: {label}")
     hatch = "//" if mark.role == "faint" else None
