@@ -15,7 +15,6 @@ BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY = (
     "#CC79A7",
     "#56B4E9",
 )
-SERIES = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, "#000000")
 
 
 class Colours(NamedTuple):
