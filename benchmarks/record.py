@@ -4,7 +4,6 @@ Each section is a dict of comparisons, and each comparison has the median second
 which took turns. Name sections on the command line to measure only those.
 """
 
-import ctypes
 import json
 import re
 import subprocess
@@ -17,8 +16,10 @@ from statistics import median
 
 from fastaoc import generate, solve, solve_table
 from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.runtime.callables import Table
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import LENDER
+from fastaoc.solver.kernels import SOLVE_ONE
 from shapes import HOSTILE
 
 ROOT = Path(__file__).parents[1]
@@ -60,8 +61,10 @@ def levels():
 
     def at_level(level, puzzle, texts):
         (library := Library()).level = level
-        call = ctypes.CFUNCTYPE(ctypes.c_int64)(library.address_of(PUZZLES[puzzle].export("solve")))
-        return lambda: [call(text, len(text), ctypes.c_void_p(LENDER.address)) for text in texts]
+        table = Table()
+        table.enter(range(256), 1, puzzle, True, library.address_of(PUZZLES[puzzle].export))
+        call = table.builtin(library.address_of(SOLVE_ONE))
+        return lambda keep=table: [call(text, LENDER.address) for text in texts]
 
     for puzzle in PUZZLES:
         texts, names = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96), Library().levels

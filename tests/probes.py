@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from fastaoc.runtime.protocol import CAPACITY
+from fastaoc.runtime.protocol import CAPACITY, SLOTS
 
 
 @numba.njit
@@ -17,7 +17,7 @@ def copied(span):
 def run_probe(probe, text, *arguments):
     """`probe(address, size, scratch)` is an njit function that returns a tuple of arrays."""
     tiles, scratch = np.frombuffer(text, np.uint8), np.full(1 << 19, 0x5A5A5A5A5A5A5A5A)
-    scratch[:16], scratch[CAPACITY] = 0, scratch.nbytes
+    scratch[:SLOTS], scratch[CAPACITY] = 0, scratch.nbytes
     tables = probe(tiles.ctypes.data, len(text), scratch.ctypes.data, *arguments)
     return [table.tolist() for table in tables]
 

@@ -11,9 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from fastaoc.runtime.library import Library
+from fastaoc.runtime.library import Library, find_library
 from fastaoc.runtime.machine import cores
-from fastaoc.solver.kernels import library
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "inputs"
@@ -31,7 +30,7 @@ needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 not_under_wine = pytest.mark.skipif(UNDER_WINE, reason="polars and servers do not run under Wine")
-needs_library = pytest.mark.skipif(not isinstance(library(), Library), reason="the JIT serves")
+needs_library = pytest.mark.skipif(not isinstance(find_library(), Library), reason="the JIT serves")
 needs_two_cores = pytest.mark.skipif(cores() < 2, reason="needs two cores")
 
 

@@ -8,12 +8,13 @@ from random import Random
 
 from fastaoc import InputError, explain, generate, solve, solve_many
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.runtime.protocol import NEEDS_SCRATCH, NOT_CLEAN, unpack
+from fastaoc.runtime.protocol import NEEDS_SCRATCH, NO_PART2, NOT_CLEAN, PART1, PART2
 from fastaoc.runtime.scratch import Scratch
 from fastaoc.solver import kernels, single
 from shapes import HOSTILE
 
 THREADS = (1, 2)
+SOLVER = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3)
 STRAYS = b".#^>v</\\|-FBLRfV \t\r\n\n\x00\xff0x"
 
 
@@ -48,9 +49,9 @@ def forbid_access(address, size):
 
 
 def at_the_edge_of_memory(puzzle, texts, *, at_end):
-    """The tuned kernel's raw results, with a page that cannot be read right beside each text."""
+    """The tuned kernel's parts or status, with an unreadable page right beside each text."""
     page = mmap.PAGESIZE
-    call = ctypes.CFUNCTYPE(ctypes.c_int64)(kernels.address_of(PUZZLES[puzzle].export("solve")))
+    call = SOLVER(kernels.address_of(PUZZLES[puzzle].export))
     memory, scratch = mmap.mmap(-1, 3 * page), Scratch()
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
     for fence in (start, start + 2 * page):
@@ -59,9 +60,10 @@ def at_the_edge_of_memory(puzzle, texts, *, at_end):
         offset = 2 * page - len(text) if at_end else page
         memory[offset : offset + len(text)] = text
         address = ctypes.c_void_p(start + offset)
-        while (result := call(address, len(text), scratch.slots)) == NEEDS_SCRATCH:
+        while (status := call(address, len(text), scratch.address)) == NEEDS_SCRATCH:
             scratch.grow(len(text))
-        yield result
+        part2 = scratch.slots[PART2]
+        yield status or (scratch.slots[PART1], None if part2 == NO_PART2 else part2)
 
 
 def check_fuzz(puzzle, count):
@@ -74,7 +76,7 @@ def check_fuzz(puzzle, count):
     for at_end in (False, True):
         results = list(at_the_edge_of_memory(puzzle, texts, at_end=at_end))
         for text, result, answer in zip(texts, results, expected, strict=True):
-            assert result == NOT_CLEAN or unpack(result) == answer[1:3], text
+            assert result == NOT_CLEAN or result == answer[1:3], text
     return count - results.count(NOT_CLEAN), results.count(NOT_CLEAN)
 
 

@@ -1,21 +1,19 @@
 """What every layer speaks of: answers, bad input and the limits."""
 
-from __future__ import annotations
-
 from collections import namedtuple
+from os import PathLike
 
 # Importing `typing` takes a sixth of a whole run, so the modules that every run needs do without.
+# They take the names for their annotations from here.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from os import PathLike
+    from typing import Any as Any
     from typing import NamedTuple, TypeAlias
 
     import numpy as np
     from numpy.typing import NDArray
 
     Data: TypeAlias = bytes | bytearray | memoryview | str | PathLike[str] | NDArray[np.uint8]
-    # What an engine returns: part 1, part 2, and notes on why part 2 has no answer.
-    Parts: TypeAlias = tuple[int, int | None, tuple[str, ...]]
 
     class AnswerFields(NamedTuple):
         puzzle: str
@@ -23,8 +21,11 @@ if TYPE_CHECKING:
         part2: int | None
         notes: tuple[str, ...] = ()
 else:
-    Parts = tuple
+    Any, Data = object, bytes | bytearray | memoryview | str | PathLike
     AnswerFields = namedtuple("AnswerFields", "puzzle part1 part2 notes", defaults=[()])
+
+# What an engine returns: part 1, part 2, and notes on why part 2 has no answer.
+Parts = tuple[int, int | None, tuple[str, ...]]
 
 # The kernels count cells, and four headings for each, in 32 bits.
 MAX_INPUT_BYTES = 128 * 2**20

@@ -125,7 +125,7 @@ def test_without_matplotlib_it_says_how_to_get_it():
         (["--obstruct", "1"], "expected ROW,COL"),
         (["--enter", "1,1,down"], "does not apply to 2024/6"),
         (["--enter", "1,1,north"], "expected ROW,COL,HEADING"),
-        (["--output", "picture.gif"], "must end in"),
+        (["--output", "picture.gif"], "the formats are text, json, png, svg"),
         (["--output", "map.txt"], "is an input"),
     ],
 )

@@ -23,7 +23,7 @@ def probe(address, size, scratch):
 
 
 def test_tables_have_cache_lines_of_their_own_until_they_are_given_back():
-    assert run_probe(probe, b".") == [[128, 256, 256]]
+    assert run_probe(probe, b".") == [[192, 320, 320]]
 
 
 def test_a_kernel_that_runs_out_starts_again_with_more():

@@ -13,9 +13,9 @@ from support import COMMAND, INPUTS, PASSES, ROOT, cli, needs_posix, on_terminal
 
 PROBE = """
         from fastaoc import solve
-        from fastaoc.jit import notice
+        from fastaoc.jit import cache
         compiled = []
-        notice.announce_compiling = lambda: compiled.append(True)
+        cache.announce_compiling = lambda: compiled.append(True)
         {}
         print(solve({!r}, engine={!r}).part1, "compiled" if compiled else "cached")
 """
@@ -45,9 +45,13 @@ def test_a_terminal_is_told_of_compiling_once(tmp_path):
     assert on_terminal(*arguments, env=env).count("compiling") == 0
 
 
-def test_a_damaged_cache_heals(folder):
-    damages = [lambda c: c[: len(c) // 2], lambda c: c[:200] + bytes(len(c) - 200), lambda c: b""]
-    for entry, damage in zip(folder.iterdir(), damages, strict=True):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda c: c[: len(c) // 2], lambda c: c[:200] + bytes(len(c) - 200), lambda c: b""],
+    ids=["cut", "zeroed", "empty"],
+)
+def test_a_damaged_cache_heals(folder, damage):
+    for entry in folder.iterdir():
         entry.write_bytes(damage(entry.read_bytes()))
     assert [probe(folder), probe(folder)] == ["359 compiled", "359 cached"]
 
@@ -81,7 +85,7 @@ def test_sources_that_change_after_the_import_poison_nothing(tmp_path):
     edit = (
         "from pathlib import Path; from fastaoc.puzzles.boarding.tuned import kernel; "
         "p = Path(kernel.__file__); "
-        "p.write_text(p.read_text().replace('E, highest', 'E, 1 + highest'))"
+        "p.write_text(p.read_text().replace('return highest', 'return 1 + highest'))"
     )
     assert probe(tmp_path / "cache", edit, PYTHONPATH=copy.parent) == "359 compiled"
     assert probe(tmp_path / "cache", PYTHONPATH=copy.parent) == "360 compiled"
@@ -113,7 +117,8 @@ def test_two_cold_starts_at_once(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "ingredient", ["numba.__version__", "llvmlite.__version__", "fastaoc.jit.cache._features"]
+    "ingredient",
+    ["numba.__version__", "llvmlite.__version__", "numba.core.codegen.get_host_cpu_features"],
 )
 def test_the_key_covers_the_processor_and_the_libraries(ingredient, monkeypatch):
     before = cache._key("")
@@ -136,8 +141,8 @@ def test_warmup_leaves_nothing_to_compile(warm_cache):
     assert str(ROOT / "build" / "test-cache") in warm_cache.stdout
     code = """
         from fastaoc import explain, generate, solve
-        from fastaoc.jit import notice
-        notice.announce_compiling = lambda: print("compiling")
+        from fastaoc.jit import cache
+        cache.announce_compiling = lambda: print("compiling")
         for name in ("2020/5", "2023/16", "2024/6"):
             explain(generate(name))
             solve(generate(name, size=600), threads=2)

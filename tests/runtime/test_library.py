@@ -10,7 +10,7 @@ import pytest
 
 import fastaoc
 from fastaoc.runtime import levels
-from fastaoc.solver.kernels import library
+from fastaoc.runtime.library import find_library
 from support import COMMAND, INPUTS, PASSES, cli, needs_library, python, run
 
 pytestmark = needs_library
@@ -34,7 +34,7 @@ def copy(tmp_path):
 @pytest.mark.xdist_group("digests")
 @pytest.mark.parametrize("setting", [*levels.LEVELS, "jit"])
 def test_every_level_and_the_jit_agree(setting):
-    if setting not in (*library().levels, "jit"):
+    if setting not in (*find_library().levels, "jit"):
         pytest.skip("this processor cannot run it")
     assert setting in cli("--version", env={"FASTAOC_KERNELS": setting}).stderr
     assert digest(setting) == digest("")
@@ -61,7 +61,7 @@ def test_the_choice_of_level(missing, saved_state, count):
 @pytest.mark.skipif(not QEMU or sys.platform != "linux", reason="needs qemu")
 @pytest.mark.parametrize(("processor", "level"), [("Nehalem", "x86-64"), ("Haswell", "x86-64-v3")])
 def test_on_an_older_processor(processor, level):
-    if levels.BASELINE not in library().levels:
+    if levels.BASELINE not in find_library().levels:
         pytest.skip("needs an x86-64 Python")
     emulated, asking_too_much = (
         [QEMU, "-cpu", processor, *COMMAND],
@@ -94,7 +94,7 @@ def test_a_library_older_than_its_sources_is_never_used(copy, tmp_path):
     env = {"PYTHONPATH": copy.parent, "FASTAOC_CACHE_DIR": tmp_path / "cache"}
     assert "library" in cli("--version", env=env).stderr
     helper = copy / "jit" / "arena.py"
-    helper.write_text(helper.read_text().replace("return part1 |", "return part1 + 1 |"))
+    helper.write_text(helper.read_text().replace("= part1, part2", "= part1 + 1, part2"))
     assert cli("solve", "-", "--part", "1", stdin=PASSES, env=env).stdout == "360\n"
 
 

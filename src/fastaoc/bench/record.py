@@ -14,9 +14,9 @@ from typing import Any
 import fastaoc
 from fastaoc.bench.estimates import rank
 from fastaoc.model import InputError
+from fastaoc.runtime.library import code_in_use
 from fastaoc.runtime.machine import cores
 from fastaoc.solver.data import read_file
-from fastaoc.solver.kernels import code_in_use
 from fastaoc.text.lines import decode
 
 FORMAT, VERSION = "fastaoc-bench", 1

@@ -1,1 +1,1 @@
-"""The command line. A command is one module, with `configure(parser)` and `execute(arguments)`."""
+"""The command line. A command is one module, with EXAMPLES, `configure` and `execute`."""

@@ -36,7 +36,6 @@ exit status: 0 on success; 1 for a failed solver, a bad input or a regression; 2
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = EXAMPLES
     seconds: dict[str, Any] = {"type": options.amount, "metavar": "SECONDS"}
     add = parser.add_argument_group("what to measure").add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: generated inputs)")
@@ -55,9 +54,9 @@ def configure(parser: ArgumentParser) -> None:
     options.add_solver_options(group)
     add("--timeout", default=60.0, help="for one run of a solver (default: 60)", **seconds)
 
-    add = parser.add_argument_group("what to report").add_argument
+    add = (group := parser.add_argument_group("what to report")).add_argument
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
-    add("--output", type=options.output_file, metavar="FILE", help="save the report here")
+    options.add_output(group, "save the report here")
     add("--plot", type=image_file, metavar="FILE", help="also draw it, as a .png or an .svg")
     add("--compare", metavar="SAVED.json", help="show the change since a saved run")
     add("--threshold", type=options.percentage, metavar="PERCENT", help="fail if so much slower")
@@ -120,8 +119,8 @@ def measure(arguments: Namespace) -> tuple[Run, bool]:
     shared = ("engines", "part", "reads", "threads", "timeout", "startup")
     plan = Plan(by_name(arguments.solvers), PUZZLES.get(arguments.puzzle), given, sizes=growth)
     plan = plan._replace(budget=arguments.budget or (BUDGET if growth is None else GROWTH_BUDGET))
-    with Bar(1, "", at_once=True) as bar, options.blaming_usage(arguments):
-        watcher = Watcher(bar.advance, bar.tell)
+    with Bar(1, at_once=True) as bar, options.blaming_usage(arguments):
+        watcher = Watcher(bar.advance, say)
         return run_plan(
             plan._replace(**{n: getattr(arguments, n) for n in shared}), watcher
         ), not errors

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import complain, printable, say
+from fastaoc.cli.terminal import complain, printable, say, show_status
 from fastaoc.files.answers_csv import Listed, check_rows, read_answers
 from fastaoc.model import CommandError, InputError
 
@@ -21,10 +21,8 @@ exit status: 0 if every answer matches, 1 if not, 2 for wrong usage
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = EXAMPLES
     parser.add_argument("answers", metavar="ANSWERS.csv")
-    options.add_engine(parser)
-    options.add_threads(parser)
+    options.add_engine_and_threads(parser)
 
 
 def execute(arguments: Namespace) -> int:
@@ -39,10 +37,9 @@ def execute(arguments: Namespace) -> int:
     with Bar(len(listed), "checking") as bar:
         for differences in check_rows(listed, arguments.engine, arguments.threads):
             if isinstance(differences, InputError):
-                bar.erase()
                 complain(differences)
             elif differences:
-                bar.erase()
+                show_status("")
                 print(*map(printable, differences), sep="\n", flush=True)
                 differing += 1
             else:

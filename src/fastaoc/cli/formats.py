@@ -1,111 +1,63 @@
-"""The formats of `fastaoc solve`. Each turns one outcome at a time into text."""
+"""The formats of `fastaoc solve`. Each yields an outcome's text as soon as it gets the outcome."""
 
-import os
+from collections.abc import Iterator
 
-from fastaoc.cli.terminal import printable
+from fastaoc.cli.terminal import complain, printable
 from fastaoc.files.folders import Found
-from fastaoc.model import Answer, InputError
+from fastaoc.model import Answer, CommandError, InputError
+
+Outcomes = Iterator[tuple[Found, Answer | InputError]]
 
 BOTH_PARTS = ("part1", "part2")
 MOST_NAME_WIDTH = 60
 MEMBER_NAME_WIDTH = 30  # a guess, since an archive is opened only when its turn comes
 
 
-class Rows:
-    """The bare number of one part, which is also the base of the other formats."""
-
-    def __init__(self, parts: tuple[str, ...]) -> None:
-        self.parts = parts
-
-    def head(self) -> str:
-        return ""
-
-    def row(self, name: str, outcome: Answer | InputError) -> str:
-        number = getattr(outcome, self.parts[0], None)
-        return "" if number is None else f"{number}\n"
-
-    def foot(self) -> str:
-        return ""
+def as_number(part: str, outcomes: Outcomes) -> Iterator[str]:
+    """One part of one input. A script must not take an empty output for an answer."""
+    for found, answer in _answers(outcomes):
+        number, notes = getattr(answer, part), f"{found.label}: {'; '.join(answer.notes)}"
+        if number is None:
+            raise CommandError(notes)
+        if answer.notes:
+            complain(notes)
+        yield f"{number}\n"
 
 
-class Table(Rows):
-    """Errors go to stderr only. The head waits for the first row, so that it never stands alone."""
+def as_table(parts: tuple[str, ...], files: list[Found], outcomes: Outcomes) -> Iterator[str]:
+    """The head waits for the first row, so that it never stands alone."""
+    widths = [len(found.name) + MEMBER_NAME_WIDTH * found.is_archive for found in files]
+    width = min(max([len("file"), *widths]), MOST_NAME_WIDTH)
 
-    def __init__(self, parts: tuple[str, ...], files: list[Found]) -> None:
-        super().__init__(parts)
-        widths = [len(found.name) + MEMBER_NAME_WIDTH * found.is_archive for found in files]
-        self.width = min(max([len("file"), *widths]), MOST_NAME_WIDTH)
-        self.unwritten_head = self._line(
-            "file", "puzzle", [f"part {part[-1]}" for part in parts], ""
-        )
+    def line(name: str, puzzle: str, numbers: list[object], notes: str = "") -> str:
+        cells = " ".join([f"{'-' if number is None else number:>8}" for number in numbers])
+        return f"{printable(name):{width}}  {puzzle:7} {cells}  {notes}".rstrip() + "\n"
 
-    def row(self, name: str, outcome: Answer | InputError) -> str:
+    for index, (found, answer) in enumerate(_answers(outcomes)):
+        if index == 0:
+            yield line("file", "puzzle", [f"part {part[-1]}" for part in parts])
+        numbers = [getattr(answer, part) for part in parts]
+        yield line(found.name, answer.puzzle, numbers, "; ".join(answer.notes))
+
+
+def as_json_lines(parts: tuple[str, ...], outcomes: Outcomes) -> Iterator[str]:
+    import json
+
+    for found, outcome in outcomes:
         if isinstance(outcome, InputError):
-            return ""
-        head, self.unwritten_head = self.unwritten_head, ""
-        numbers = [getattr(outcome, part) for part in self.parts]
-        cells = ["-" if number is None else str(number) for number in numbers]
-        return head + self._line(printable(name), outcome.puzzle, cells, "; ".join(outcome.notes))
-
-    def _line(self, name: str, puzzle: str, cells: list[str], notes: str) -> str:
-        numbers = " ".join([cell.rjust(8) for cell in cells])
-        return f"{name:{self.width}}  {puzzle:7} {numbers}  {notes}".rstrip() + "\n"
-
-
-class JsonLines(Rows):
-    def __init__(self, parts: tuple[str, ...]) -> None:
-        import json
-
-        super().__init__(parts)
-        self.dumps = json.dumps
-
-    def row(self, name: str, outcome: Answer | InputError) -> str:
-        if isinstance(outcome, InputError):
-            return self.dumps({"file": name, "error": outcome.detail}) + "\n"
-        fields = {field: getattr(outcome, field) for field in ("puzzle", *self.parts, "notes")}
-        return self.dumps({"file": name, **fields}) + "\n"
-
-
-class Json(JsonLines):
-    separator = ""
-
-    def head(self) -> str:
-        return "["
-
-    def row(self, name: str, outcome: Answer | InputError) -> str:
-        separator, self.separator = self.separator, ","
-        return f"{separator}\n  {super().row(name, outcome).rstrip()}"
-
-    def foot(self) -> str:
-        return "\n]\n"
-
-
-class Csv(Rows):
-    """With a `folder`, files are named relative to it, which is how `check` looks for them."""
-
-    def __init__(self, parts: tuple[str, ...], folder: str | None, *, on_terminal: bool) -> None:
-        from fastaoc.files import answers_csv
-
-        super().__init__(parts)
-        self.format, self.folder, self.on_terminal = answers_csv, folder, on_terminal
-        self.relative_folders: dict[str, str] = {}
-
-    def head(self) -> str:
-        return self.format.line(["file", "puzzle", *self.parts, "notes", "error"])
-
-    def row(self, name: str, outcome: Answer | InputError) -> str:
-        name = printable(name) if self.on_terminal else self._relative(name)
-        if isinstance(outcome, InputError):
-            cells = ["", *("" for _ in self.parts), "", outcome.detail]
+            fields = {"error": outcome.detail}
         else:
-            numbers = [getattr(outcome, part) for part in self.parts]
-            cells = [outcome.puzzle, *numbers, "; ".join(outcome.notes), ""]
-        return self.format.line([self.format.as_text(name), *cells])
+            fields = {field: getattr(outcome, field) for field in ("puzzle", *parts, "notes")}
+        yield json.dumps({"file": found.name, **fields}) + "\n"
 
-    def _relative(self, name: str) -> str:
-        if self.folder is None or name == "-":
-            return name
-        folder, file = os.path.split(name)
-        if folder not in self.relative_folders:
-            self.relative_folders[folder] = self.format.relative_folder(folder, self.folder)
-        return self.relative_folders[folder] + file
+
+def as_json(parts: tuple[str, ...], outcomes: Outcomes) -> Iterator[str]:
+    yield "["
+    for index, line in enumerate(as_json_lines(parts, outcomes)):
+        yield f"{',' if index else ''}\n  {line.rstrip()}"
+    yield "\n]\n"
+
+
+def _answers(outcomes: Outcomes) -> Iterator[tuple[Found, Answer]]:
+    """Errors go to stderr only."""
+    return ((found, outcome) for found, outcome in outcomes if isinstance(outcome, Answer))

@@ -20,13 +20,12 @@ examples:
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = EXAMPLES
     add = parser.add_argument
     add("puzzle", type=options.puzzle_name, metavar="PUZZLE", help=", ".join(PUZZLES))
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("--size", type=options.positive, metavar="N", help="a grid's side, or the number of passes")
     add("--count", type=options.positive, metavar="N", help="fill a folder, with seeds counting up")
-    add("--output", type=options.output_file, metavar="PATH", help="(default: standard output)")
+    options.add_output(parser, "(default: standard output)", "PATH")
     add("--force", action="store_true", help="overwrite existing files")
 
 

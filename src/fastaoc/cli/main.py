@@ -5,8 +5,12 @@ import gc
 import io
 import os
 import sys
+from functools import partial
 
+from fastaoc.cli.formats import BOTH_PARTS, as_table
+from fastaoc.cli.summary import Summary
 from fastaoc.cli.terminal import complain
+from fastaoc.files.folders import Found
 from fastaoc.model import CommandError, InputError
 
 
@@ -14,7 +18,9 @@ def main(argv: list[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
         if len(argv) == 2 and argv[0] == "solve" and argv[1][:1] != "-" and os.path.isfile(argv[1]):
-            return _solve_one_file(argv[1])
+            # The commonest command has no options, and argparse would take a fifth of its time.
+            files = [Found(argv[1])]
+            return Summary(files).solve(partial(as_table, BOTH_PARTS, files), sys.stdout)
         from fastaoc.cli.parser import parse
 
         arguments = parse(argv)
@@ -24,16 +30,6 @@ def main(argv: list[str]) -> int:
     except MemoryError:
         complain("there is not enough memory")
     return 1
-
-
-def _solve_one_file(path: str) -> int:
-    """The commonest command has no options, and argparse would take a fifth of its time."""
-    from fastaoc.cli.formats import BOTH_PARTS, Table
-    from fastaoc.cli.report import Report
-    from fastaoc.files.folders import Found
-
-    files = [Found(path)]
-    return Report(files, Table(BOTH_PARTS, files), sys.stdout).solve()
 
 
 def run() -> None:

@@ -12,6 +12,7 @@ from fastaoc.model import ENGINES, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, named
 
 PLAIN = ("", "txt", "text", "log", "out")  # extensions that promise no format
+SYNONYMS = {"md": "markdown", "ndjson": "jsonl"}
 
 
 def puzzle_name(text: str) -> str:
@@ -64,18 +65,17 @@ def add_puzzle(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--puzzle", type=puzzle_name, help=summary)
 
 
-def add_engine(parser: argparse.ArgumentParser) -> None:
+def add_engine_and_threads(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--engine", choices=ENGINES, default="tuned", help="(default: tuned)")
-
-
-def add_threads(parser: argparse.ArgumentParser) -> None:
     summary = "use at most N threads (default: as many as repay their cost)"
     parser.add_argument("--threads", type=positive, metavar="N", help=summary)
 
 
-def output_file(text: str) -> str | None:
-    """A dash means standard output, like no file at all."""
-    return None if text in ("-", "/dev/stdout") else text
+def add_output(parser: argparse._ActionsContainer, summary: str, metavar: str = "FILE") -> None:
+    def file(text: str) -> str | None:
+        return None if text in ("-", "/dev/stdout") else text  # like no file at all
+
+    parser.add_argument("--output", type=file, metavar=metavar, help=summary)
 
 
 def expand(paths: list[str]) -> list[str]:
@@ -89,11 +89,9 @@ def expand(paths: list[str]) -> list[str]:
 def format_of(arguments: argparse.Namespace, formats: tuple[str, ...]) -> str:
     """That of --format, or else the one that the extension of --output names, or else the first."""
     extension = os.path.splitext(arguments.output or "")[1][1:].lower()
-    form = {"md": "markdown", "ndjson": "jsonl", **dict.fromkeys(PLAIN, formats[0])}.get(
-        extension, extension
-    )
+    form = formats[0] if extension in PLAIN else SYNONYMS.get(extension, extension)
     if not arguments.format and form not in formats:
-        arguments.usage_error(f"cannot write a .{extension}; --format has {', '.join(formats)}")
+        arguments.usage_error(f"cannot write a .{extension}; the formats are {', '.join(formats)}")
     return arguments.format or form
 
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import fastaoc
 from fastaoc.cli.options import expand
 from fastaoc.cli.terminal import printable, say
-from fastaoc.solver.kernels import code_in_use
+from fastaoc.runtime.library import code_in_use
 
 COMMANDS = {
     "solve": "solve files, folders or standard input",
@@ -54,9 +54,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         epilog=EXAMPLES,
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=HELP_WIDTH),
     )
-    parser.add_argument(
-        "--version", action=Version, nargs=0, help="say which version and which kernels"
-    )
+    parser.add_argument("--version", action=Version, nargs=0, help="say which version and kernels")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in [command] if command in COMMANDS else COMMANDS:
         summary = COMMANDS[name]
@@ -65,6 +63,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         )
         if name == command:
             module = import_module(f"fastaoc.cli.{name}")
+            subparser.epilog = module.EXAMPLES
             module.configure(subparser)
             subparser.set_defaults(execute=module.execute, usage_error=subparser.error)
     return parser

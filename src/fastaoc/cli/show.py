@@ -33,14 +33,13 @@ examples:
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = EXAMPLES
     add, add_look = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add("file", metavar="FILE", help="an input, or - for standard input")
     options.add_puzzle(parser)
     add_look("--obstruct", type=cell, metavar="ROW,COL", help="2024/6: walk with this obstruction")
     add_look("--enter", type=beam, metavar="ROW,COL,HEADING", help="2023/16: draw this beam")
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or text)")
-    add("--output", type=options.output_file, metavar="FILE", help="a .png, .svg, .json or .txt")
+    options.add_output(parser, "a .png, .svg, .json or .txt")
 
 
 def cell(text: str) -> tuple[int, int]:
@@ -63,9 +62,7 @@ def execute(arguments: Namespace) -> int:
     form = choose_format(arguments)
     options.check_output(arguments, arguments.output, [arguments.file])
     try:
-        if isinstance(saved := Found(arguments.file).read(), InputError):
-            raise saved
-        answer, findings = examine(saved, arguments.puzzle)
+        answer, findings = examine(Found(arguments.file).read(), arguments.puzzle)
     except InputError as error:
         error.file = None if arguments.file == "-" else arguments.file
         raise
@@ -89,10 +86,7 @@ def choose_format(arguments: Namespace) -> str:
         arguments.usage_error(f"--format {arguments.format} cannot be written as a .{image}")
     if image:
         canvas.require_matplotlib()
-    known = (arguments.output or ".txt").lower().endswith((".txt", ".json"))
-    if not (image or arguments.format or known):
-        arguments.usage_error("--output must end in .png, .svg, .json or .txt")
-    return image or options.format_of(arguments, FORMATS)
+    return options.format_of(arguments, (*FORMATS, *canvas.IMAGE_FORMATS))
 
 
 def look_closer(findings: Findings, answer: Answer, arguments: Namespace) -> Findings:

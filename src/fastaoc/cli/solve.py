@@ -3,10 +3,11 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import IO
+from functools import partial
 
 from fastaoc.cli import formats, options
-from fastaoc.cli.report import Report
+from fastaoc.cli.summary import Format, Summary
+from fastaoc.cli.terminal import printable
 from fastaoc.files.folders import STDIN, Found, find_inputs, is_batch
 
 FORMATS = ("table", "json", "jsonl", "csv")
@@ -22,25 +23,13 @@ exit status: 0 on success, 1 if an input failed or none was found, 2 for wrong u
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = EXAMPLES
     add = parser.add_argument
-    add(
-        "paths",
-        nargs="+",
-        metavar="PATH",
-        help="a file, a folder, an archive, or - for standard input",
-    )
+    add("paths", nargs="+", metavar="PATH", help="a file, folder or archive; - is standard input")
     options.add_puzzle(parser)
-    options.add_engine(parser)
-    options.add_threads(parser)
+    options.add_engine_and_threads(parser)
     add("--part", choices=("1", "2"), help="print only this part; for one input, the bare number")
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
-    add(
-        "--output",
-        type=options.output_file,
-        metavar="FILE",
-        help="write the results here, whole or not at all",
-    )
+    options.add_output(parser, "write the results here, whole or not at all")
     add("--verbose", action="store_true", help="say which files were skipped, and why")
 
 
@@ -48,32 +37,33 @@ def execute(arguments: Namespace) -> int:
     if arguments.paths.count(STDIN) > 1:
         arguments.usage_error("standard input can be read only once")
     files = find_inputs(arguments.paths)
-    rows = choose_rows(arguments, files)
-
-    def report_to(out: IO[str]) -> tuple[int, int]:
-        report = Report(files, rows, out, verbose=arguments.verbose)
-        return report.solve(arguments.puzzle, arguments.engine, arguments.threads), report.solved
-
+    form, summary = choose_format(arguments, files), Summary(files, verbose=arguments.verbose)
+    how = (arguments.puzzle, arguments.engine, arguments.threads)
     if arguments.output is None:
-        return report_to(sys.stdout)[0]
+        return summary.solve(form, sys.stdout, *how)
     from fastaoc.files import output
 
     options.check_output(arguments, arguments.output, arguments.paths)
     with output.spool() as spool:
-        status, solved = report_to(spool)
+        status = summary.solve(form, spool, *how)
         # A run that solved nothing, as after a mistyped path, must not wipe out earlier answers.
-        if solved or not os.path.isfile(arguments.output):
+        if summary.solved or not os.path.isfile(arguments.output):
             output.save(arguments.output, spool)
     return status
 
 
-def choose_rows(arguments: Namespace, files: list[Found]) -> formats.Rows:
+def choose_format(arguments: Namespace, files: list[Found]) -> Format:
     parts = (f"part{arguments.part}",) if arguments.part else formats.BOTH_PARTS
-    form, output = options.format_of(arguments, FORMATS), arguments.output
+    form = options.format_of(arguments, FORMATS)
     if form == "csv":
-        folder = None if output is None else os.path.dirname(os.path.realpath(output))
-        return formats.Csv(parts, folder, on_terminal=output is None and sys.stdout.isatty())
-    if form in ("json", "jsonl"):
-        return formats.Json(parts) if form == "json" else formats.JsonLines(parts)
-    bare = arguments.part and not is_batch(files)
-    return formats.Rows(parts) if bare else formats.Table(parts, files)
+        from fastaoc.files.answers_csv import as_csv, names_from
+
+        if arguments.output:
+            folder = os.path.dirname(os.path.realpath(arguments.output))
+            return partial(as_csv, parts, names_from(folder))
+        return partial(as_csv, parts, printable if sys.stdout.isatty() else str)
+    if form != "table":
+        return partial(formats.as_json if form == "json" else formats.as_json_lines, parts)
+    if arguments.part and not is_batch(files):
+        return partial(formats.as_number, *parts)
+    return partial(formats.as_table, parts, files)

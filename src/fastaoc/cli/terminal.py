@@ -2,6 +2,10 @@
 
 import sys
 
+ERASE_LINE = "\r\x1b[K"
+
+status = ""  # the line that stands on the terminal only until the next one is written
+
 
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that a file name cannot drive a terminal."""
@@ -10,7 +14,15 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def show_status(line: str) -> None:
+    """Show an empty one before writing results to the terminal."""
+    global status
+    if line != status:
+        print(ERASE_LINE + (status := line), end="", file=sys.stderr, flush=True)
+
+
 def say(message: str) -> None:
+    show_status("")
     print(printable(message), file=sys.stderr)
 
 

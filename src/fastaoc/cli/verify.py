@@ -31,7 +31,6 @@ exit status: 0 if it is right, 1 if not, 2 for wrong usage
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = EXAMPLES
     add = parser.add_argument
     add_seconds = partial(add, type=options.amount, metavar="SECONDS")
     add("solver", metavar="SOLVER", help="a script, FILE.py:FUNCTION, a module, or a command")
@@ -43,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     add_seconds("--timeout", help="for one run (default: from 5 up, by the input's size)")
     add("--seed", type=int, default=0, metavar="N", help="of the random inputs (default: 0)")
     add("--format", choices=("text", "json"), default="text")
-    add("--output", type=options.output_file, metavar="FILE", help="save the failing input here")
+    options.add_output(parser, "save the failing input here")
 
 
 def execute(arguments: Namespace) -> int:
@@ -56,7 +55,7 @@ def execute(arguments: Namespace) -> int:
         return 1
     terms = Terms(arguments.strict, arguments.budget, arguments.timeout, arguments.seed)
     began, asked = time.monotonic(), (arguments.part, arguments.reads)
-    with Bar(terms.budget, "") as bar, options.blaming_usage(arguments):
+    with Bar(terms.budget) as bar, options.blaming_usage(arguments):
 
         def progress(label: str) -> None:
             bar.advance(time.monotonic() - began - bar.done, label)

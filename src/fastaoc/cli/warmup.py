@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import printable
+from fastaoc.cli.terminal import printable, say
 from fastaoc.insights import explain
-from fastaoc.model import CommandError
+from fastaoc.model import Any, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, generate
 from fastaoc.runtime import forks
 from fastaoc.solver.batches import solve_many
@@ -27,26 +27,25 @@ examples:
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = EXAMPLES
     summary = "only what `solve` and `check` need by default"
     parser.add_argument("--tuned-only", action="store_true", help=summary)
 
 
 def execute(arguments: Namespace) -> int:
-    cache = forks.import_part("jit.cache")
+    cache: Any = forks.import_part("jit.cache")
     try:
         cache.prepare_folder()
     except OSError as error:
         reason = error.strerror or str(error)
         raise CommandError(f"cannot keep compiled code in {cache.folder()}: {reason}") from None
-    forks.import_part("jit.notice").silence()
+    cache.may_announce = False  # the bar says it
     steps = [step for puzzle in PUZZLES.values() for step in steps_of(puzzle, arguments.tuned_only)]
     with Bar(len(steps), "compiling", at_once=True) as bar:
         for label, step in steps:
             bar.advance(0, f"compiling {label}")
             began = time.perf_counter()
             step()
-            bar.tell(f"{label}: ready in {time.perf_counter() - began:.1f} s")
+            say(f"{label}: ready in {time.perf_counter() - began:.1f} s")
             bar.done += 1
     print(printable(f"compiled code is cached in {cache.folder()}"))
     return 0

@@ -4,13 +4,15 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache, partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fastaoc.files.archives import locate_members
+from fastaoc.files.folders import STDIN, Found
 from fastaoc.files.outcomes import solve_files
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import BY_SPELLING, named
@@ -20,7 +22,8 @@ from fastaoc.text.lines import decode
 PARTS = ("part1", "part2")
 DELIMITERS = ",;\t|"
 HEADER = r"(?i)(?=.*\bfile\b)(?=.*\bpart[ _-]?[12]\b).*"  # a title may stand above it
-NOT_TEXT = re.compile(r"[\s=+@'-].|[=+@]|[\d.,:eE-]+$", re.DOTALL)  # to a spreadsheet
+NO_HEADER = "found no header with the columns file, puzzle, part1 and part2"
+NOT_TEXT = re.compile(r"^(?=[\s=+@'-].|[=+@]|[\d.,:eE-]+$)", re.DOTALL)  # to a spreadsheet
 GROUPED = r"[0-9]{1,3}(?:([,.' \xa0\u202f])[0-9]{3})(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?"
 DECIMAL = r"[0-9]{1,18}(?:[.,][0-9]{1,15})?(?:[eE][+]?0?[0-9])?"
 # A name as Excel on Windows saves it: with backslashes, and its accents in a legacy code page.
@@ -36,22 +39,37 @@ class Listed(NamedTuple):
     parts: dict[str, int | None]
 
 
-def as_text(name: str) -> str:
-    """A leading ./ keeps a name from being taken for a formula or a number, and it still opens."""
-    return f"./{name}" if name != "-" and NOT_TEXT.match(name) else name
+def as_csv(
+    parts: tuple[str, ...],
+    name_of: Callable[[str], str],
+    outcomes: Iterable[tuple[Found, Answer | InputError]],
+) -> Iterator[str]:
+    yield _line(["file", "puzzle", *parts, "notes", "error"])
+    for found, outcome in outcomes:
+        # A leading ./ keeps a name from being taken for a formula or a number, and it still opens.
+        name = found.name if found.name == STDIN else NOT_TEXT.sub("./", name_of(found.name))
+        cells = [getattr(outcome, field, "") for field in ("puzzle", *parts)]
+        if isinstance(outcome, InputError):
+            yield _line([name, *cells, "", outcome.detail])
+        else:
+            yield _line([name, *cells, "; ".join(outcome.notes), ""])
 
 
-def line(cells: list[object]) -> str:
+def _line(cells: list[Any]) -> str:
     # A spreadsheet that splits at semicolons would find a new cell inside an unquoted name.
-    risky = any(mark in str(cells[0]) for mark in ";\t\r")
-    text = io.StringIO()
-    quoting = csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL
-    csv.writer(text, quoting=quoting, lineterminator="\n").writerow(cells)  # type: ignore[arg-type]
+    quoting: Any = csv.QUOTE_ALL if re.search("[;\t\r]", cells[0]) else csv.QUOTE_MINIMAL
+    csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="\n").writerow(cells)
     return text.getvalue()
 
 
+def names_from(start: str) -> Callable[[str], str]:
+    """How a CSV in that folder names files, which is how `check` looks for them."""
+    folder_of = cache(partial(relative_folder, start=start))
+    return lambda path: folder_of(os.path.dirname(path)) + os.path.basename(path)
+
+
 def relative_folder(folder: str, start: str) -> str:
-    """How a CSV in `start` names the folder. On Windows, no relative path leaves a drive."""
+    """On Windows, no relative path leaves a drive."""
     path = os.path.realpath(folder)
     with suppress(ValueError):
         path = os.path.relpath(path, start)
@@ -81,7 +99,7 @@ def check_rows(
     for puzzle, group in groupby(rows, key=lambda row: row.puzzle):
         listed = list(group)
         outcomes = solve_files(locate_members(row.path for row in listed), puzzle, engine, threads)
-        for row, (_, outcome) in zip(listed, outcomes, strict=True):
+        for row, (_, outcome, _) in zip(listed, outcomes, strict=True):
             if isinstance(outcome, Answer):
                 yield _differences(row, outcome)
             else:
@@ -105,14 +123,14 @@ def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
     lines = io.StringIO(text, newline="").readlines()
     first = next((n for n, line in enumerate(lines) if re.match(HEADER, line)), None)
     if first is None:
-        raise InputError("found no header with the columns file, puzzle, part1 and part2")
+        raise InputError(NO_HEADER)
     if re.search(rf"[{DELIMITERS}] *[0-9]+ *[{DELIMITERS}] *[0-9]", "".join(lines[:first])):
         raise InputError("found answers above the header, where they would go unchecked")
     delimiter = csv.Sniffer().sniff(lines[first], DELIMITERS).delimiter
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
     header = [re.sub(r"[\s_-]", "", cell).lower() for cell in next(reader)]
     if "file" not in header or not set(PARTS) & set(header):
-        raise InputError("found no header with the columns file, puzzle, part1 and part2")
+        raise InputError(NO_HEADER)
     if any(header.count(column) > 1 for column in ("file", "puzzle", *PARTS)):
         raise InputError("found a column twice in the header, expected each once")
     return [

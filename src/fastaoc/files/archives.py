@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from fastaoc.files.folders import Found
-from fastaoc.model import MAX_INPUT_BYTES, InputError
-from fastaoc.solver.data import refuse_if_large, unreadable
+from fastaoc.model import InputError
+from fastaoc.solver.data import read_to_end, unreadable
 
 # The last two are how zipfile reports a password, a method that it lacks, and a garbled header.
 DAMAGE = (
@@ -26,9 +26,7 @@ BLOCK = 1 << 20
 def read_gzip(path: str) -> bytes:
     try:
         with gzip.open(path) as file:
-            return _read_within_limit(file)
-    except InputError:
-        raise
+            return read_to_end(file.read)
     except DAMAGE as error:
         raise unreadable(error, "compressed file") from None
 
@@ -41,9 +39,7 @@ def members_of(path: str) -> Iterator[Found]:
             if not any(folder.startswith(".") and folder != ".." for folder in parts[:-1]):
                 yield _member(os.path.join(path, *parts), opener)
     except DAMAGE as error:
-        broken = Found(path)
-        broken.content = unreadable(error, "archive")
-        yield broken
+        yield Found(path, unreadable(error, "archive"))
 
 
 def locate_members(paths: Iterable[str]) -> Iterator[Found]:
@@ -96,23 +92,9 @@ def _in_tar(path: str) -> Iterator[tuple[str, Callable[[], Any]]]:
 
 
 def _member(name: str, opener: Callable[[], IO[bytes]]) -> Found:
-    found = Found(name, by_search=True)
     try:
         with opener() as file:
-            found.content = _read_within_limit(file)
-        found.size = len(found.content)
-    except InputError as error:
-        found.content = error
+            return Found(name, read_to_end(file.read), by_search=True)
     except (*DAMAGE, KeyError) as error:  # the last is a link to a member that is not there
-        found.content, found.by_search = unreadable(error, "archive's member"), False
-    return found
-
-
-def _read_within_limit(file: Any) -> bytes:
-    """What an archive says of a member's size cannot be trusted."""
-    blocks, size = [], 0
-    while size <= MAX_INPUT_BYTES and (block := file.read(BLOCK)):
-        blocks.append(block)
-        size += len(block)
-    refuse_if_large(size)
-    return b"".join(blocks)
+        # One that is merely too large may still be skipped.
+        return Found(name, unreadable(error, "archive's member"), isinstance(error, InputError))

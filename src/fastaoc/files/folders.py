@@ -1,14 +1,10 @@
 """From the paths that a user names to the files that they mean."""
 
-from __future__ import annotations
-
 import os
+from stat import S_ISREG
 
-from fastaoc.model import TYPE_CHECKING, InputError
-from fastaoc.solver.data import read_descriptor, read_file, unreadable
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from fastaoc.model import InputError
+from fastaoc.solver.data import read_file, unreadable
 
 STDIN = "-"
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
@@ -19,27 +15,32 @@ class Found:
 
     __slots__ = ("by_search", "content", "name", "size", "why_skipped")
 
-    def __init__(self, name: str, *, by_search: bool = False, size: int = 0) -> None:
-        self.name, self.by_search, self.size = name, by_search, size
+    def __init__(
+        self, name: str, content: bytes | InputError | None = None, by_search: bool = False
+    ):
+        self.name, self.by_search = name, by_search
+        self.content = content  # unless it is a file that can be read later
+        self.size = len(content) if isinstance(content, bytes) else 0
         self.why_skipped: str | None = None
-        self.content: bytes | InputError | None = None  # if it is no file that can be read later
 
     @property
     def is_archive(self) -> bool:
-        return not self.by_search and self.name.lower().endswith(ARCHIVES)
+        return not self.by_search and self.content is None and self.name.lower().endswith(ARCHIVES)
 
-    def read(self) -> bytes | InputError:
+    @property
+    def label(self) -> str:
+        return "standard input" if self.name == STDIN else self.name
+
+    def read(self) -> bytes:
+        if isinstance(self.content, InputError):
+            raise self.content
         if self.content is not None:
-            content, self.content = self.content, None
-            return content
-        try:
-            if self.name.lower().endswith(".gz") and not self.by_search:
-                from fastaoc.files.archives import read_gzip
+            return self.content
+        if self.name.lower().endswith(".gz") and not self.by_search:
+            from fastaoc.files.archives import read_gzip
 
-                return read_gzip(self.name)
-            return read_descriptor(0) if self.name == STDIN else read_file(self.name)
-        except InputError as error:
-            return error
+            return read_gzip(self.name)
+        return read_file(0 if self.name == STDIN else self.name)
 
 
 def find_inputs(paths: list[str]) -> list[Found]:
@@ -54,42 +55,29 @@ def is_batch(found: list[Found]) -> bool:
     return len(found) != 1 or found[0].by_search or found[0].is_archive
 
 
-def _search(top: str) -> Iterator[Found]:
+def _search(top: str) -> list[Found]:
     """Each folder's files by name, then its folders. Links are followed, but never twice."""
-    folders, entered = [top], set()
-    while folders:
-        folder = folders.pop()
-        try:
-            if (real := os.path.realpath(folder)) in entered:
-                continue
-            entered.add(real)
-            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-        except OSError as error:
-            closed = Found(folder)
-            closed.content = unreadable(error, "folder")
-            yield closed
+    found, entered = [], set()
+
+    def report(error: OSError) -> None:
+        found.append(Found(error.filename, unreadable(error, "folder")))
+
+    for folder, subfolders, names in os.walk(top, onerror=report, followlinks=True):
+        if (real := os.path.realpath(folder)) in entered:
+            subfolders.clear()
             continue
-        subfolders = []
-        for entry in entries:
-            if not _is_folder(entry):
-                yield _in_folder(entry)
-            elif not entry.name.startswith("."):
-                subfolders.append(entry.path)
-        folders += reversed(subfolders)
+        entered.add(real)
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        found += [_in_folder(os.path.join(folder, name)) for name in sorted(names)]
+    return found
 
 
-def _is_folder(entry: os.DirEntry[str]) -> bool:
+def _in_folder(path: str) -> Found:
+    found = Found(path, by_search=True)
     try:
-        return entry.is_dir()
-    except OSError:  # a link that leads to itself
-        return False
-
-
-def _in_folder(entry: os.DirEntry[str]) -> Found:
-    found = Found(entry.path, by_search=True)
-    try:
-        found.size = entry.stat().st_size
-        found.why_skipped = None if entry.is_file() else "not a regular file"
+        status = os.stat(path)
+        found.size = status.st_size
+        found.why_skipped = None if S_ISREG(status.st_mode) else "not a regular file"
     except OSError:
         found.why_skipped = "a link that leads nowhere"
     return found

@@ -1,60 +1,40 @@
 """What becomes of each file: an answer, an error, or being skipped. Every command goes by this."""
 
-from __future__ import annotations
-
 from collections import deque
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from fastaoc.files.folders import STDIN, Found
-from fastaoc.model import TYPE_CHECKING, Answer, InputError
+from fastaoc.model import DAMAGED, LIKELY, Answer, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, named
 from fastaoc.solver.batches import solve_chunks
 
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    Outcome = Answer | InputError | None  # None for a file that is skipped
+Outcome = Answer | InputError | None  # None for a file that is skipped
 
 TINY = 10  # bytes; so little may solve by chance, as `//` in a source file does
 OPENING = 1 << 18  # bytes that tell whether a larger file is worth reading whole
 
 
 def solve_files(
-    files: Iterable[Found], puzzle: str | None, engine: str = "tuned", threads: int | None = None
-) -> Iterator[tuple[Found, Outcome]]:
-    """In order, and each as soon as it is known. A skipped file says why in `why_skipped`."""
+    files: Iterable[Found],
+    puzzle: str | None = None,
+    engine: str = "tuned",
+    threads: int | None = None,
+) -> Iterator[tuple[Found, Outcome, bytes]]:
+    """Each with its content, in order, as soon as it is known. `why_skipped` explains a None."""
     alone = isinstance(files, list) and len(files) == 1 and not files[0].is_archive
     # A batch reads ahead, so standard input gets one of its own and holds up nothing before it.
     for _, group in groupby(_with_members(files), key=lambda found: found.name == STDIN):
         pending: deque[Found] = deque()
         texts = _read_all(group, pending, puzzle)
         for chunk in solve_chunks(list(texts) if alone else texts, puzzle, engine, threads):
-            for outcome in chunk.outcomes():
+            for outcome, saved in zip(chunk.outcomes(), chunk.texts, strict=True):
                 found = pending.popleft()
-                yield found, _unless_skipped(found, outcome, puzzle)
-
-
-def read_files(files: list[Found], puzzle: str | None) -> Iterator[tuple[Found, Outcome, bytes]]:
-    """The same outcomes, each answer with its clean text, for solvers that cannot tidy."""
-    from fastaoc.solver.single import solve
-    from fastaoc.solver.verdict import identify
-
-    for found in _with_members(files):
-        saved, text = _read(found, puzzle), b""
-        try:
-            if isinstance(saved, InputError):
-                raise saved
-            chosen, text, notes = identify(saved, named(puzzle) if puzzle else None).accepted()
-            answer = solve(text, chosen.name, threads=1)
-            outcome: Answer | InputError = answer._replace(notes=notes + answer.notes)
-        except InputError as error:
-            outcome = error
-        yield found, _unless_skipped(found, outcome, puzzle), text
+                yield found, _unless_skipped(found, outcome, puzzle), saved
 
 
 def likeness_of_file(path: str, puzzle: str | None = None) -> int:
     """Going by its opening only."""
-    from fastaoc.model import DAMAGED, LIKELY
     from fastaoc.solver.verdict import identify
 
     try:
@@ -70,7 +50,7 @@ def likeness_of_file(path: str, puzzle: str | None = None) -> int:
 
 def _with_members(files: Iterable[Found]) -> Iterator[Found]:
     for found in files:
-        if found.is_archive and found.content is None:
+        if found.is_archive:
             from fastaoc.files.archives import members_of
 
             yield from members_of(found.name)
@@ -81,16 +61,15 @@ def _with_members(files: Iterable[Found]) -> Iterator[Found]:
 def _read_all(
     files: Iterable[Found], pending: deque[Found], puzzle: str | None
 ) -> Iterator[bytes | InputError]:
+    """Most files are simply tried, and their paths looked at only if that fails."""
     for found in files:
         pending.append(found)
-        yield _read(found, puzzle)
-
-
-def _read(found: Found, puzzle: str | None) -> bytes | InputError:
-    """Most files are simply tried, and their paths looked at only if that fails."""
-    if found.by_search and not found.why_skipped:
-        found.why_skipped = _why_not_tried(found, puzzle)
-    return InputError(found.why_skipped) if found.why_skipped else found.read()
+        if found.by_search and not found.why_skipped:
+            found.why_skipped = _why_not_tried(found, puzzle)
+        try:
+            yield InputError(found.why_skipped) if found.why_skipped else found.read()
+        except InputError as error:
+            yield error
 
 
 def _why_not_tried(found: Found, puzzle: str | None) -> str | None:

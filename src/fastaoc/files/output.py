@@ -1,20 +1,20 @@
 """Write a file whole or not at all."""
 
 import os
-import signal
 import stat
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from io import TextIOWrapper
+from contextlib import ExitStack, suppress
+from io import BytesIO, TextIOWrapper
 from shutil import copyfileobj
-from typing import IO, cast
+from typing import cast
+
+from boltons.fileutils import atomic_save
 
 from fastaoc.files.outcomes import likeness_of_file
 from fastaoc.model import LIKELY, CommandError
+from fastaoc.runtime.signals import tidying_up_first
 
 DESCRIPTORS = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def why_precious(path: str, inputs: list[str]) -> str | None:
@@ -43,17 +43,23 @@ def check_writable(path: str) -> None:
 
 def spool() -> TextIOWrapper:
     """A file without a name to collect text in, so that a killed process leaves nothing behind."""
-    return TextIOWrapper(tempfile.TemporaryFile(), "utf-8", "surrogateescape", newline="")
+    return TextIOWrapper(
+        tempfile.TemporaryFile(), "utf-8", "surrogateescape", "", write_through=True
+    )
 
 
 def save(path: str, content: bytes | TextIOWrapper) -> None:
+    source = BytesIO(content) if isinstance(content, bytes) else cast(BytesIO, content.buffer)
     try:
-        with open(path, "ab") if _is_device(path) else _replacing(os.path.realpath(path)) as file:
-            if isinstance(content, bytes):
-                file.write(content)
+        with ExitStack() as stack:
+            if _is_device(path):
+                file = stack.enter_context(open(path, "ab"))
             else:
-                content.seek(0)
-                copyfileobj(cast(IO[bytes], content.buffer), file)
+                stack.enter_context(tidying_up_first(interrupt=False))  # or the draft would stay
+                draft = f".fastaoc-{os.urandom(8).hex()}"
+                file = stack.enter_context(atomic_save(os.path.realpath(path), part_file=draft))
+            source.seek(0)
+            copyfileobj(source, file)
     except OSError as error:
         raise _refusal(path, error.strerror) from None
 
@@ -67,20 +73,3 @@ def _is_device(path: str) -> bool:
     with suppress(OSError):
         return path.startswith(DESCRIPTORS) or not stat.S_ISREG(os.stat(path).st_mode)
     return os.path.abspath(path).startswith("\\\\.\\")
-
-
-@contextmanager
-def _replacing(path: str) -> Iterator[IO[bytes]]:
-    """Ctrl-C waits meanwhile, or it would leave the draft behind."""
-    from boltons.fileutils import atomic_save
-
-    caught: list[int] = []
-    before = {stop: signal.signal(stop, lambda n, _: caught.append(n)) for stop in STOP_SIGNALS}
-    try:
-        with atomic_save(path, part_file=f".fastaoc-{os.urandom(8).hex()}") as file:
-            yield file
-    finally:
-        for stop, handler in before.items():
-            signal.signal(stop, handler)
-        for number in caught:
-            signal.raise_signal(number)

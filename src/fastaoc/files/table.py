@@ -1,23 +1,14 @@
 """A batch's answers as columns, for a DataFrame."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable
 
 from fastaoc.files.folders import find_inputs
 from fastaoc.files.outcomes import solve_files
-from fastaoc.model import TYPE_CHECKING, Answer, InputError
+from fastaoc.model import Answer, Any, Data, InputError
 from fastaoc.solver.batches import solve_chunks
+from fastaoc.solver.chunks import Chunk
 from fastaoc.solver.single import check_options
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
-
-    from fastaoc.model import Data
-    from fastaoc.solver.chunks import Chunk
-
-    Columns = dict[str, list[Any]]
 
 COLUMNS = ("file", "puzzle", "part1", "part2", "notes", "error")
 
@@ -28,7 +19,7 @@ def solve_table(
     *,
     engine: str = "tuned",
     threads: int | None = None,
-) -> Columns:
+) -> dict[str, list[Any]]:
     """The columns `file`, `puzzle`, `part1`, `part2`, `notes` and `error`, with a row an input.
 
     `inputs` is an iterable of what `solve` takes, or the Path of a folder or an archive. A bad or
@@ -37,7 +28,9 @@ def solve_table(
     if isinstance(inputs, os.PathLike):
         check_options(puzzle, engine, threads)
         outcomes = solve_files(find_inputs([os.fsdecode(inputs)]), puzzle, engine, threads)
-        rows = [(_as_text(found.name), *_cells(outcome)) for found, outcome in outcomes if outcome]
+        rows = [
+            (_as_text(found.name), *_cells(outcome)) for found, outcome, _ in outcomes if outcome
+        ]
         return {name: [row[index] for row in rows] for index, name in enumerate(COLUMNS)}
     columns: list[list[Any]] = [[], [], [], [], [], []]
     for chunk in solve_chunks(inputs, puzzle, engine, threads, lenient=True):

@@ -7,6 +7,7 @@ For writing kernels:
     arena         where the tables come from, and how a kernel ends
     vectors       SIMD values
     bits          bit counting
+    primitives    how to write one more such operation in LLVM IR
     crew          prange, for whichever kernel has work to share out
 
 For compiling them:
@@ -14,11 +15,9 @@ For compiling them:
     pipeline      from Python to LLVM IR
     machine_code  from IR to an object file, for a library or for this process
     cache         what this process compiled, kept for the next
-    notice        the message that compiling has begun
 
 And small kernels that belong to no puzzle:
 
-    dispatch      find an input's solver
-    builtins      take and return Python's objects, for one input or for many
+    builtins      take Python's objects, find each input's solver, and return the answers
     processor     ask an x86 processor what it can do
 """

@@ -9,10 +9,10 @@ with more.
 from typing import Any, TypeAlias
 
 import numpy as np
-from llvmlite import ir
-from numba import types
+from numba.core.types import int64, none
 
-from fastaoc.jit.decorators import kernel, primitive
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.primitives import I32, Code, Value, primitive
 from fastaoc.jit.spans import Span, address_of, atomic_add, span_at
 from fastaoc.runtime import protocol
 from fastaoc.runtime.protocol import CAPACITY, CURSOR, EXHIBITS, FIRST_EXHIBIT, PEAK, SLOTS
@@ -22,20 +22,16 @@ Arena: TypeAlias = Span  # of the slots
 CACHE_LINE = 64
 
 
-@primitive
-def stop(_: Any, status: Any) -> Any:
+@primitive(none(int64))
+def stop(code: Code, status: Value) -> None:
     """End the export with that status, from any depth. It travels as an exception would."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.ret(builder.trunc(arguments[0], ir.IntType(32)))
-        builder.position_at_end(builder.append_basic_block("stopped"))
-
-    return types.none(types.int64), build
+    code.builder.ret(code.builder.trunc(status, I32))
+    code.builder.position_at_end(code.builder.append_basic_block("stopped"))
 
 
 @kernel
 def open_arena(scratch: int) -> Arena:
-    arena: Arena = span_at(scratch, np.int64, SLOTS)
+    arena = span_at(scratch, np.int64, SLOTS)
     arena[CURSOR], arena[PEAK], arena[EXHIBITS] = 8 * SLOTS, 0, 0
     return arena
 
@@ -44,17 +40,11 @@ def open_arena(scratch: int) -> Arena:
 def take(arena: Arena, dtype: Any, length: int) -> Span:
     """A new table, on cache lines of its own. It holds whatever the last call left there."""
     size = address_of(span_at(0, dtype, 0), length)
-    return span_at(_take_bytes(arena, size), dtype, length)  # type: ignore[no-any-return]
-
-
-@kernel
-def _take_bytes(arena: Arena, size: int) -> int:
-    """Several threads may take at once."""
     whole_lines = (size + CACHE_LINE - 1) & -CACHE_LINE
-    start = atomic_add(arena, CURSOR, whole_lines)
+    start = atomic_add(arena, CURSOR, whole_lines)  # several threads may take at once
     if start + whole_lines > arena[CAPACITY]:
         stop(protocol.NEEDS_SCRATCH)
-    return int(address_of(arena, 0) + start)
+    return span_at(address_of(arena, 0) + start, dtype, length)
 
 
 @kernel
@@ -74,6 +64,11 @@ def wants_evidence(arena: Arena) -> bool:
 
 
 @kernel
+def question_of(arena: Arena) -> int:
+    return arena[protocol.QUESTION]
+
+
+@kernel
 def hand_over(arena: Arena, table: Span) -> None:
     """Add a table to the evidence, which the caller gets in this order."""
     slot = FIRST_EXHIBIT + 2 * arena[EXHIBITS]
@@ -89,6 +84,6 @@ def require_clean(clean: bool) -> None:
 
 
 @kernel
-def pack(puzzle: int, part1: int, part2: int) -> int:
-    biased = part2 + protocol.PART2_BIAS
-    return part1 | puzzle << protocol.PUZZLE_SHIFT | biased << protocol.PART2_SHIFT
+def finish(arena: Arena, part1: int, part2: int) -> int:
+    arena[protocol.PART1], arena[protocol.PART2] = part1, part2
+    return protocol.SOLVED

@@ -4,70 +4,44 @@ Words are signed like every other integer in the kernels, because Numba turns mi
 floats. So never shift a word right without masking the result.
 """
 
-from typing import Any
+from numba.core.cgutils import false_bit
+from numba.core.types import boolean, int64, uint32
 
-from llvmlite import ir
-from numba import types
-
-from fastaoc.jit.decorators import kernel, primitive
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.primitives import I64, Code, Value, primitive
 
 WORD, WORD_SHIFT = 64, 6
 
 
-@primitive
-def count_ones(_: Any, word: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return types.int64(types.int64), build
+@primitive(int64(int64))
+def count_ones(code: Code, word: Value) -> Value:
+    return code.builder.ctpop(word)
 
 
-@primitive
-def lowest_one(_: Any, word: Any) -> Any:
+@primitive(int64(int64))
+def lowest_one(code: Code, word: Value) -> Value:
     """The position of the lowest set bit, or 64 if there is none."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(0))
-
-    return types.int64(types.int64), build
+    return code.builder.cttz(word, false_bit)
 
 
-@primitive
-def highest_one(_: Any, word: Any) -> Any:
+@primitive(int64(int64))
+def highest_one(code: Code, word: Value) -> Value:
     """The position of the highest set bit, or -1 if there is none."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.sub(ir.IntType(WORD)(WORD - 1), builder.ctlz(arguments[0], ir.IntType(1)(0)))
-
-    return types.int64(types.int64), build
+    return code.builder.sub(I64(WORD - 1), code.builder.ctlz(word, false_bit))
 
 
-@primitive
-def divide(_: Any, dividend: Any, divisor: Any) -> Any:
+@primitive(int64(uint32, uint32))
+def divide(code: Code, dividend: Value, divisor: Value) -> Value:
     """Division of unsigned 32-bit numbers, which is much cheaper than Python's flooring `//`."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.zext(builder.udiv(*arguments), ir.IntType(WORD))
-
-    return types.int64(types.uint32, types.uint32), build
+    return code.builder.zext(code.builder.udiv(dividend, divisor), I64)
 
 
-@primitive
-def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+@primitive(int64(boolean, int64, int64))
+def choose(code: Code, condition: Value, if_true: Value, if_false: Value) -> Value:
     """A conditional expression without a branch, for conditions that no predictor can guess."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        choice = builder.select(*arguments)
-        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return choice
-
-    return types.int64(types.boolean, types.int64, types.int64), build
-
-
-@primitive
-def signed(_: Any, index: Any) -> Any:
-    """A prange loop's index is unsigned, and would turn any sum with it into a float."""
-    return types.int64(types.int64), lambda context, builder, signature, arguments: arguments[0]
+    choice = code.builder.select(condition, if_true, if_false)
+    choice.set_metadata("unpredictable", code.builder.module.add_metadata([]))
+    return choice
 
 
 @kernel

@@ -1,26 +1,59 @@
-"""The two built-in functions through which Python reaches the solvers at the least cost.
+"""The two built-in functions through which Python reaches the solvers, for one input or for many.
 
-They make the interpreter's objects themselves, by its C functions. `runtime.callables` puts the
-addresses of those into the table. Nothing is checked, so the caller must pass the right types.
+A clean input's first tile other than `.` belongs to one puzzle only. The function's own table says
+which, and where that puzzle's solver is. The solver then checks all the rest.
+
+They make the interpreter's objects themselves, by its C functions, whose addresses are in the table
+too. Nothing is checked, so the caller must pass the right types.
 """
 
 import numpy as np
+from llvmlite import ir
+from numba.core.cgutils import unpack_tuple
+from numba.core.types import UniTuple, int64
 
-from fastaoc.jit.decorators import ADDRESS, export, kernel
-from fastaoc.jit.dispatch import call_c, puzzle_of, solve_by_table, table_at
-from fastaoc.jit.spans import Span, span_at
-from fastaoc.runtime import protocol
-from fastaoc.runtime.protocol import FIRST_OF_INTERPRETER, OWN_TABLE
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.primitives import I64, Code, Value, primitive
+from fastaoc.jit.spans import Span, span_at, text_at
+from fastaoc.runtime import callables, protocol
+from fastaoc.runtime.callables import BRIEF, NAME, OWN_TABLE, SOLVER, TABLE_LENGTH
+from fastaoc.runtime.protocol import NO_PART2, NOT_CLEAN, PART1, PART2, PUZZLE, SOLVED, STATUS
 
-SLOTS = range(FIRST_OF_INTERPRETER, protocol.TABLE_LENGTH)
-BYTES_OF, SIZE_OF, ADDRESS_IN, NEW_INT, HOLD, NEW_TUPLE, SET_FIELD = SLOTS[:7]
-LENGTH_OF, GET_ITEM, SET_ITEM, RELEASE_GIL, TAKE_GIL = SLOTS[7:]
+FUNCTIONS = range(callables.FIRST_FUNCTION, TABLE_LENGTH)
+BYTES_OF, SIZE_OF, ROOM_IN, ADDRESS_IN, NEW_INT, HOLD, NEW_TUPLE, SET_FIELD = FUNCTIONS[:8]
+LENGTH_OF, GET_ITEM, SET_ITEM, RELEASE_GIL, TAKE_GIL = FUNCTIONS[8:]
 FAILED = 0  # NULL: the interpreter is out of memory, and has raised that
+EMPTY, CR, LF = b".\r\n"
+
+
+@primitive(lambda function, arguments: int64(int64, UniTuple(int64, len(arguments))))
+def call_c(code: Code, function: Value, arguments: Value) -> Value:
+    """Call the C function at that address with a tuple of integers or pointers."""
+    values = unpack_tuple(code.builder, arguments)
+    shape = ir.FunctionType(I64, [I64] * len(values))
+    return code.builder.call(code.builder.inttoptr(function, shape.as_pointer()), values)
 
 
 @kernel
 def _own_table(own: int) -> Span:
-    return table_at(span_at(own, np.int64, OWN_TABLE + 1)[OWN_TABLE])
+    return span_at(span_at(own, np.int64, OWN_TABLE + 1)[OWN_TABLE], np.int64, TABLE_LENGTH)
+
+
+@kernel
+def _puzzle_of(table: Span, address: int, size: int) -> int:
+    text, tile, place = text_at(address, size), EMPTY, 0
+    while place < size and (tile == EMPTY) | (tile == CR) | (tile == LF):
+        tile, place = text[place], place + 1
+    return table[tile]
+
+
+@kernel
+def _solve(table: Span, puzzle: int, address: int, size: int, scratch: int) -> tuple[int, int]:
+    """Both parts. Unless there are two, the slots tell why."""
+    slots, solver = span_at(scratch, np.int64, protocol.SLOTS), table[SOLVER + puzzle]
+    status = call_c(solver, (address, size, scratch)) if solver else NOT_CLEAN
+    slots[STATUS], slots[PUZZLE] = status, puzzle
+    return slots[PART1], slots[PART2] if status == SOLVED else NO_PART2
 
 
 @kernel
@@ -31,65 +64,63 @@ def _held(table: Span, slot: int) -> int:
 
 
 @kernel
-def _unpack(table: Span, result: int) -> tuple[int, int, int]:
-    """New objects for the puzzle's name and both parts."""
-    name = protocol.FIRST_NAME + (result >> protocol.PUZZLE_SHIFT & protocol.PUZZLE_MASK)
-    part1 = call_c(table[NEW_INT], (result & protocol.PART1_MASK,))
-    part2 = call_c(table[NEW_INT], ((result >> protocol.PART2_SHIFT) - protocol.PART2_BIAS,))
-    return _held(table, name), part1, part2
+def _as_objects(table: Span, puzzle: int, part1: int, part2: int) -> tuple[int, int, int]:
+    name = _held(table, NAME + puzzle)
+    return name, call_c(table[NEW_INT], (part1,)), call_c(table[NEW_INT], (part2,))
 
 
-@export(ADDRESS, ADDRESS, ADDRESS)
+@kernel
 def solve_one(own: int, arguments: int, count: int) -> int:
-    """`solve_one(text, scratch)` returns an Answer's fields if it is that easy, or else None."""
+    """`solve_one(text, scratch)` returns an Answer's fields if it has both parts, or else None."""
     table, given = _own_table(own), span_at(arguments, np.int64, count)
     address, size = call_c(table[BYTES_OF], (given[0],)), call_c(table[SIZE_OF], (given[0],))
-    scratch = call_c(table[ADDRESS_IN], (given[1],))
-    # A brief kernel takes less time than handing over the GIL.
-    brief = table[protocol.FIRST_BRIEF + puzzle_of(table, address, size)]
+    puzzle, scratch = _puzzle_of(table, address, size), call_c(table[ADDRESS_IN], (given[1],))
+    brief = table[BRIEF + puzzle]  # such a kernel takes less time than handing over the GIL
     thread = 0 if brief else call_c(table[RELEASE_GIL], (0,))
-    result = solve_by_table(table, address, size, scratch)
+    part1, part2 = _solve(table, puzzle, address, size, scratch)
     if not brief:
         call_c(table[TAKE_GIL], (thread,))
-    if result < protocol.LEAST_FULL_ANSWER:
-        return _held(table, protocol.NONE)
-    (name, part1, part2), fields = _unpack(table, result), call_c(table[NEW_TUPLE], (4,))
-    if FAILED in (part1, part2, fields):
+    if part2 == NO_PART2:
+        return _held(table, callables.NONE)
+    objects, fields = _as_objects(table, puzzle, part1, part2), call_c(table[NEW_TUPLE], (4,))
+    if FAILED in (objects[1], objects[2], fields):
         return FAILED
-    for index, field in enumerate((name, part1, part2, _held(table, protocol.NO_NOTES))):
+    for index, field in enumerate((*objects, _held(table, callables.NO_NOTES))):
         call_c(table[SET_FIELD], (fields, index, field))
     return int(fields)
 
 
 @kernel
 def _solve_without_gil(table: Span, texts: int, cells: Span, scratch: int) -> None:
-    """The cells hold each text's address and then its result, and behind those the sizes."""
-    rows = len(cells) // 2
-    for row in range(rows):
+    """A row's three cells hold its text's address and size, and then its puzzle and both parts."""
+    for row in range(len(cells) // 3):
         text = call_c(table[GET_ITEM], (texts, row))
-        cells[row] = call_c(table[BYTES_OF], (text,))
-        cells[rows + row] = call_c(table[SIZE_OF], (text,))
+        cells[3 * row] = call_c(table[BYTES_OF], (text,))
+        cells[3 * row + 1] = call_c(table[SIZE_OF], (text,))
     thread = call_c(table[RELEASE_GIL], (0,))
-    for row in range(rows):
-        cells[row] = solve_by_table(table, cells[row], cells[rows + row], scratch)
+    for first in range(0, len(cells), 3):
+        address, size = cells[first], cells[first + 1]
+        cells[first] = _puzzle_of(table, address, size)
+        cells[first + 1], cells[first + 2] = _solve(table, cells[first], address, size, scratch)
     call_c(table[TAKE_GIL], (thread,))
 
 
-@export(ADDRESS, ADDRESS, ADDRESS)
+@kernel
 def solve_each(own: int, arguments: int, count: int) -> int:
     """`solve_each(texts, scratch, room, puzzles, parts1, parts2)` fills in the last three lists.
 
-    `room` is the address of 16 bytes for each text. It returns how many rows it left alone.
+    `room` is a bytearray with 24 bytes for each text. It returns how many rows it left alone.
     """
     table, given = _own_table(own), span_at(arguments, np.int64, count)
     rows, left = call_c(table[LENGTH_OF], (given[0],)), 0
-    cells = span_at(call_c(table[ADDRESS_IN], (given[2],)), np.int64, 2 * rows)
+    cells = span_at(call_c(table[ROOM_IN], (given[2],)), np.int64, 3 * rows)
     _solve_without_gil(table, given[0], cells, call_c(table[ADDRESS_IN], (given[1],)))
     for row in range(rows):
-        if cells[row] < protocol.LEAST_FULL_ANSWER:
+        puzzle, part1, part2 = cells[3 * row], cells[3 * row + 1], cells[3 * row + 2]
+        if part2 == NO_PART2:
             left += 1
             continue
-        for column, cell in enumerate(_unpack(table, cells[row])):
+        for column, cell in enumerate(_as_objects(table, puzzle, part1, part2)):
             if cell == FAILED:
                 return FAILED
             call_c(table[SET_ITEM], (given[3 + column], row, cell))

@@ -15,6 +15,7 @@ import llvmlite
 import numba
 import numpy
 from llvmlite import binding
+from platformdirs import user_cache_path
 
 from fastaoc.runtime import fingerprint
 
@@ -24,10 +25,10 @@ CHECKSUM_SIZE = 32
 # Every other setting of Numba's is taken to change the generated code.
 RUN_TIME_SETTINGS = ("NUM_THREADS", "THREADING_LAYER", "CACHE_DIR", "DISABLE_JIT")
 
+may_announce = True
+
 
 def folder() -> Path:
-    from platformdirs import user_cache_path
-
     chosen = os.environ.get("FASTAOC_CACHE_DIR")
     return Path(chosen).expanduser().absolute() if chosen else user_cache_path("fastaoc", False)
 
@@ -50,7 +51,16 @@ def read(name: str) -> bytes | None:
             checksum, content = file.read(CHECKSUM_SIZE), file.read()
         if _is_private(status) and not path.is_symlink() and checksum == _checksum(path, content):
             return content
+    announce_compiling()
     return None
+
+
+def announce_compiling() -> None:
+    """Tell a person at a terminal, once, why this run takes seconds."""
+    global may_announce
+    if may_announce and sys.stderr and sys.stderr.isatty():
+        may_announce = False
+        print("fastaoc: compiling kernels; later runs start at once", file=sys.stderr, flush=True)
 
 
 def write(name: str, content: bytes) -> None:
@@ -72,12 +82,9 @@ def _key(sources: str) -> str:
         if name.isupper() and not any(part in name for part in RUN_TIME_SETTINGS)
     }
     versions = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version__)
-    processor = (binding.get_process_triple(), binding.get_host_cpu_name(), _features())
+    features = numba.core.codegen.get_host_cpu_features()
+    processor = (binding.get_process_triple(), binding.get_host_cpu_name(), features)
     return hashlib.sha256(repr((sources, settings, versions, processor)).encode()).hexdigest()[:32]
-
-
-def _features() -> str:
-    return str(numba.core.codegen.get_host_cpu_features())
 
 
 _keys_seen = {_key(fingerprint.AT_IMPORT)}

@@ -7,20 +7,18 @@ nothing but that loop.
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
 
 import numba
-import numpy as np
 from llvmlite import ir
-from numba import types
 from numba.core import cgutils
+from numba.core.types import UniTuple, int64, none
 
-from fastaoc.jit.arena import Arena, bookmark, give_back, stop, take
-from fastaoc.jit.bits import signed
-from fastaoc.jit.decorators import Entry, kernel, prange, primitive
-from fastaoc.jit.spans import address_of, span_at
+from fastaoc.jit.arena import Arena, bookmark, give_back, stop
+from fastaoc.jit.decorators import kernel, parallel_entry, prange
+from fastaoc.jit.primitives import I64, Code, Value, primitive
 from fastaoc.runtime import forks, protocol
 
 Work = TypeVar("Work")
@@ -28,57 +26,45 @@ Work = TypeVar("Work")
 _in_prange = threading.Lock()
 
 
-@primitive
-def _bind(typing: Any, task: Any, work: Any) -> Any:
+def _shape(code: Code, arguments: int) -> Any:
+    """Of a function of so many integers, in Numba's convention."""
+    return code.context.call_conv.get_function_type(none, (int64,) * arguments)
+
+
+@primitive(lambda task, work: UniTuple(int64, 2)(task, work))
+def _bind(code: Code, task: Value, work: Value) -> Value:
     """The addresses of a function that calls `task(work, share)`, and of a copy of `work`."""
-    task_signature = typing.resolve_function_type(task, (work, types.int64), {})
-    addresses = types.UniTuple(types.int64, 2)
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        name = f"{builder.function.name}.{builder.module.get_unique_name('task')}"
-        function = ir.Function(builder.module, _shape_of_task(context), name)
-        function.linkage = "internal"
-        inner = ir.IRBuilder(function.append_basic_block())
-        parcel, share = context.call_conv.get_arguments(function)
-        unpacked = inner.load(inner.inttoptr(parcel, arguments[1].type.as_pointer()))
-        context.get_function(task, task_signature)(inner, (unpacked, share))
-        context.call_conv.return_value(inner, context.get_dummy_value())
-        pointers = (function, cgutils.alloca_once_value(builder, arguments[1]))
-        values = [builder.ptrtoint(pointer, ir.IntType(64)) for pointer in pointers]
-        return context.make_tuple(builder, addresses, values)
-
-    return addresses(task, work), build
+    (context, builder, _), (task_type, work_type) = code, code.signature.args
+    name = f"{builder.function.name}.{builder.module.get_unique_name('task')}"
+    function = ir.Function(builder.module, _shape(code, 2), name)
+    function.linkage = "internal"
+    function.attributes.add("noinline")  # a second copy would only take time to compile
+    inner = ir.IRBuilder(function.append_basic_block())
+    parcel, share = context.call_conv.get_arguments(function)
+    unpacked = inner.load(inner.inttoptr(parcel, work.type.as_pointer()))
+    signature = context.typing_context.resolve_function_type(task_type, (work_type, int64), {})
+    context.get_function(task_type, signature)(inner, (unpacked, share))
+    context.call_conv.return_value(inner, context.get_dummy_value())
+    pointers = (function, cgutils.alloca_once_value(builder, work))
+    return cgutils.pack_array(builder, [builder.ptrtoint(pointer, I64) for pointer in pointers])
 
 
-def _shape_of_task(context: Any) -> Any:
-    return context.call_conv.get_function_type(types.none, (types.int64, types.int64))
+@primitive(lambda address, arguments: int64(int64, UniTuple(int64, len(arguments))))
+def _call(code: Code, address: Value, arguments: Value) -> Value:
+    """Call a function in Numba's convention with a tuple of integers. Returns its status."""
+    builder, values = code.builder, cgutils.unpack_tuple(code.builder, arguments)
+    shape = _shape(code, len(values))
+    outputs = [cgutils.alloca_once(builder, kind.pointee) for kind in shape.args[:2]]
+    function = builder.inttoptr(address, shape.as_pointer())
+    return builder.sext(builder.call(function, [*outputs, *values]), I64)
 
 
-@primitive
-def _call(_: Any, address: Any, first: Any, second: Any) -> Any:
-    """Call a function of two integers, in Numba's convention. Returns its status."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        shape = _shape_of_task(context)
-        outputs = [cgutils.alloca_once(builder, kind.pointee) for kind in shape.args[:2]]
-        function = builder.inttoptr(arguments[0], shape.as_pointer())
-        return builder.sext(builder.call(function, [*outputs, *arguments[1:]]), ir.IntType(64))
-
-    return types.int64(types.int64, types.int64, types.int64), build
-
-
-@kernel
-def _run_share(job: int, share: int) -> int:
-    """A job is the address of the pair that `_bind` returns."""
-    pair = span_at(job, np.int64, 2)
-    return int(_call(pair[0], pair[1], share))
-
-
-def _run_together(job: int, shares: int) -> None:
+@parallel_entry
+def _run_together(task: int, work: int, shares: int) -> None:
     """An exception inside prange would vanish, so a share's status is passed on afterwards."""
     lowest = highest = 0
     for share in prange(shares):
-        status = _run_share(job, signed(share))
+        status = _call(task, (work, share))
         lowest, highest = min(lowest, status), max(highest, status)
     if highest or lowest:
         stop(highest or lowest)
@@ -98,14 +84,13 @@ def share_out(arena: Arena, task: Callable[[Work, int], None], work: Work, share
 
     The tables that the shares take are given back afterwards.
     """
-    before, job = bookmark(arena), take(arena, np.int64, 2)
-    job[0], job[1] = _bind(task, work)
+    before, (function, parcel) = bookmark(arena), _bind(task, work)
     together = arena[protocol.CREW] != 0 and shares > 1
     for share in range(1 if together else shares):
         if together:
-            status = _call(arena[protocol.CREW], address_of(job, 0), shares)
+            status = _call(arena[protocol.CREW], (function, parcel, shares))
         else:
-            status = _call(job[0], job[1], share)
+            status = _call(function, (parcel, share))
         if status:
             stop(status)
     give_back(arena, before)
@@ -114,12 +99,9 @@ def share_out(arena: Arena, task: Callable[[Work, int], None], work: Work, share
 @cache
 def address_of_loop() -> int:
     """What goes into the CREW slot. Call it only inside `claim`."""
-    kinds = (types.int64, types.int64)
-    compiled = _LOOP.compile(*kinds).overloads[kinds]
+    kinds = (int64,) * 3
+    compiled = _run_together.compile(*kinds).overloads[kinds]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
-
-
-_LOOP = Entry(_run_together, parallel=True)
 
 
 @contextmanager
@@ -128,28 +110,12 @@ def claim(wanted: int | None) -> Iterator[int]:
 
     Under the workqueue layer, two threads in prange at once abort the process. Hence the lock.
     """
-    wanted = forks.usable_threads(wanted)
-    if wanted == 1 or not _in_prange.acquire(blocking=False):
-        yield 1
-        return
-    try:
-        with _numba_threads(wanted) as granted:
-            yield granted
-    finally:
-        _in_prange.release()
-
-
-@contextmanager
-def _numba_threads(wanted: int) -> Iterator[int]:
     threads: Any = numba
-    try:
-        with forks.LOADING:
-            before = threads.get_num_threads()
-    except ValueError:  # the threading layer that the user chose is not installed
-        yield 1
-        return
-    threads.set_num_threads(granted := min(wanted, threads.config.NUMBA_NUM_THREADS))
-    try:
+    wanted, granted = forks.usable_threads(wanted), 1
+    with ExitStack() as afterwards:
+        if wanted > 1 and _in_prange.acquire(blocking=False):
+            afterwards.callback(_in_prange.release)
+            with forks.LOADING, suppress(ValueError):  # the user's threading layer is not installed
+                afterwards.callback(threads.set_num_threads, threads.get_num_threads())
+                threads.set_num_threads(granted := min(wanted, threads.config.NUMBA_NUM_THREADS))
         yield granted
-    finally:
-        threads.set_num_threads(before)

@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import compiler, serialize
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import intrinsic, lower_builtin, register_jitable
+from numba.extending import register_jitable
 
-from fastaoc.jit import cache, notice
+from fastaoc.jit import cache
 from fastaoc.jit.pipeline import Drafts, PlainDrafts
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,9 +27,6 @@ INLINED: dict[str, Any] = OPTIONS | {
 # Numba cannot see what a kernel does through a span, so it must not fuse or reorder the loops.
 PRANGE_ONLY = {"fusion": False, "numpy": False}
 
-# The arguments of an export. ctypes is quickest when it passes an int as a C int.
-ADDRESS, COUNT = 64, 32
-
 prange = cast(Callable[[int], range], numba.prange)
 
 
@@ -43,38 +40,14 @@ def bulk_kernel(function: Function) -> Function:
     return register_jitable(pipeline_class=Drafts, **INLINED)(function)
 
 
-def export(*argument_bits: int) -> Callable[[Function], Function]:
-    """A kernel of integers that `machine_code` turns into a C function, for ctypes to call."""
-
-    def mark(function: Any) -> Any:
-        function.argument_bits = argument_bits
-        return kernel(function)
-
-    return mark
-
-
-def entry(function: Function) -> Function:
+def entry(function: Callable[..., Any]) -> "Entry":
     """An njit function that Python calls. It releases the GIL, and is compiled on first use."""
-    return cast(Function, Entry(function, parallel=False))
+    return Entry(function, parallel=False)
 
 
-def parallel_entry(function: Function) -> Function:
+def parallel_entry(function: Callable[..., Any]) -> "Entry":
     """An entry with a prange loop. Call it only inside `crew.claim`."""
-    return cast(Function, Entry(function, parallel=True))
-
-
-def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """An operation written in LLVM IR: Numba's `intrinsic`, typed as something to call."""
-    return cast(Callable[..., Any], intrinsic(definition))
-
-
-def lowering(operation: Any, *operands: Any) -> Callable[[Function], Function]:
-    """An operator's LLVM IR for these types: Numba's `lower_builtin`, with annotations."""
-    return cast(Callable[[Function], Function], cast(Any, lower_builtin)(operation, *operands))
-
-
-def is_checking_bounds() -> bool:
-    return bool(cast(Any, numba.config).BOUNDSCHECK)
+    return Entry(function, parallel=True)
 
 
 @contextmanager
@@ -107,7 +80,6 @@ class Entry:
             if self.dispatcher is None:
                 dispatcher: Any = numba.njit(nogil=True, **options)(self.function)
                 if not _restore(dispatcher, name):
-                    notice.announce_compiling()
                     dispatcher.compile(kinds)
                     _store(dispatcher.overloads[kinds], name)
                 self.dispatcher = dispatcher

@@ -1,26 +1,28 @@
-"""Turn an exported kernel into an object file: for any processor, or to run in this process."""
+"""Turn an *export* into an object file: for any processor, or to run in this process.
 
-from collections.abc import Callable
-from typing import Any
+An export is a kernel of integers that becomes a C function. It is named `module:function`.
+"""
+
+from typing import Any, cast
 
 import numba
 from llvmlite import binding
 from numba.core import codegen
 
-from fastaoc.jit import cache, notice
-from fastaoc.jit.decorators import INLINED, compiling, is_checking_bounds
+from fastaoc.jit import cache
+from fastaoc.jit.decorators import INLINED, compiling
 from fastaoc.jit.pipeline import PlainDrafts
+from fastaoc.runtime import forks
 
 # Numba's own C wrapper reports exceptions through its runtime library, which need not be loaded.
 # This one returns Numba's status in place of the value.
 WRAPPER = """
-declare i32 @"{kernel}"(ptr, ptr, {wide})
+declare i32 @"{kernel}"(ptr, ptr, {parameters})
 
 define i64 @{symbol}({parameters}) nounwind {{
   %result = alloca i64
   %exception = alloca ptr
-  {widening}
-  %status = call i32 @"{kernel}"(ptr %result, ptr %exception, {wide})
+  %status = call i32 @"{kernel}"(ptr %result, ptr %exception, {parameters})
   %value = load i64, ptr %result
   %failure = sext i32 %status to i64
   %fine = icmp eq i32 %status, 0
@@ -36,9 +38,11 @@ _engines: list[Any] = []  # loaded code lives as long as these do
 class Exported:
     """An export's IR, which suits every 64-bit, little-endian processor."""
 
-    def __init__(self, function: Any) -> None:
-        self.argument_bits: tuple[int, ...] = function.argument_bits
-        kinds = (numba.int64,) * len(self.argument_bits)
+    def __init__(self, export: str) -> None:
+        module, _, name = export.partition(":")
+        function = getattr(forks.import_part(module), name)
+        kinds = (numba.int64,) * function.__code__.co_argcount
+        self.parameters = ", ".join(f"i64 %given{n}" for n in range(len(kinds)))
         with compiling():
             dispatcher: Any = numba.njit(pipeline_class=PlainDrafts, **INLINED)(function)
             dispatcher.compile(numba.int64(*kinds))
@@ -48,7 +52,8 @@ class Exported:
 
     def object_file(self, machine: Any, symbol: str) -> bytes:
         """It defines that one symbol, and needs nothing but the C library's memcpy and its kin."""
-        module, wrapper = self.module.clone(), binding.parse_assembly(self._wrapper(symbol))
+        source = WRAPPER.format(kernel=self.kernel, symbol=symbol, parameters=self.parameters)
+        module, wrapper = self.module.clone(), binding.parse_assembly(source)
         for part in (module, wrapper):
             part.triple, part.data_layout = machine.triple, str(machine.target_data)
         wrapper.link_in(module)
@@ -56,22 +61,11 @@ class Exported:
             if not value.is_declaration and value.name != symbol:
                 value.linkage = "internal"
         # With thousands of bounds checks, the higher levels take minutes.
-        tuning = binding.PipelineTuningOptions(speed_level=1 if is_checking_bounds() else 3)
+        tuning = binding.PipelineTuningOptions(speed_level=1 if _is_checking_bounds() else 3)
         tuning.slp_vectorization = False
         builder = binding.create_pass_builder(machine, tuning)
         builder.getModulePassManager().run(wrapper, builder)
         return bytes(machine.emit_object(wrapper))
-
-    def _wrapper(self, symbol: str) -> str:
-        given = [f"i{bits} %given{n}" for n, bits in enumerate(self.argument_bits)]
-        casts = ["bitcast" if bits == 64 else "sext" for bits in self.argument_bits]
-        return WRAPPER.format(
-            kernel=self.kernel,
-            symbol=symbol,
-            parameters=", ".join(given),
-            wide=", ".join(f"i64 %wide{n}" for n in range(len(given))),
-            widening="\n".join(f"%wide{n} = {c} {given[n]} to i64" for n, c in enumerate(casts)),
-        )
 
 
 def cross_machine(triple: str, processor: str) -> Any:
@@ -85,15 +79,17 @@ def cross_machine(triple: str, processor: str) -> Any:
     return target.create_target_machine(processor, tuning, opt=3, reloc="pic", codemodel="small")
 
 
-def load(function: Callable[..., int]) -> int:
+def _is_checking_bounds() -> bool:
+    return bool(cast(Any, numba.config).BOUNDSCHECK)
+
+
+def load(export: str) -> int:
     """The JIT: the address of the export, compiled for this very processor."""
-    name = f"{function.__module__}.{function.__name__}"
-    with compiling():
+    with forks.LOADING, compiling():
         machine = _host_machine()
-        if not (code := cache.read(name)):
-            notice.announce_compiling()
-            code = Exported(function).object_file(machine, JIT_SYMBOL)
-            cache.write(name, code)
+        if not (code := cache.read(export)):
+            code = Exported(export).object_file(machine, JIT_SYMBOL)
+            cache.write(export, code)
         engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
         engine.add_object_file(binding.ObjectFileRef.from_data(code))
         engine.finalize_object()
@@ -103,7 +99,7 @@ def load(function: Callable[..., int]) -> int:
 
 def _host_machine() -> Any:
     """With Numba's own options, so that settings such as NUMBA_CPU_NAME hold."""
-    options: dict[str, Any] = {"opt": 0 if is_checking_bounds() else 3}
+    options: dict[str, Any] = {"opt": 0 if _is_checking_bounds() else 3}
     host: Any = codegen.JITCPUCodegen("fastaoc")
     host._customize_tm_options(options)
     return binding.Target.from_triple(binding.get_process_triple()).create_target_machine(**options)

@@ -1,57 +1,41 @@
-"""Two x86 instructions that Python cannot reach. `runtime.levels` makes sense of their answers."""
-
-from typing import Any
+"""Instructions that Python cannot reach. `runtime.levels` makes sense of the two that x86 has."""
 
 from llvmlite import ir
-from numba import types
 from numba.core import cgutils
+from numba.core.types import UniTuple, int64, uint32
 
-from fastaoc.jit.decorators import COUNT, export, primitive
-
-REGISTER = ir.IntType(32)
-
-
-def _instruction(name: str, outputs: list[str], inputs: list[str]) -> Any:
-    """A primitive that puts a number into the first input, and zero into any other."""
-
-    def definition(_: Any, number: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            results = ir.LiteralStructType([REGISTER] * len(outputs))
-            shape = ir.FunctionType(results, [REGISTER] * len(inputs))
-            places = [*(f"={{{each}}}" for each in outputs), *(f"{{{each}}}" for each in inputs)]
-            values = [arguments[0], REGISTER(0)][: len(inputs)]
-            found = builder.asm(shape, name, ",".join(places), values, side_effect=True)
-            registers = [builder.extract_value(found, n) for n in range(len(outputs))]
-            return context.make_tuple(builder, signature.return_type, registers)
-
-        return types.UniTuple(types.uint32, len(outputs))(types.uint32), build
-
-    return primitive(definition)
+from fastaoc.jit.decorators import kernel
+from fastaoc.jit.primitives import I32, I64, Code, Value, primitive
 
 
-_cpuid = _instruction("cpuid", ["ax", "bx", "cx", "dx"], ["ax", "cx"])
-_xgetbv = _instruction("xgetbv", ["ax", "dx"], ["cx"])
+@primitive(UniTuple(uint32, 4)(uint32))
+def _cpuid(code: Code, leaf: Value) -> Value:
+    shape = ir.FunctionType(ir.LiteralStructType([I32] * 4), [I32, I32])
+    registers = "={ax},={bx},={cx},={dx},{ax},{cx}"
+    found = code.builder.asm(shape, "cpuid", registers, [leaf, I32(0)], side_effect=True)
+    return cgutils.pack_array(code.builder, cgutils.unpack_tuple(code.builder, found))
 
 
-@export(COUNT, COUNT)
+@primitive(uint32(uint32))
+def _xgetbv(code: Code, number: Value) -> Value:
+    shape = ir.FunctionType(I32, [I32])
+    return code.builder.asm(shape, "xgetbv", "={ax},{cx},~{dx}", [number], side_effect=True)
+
+
+@kernel
 def cpuid(leaf: int, register: int) -> int:
     """EAX, EBX or ECX, numbered from 0."""
     eax, ebx, ecx, _ = _cpuid(leaf)
     return int(eax if register == 0 else ebx if register == 1 else ecx)
 
 
-@export(COUNT)
+@kernel
 def xgetbv(number: int) -> int:
-    return int(_xgetbv(number)[0])
+    return int(_xgetbv(number))
 
 
-@primitive
-def ticks(_: Any) -> Any:
+@primitive(int64())
+def ticks(code: Code) -> Value:
     """The processor's own clock, for `make profile`."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        shape = ir.FunctionType(ir.IntType(64), [])
-        clock = cgutils.get_or_insert_function(builder.module, shape, "llvm.readcyclecounter")
-        return builder.call(clock, [])
-
-    return types.int64(), build
+    module, shape = code.builder.module, ir.FunctionType(I64, [])
+    return code.builder.call(module.declare_intrinsic("llvm.readcyclecounter", (), shape), [])

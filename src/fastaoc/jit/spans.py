@@ -6,20 +6,22 @@ array.
 """
 
 import operator
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, register_model, type_callable
+from numba.core.types import int64, none
+from numba.extending import models, register_model
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
-from fastaoc.jit.decorators import bulk_kernel, kernel, lowering, primitive
+from fastaoc.jit.decorators import bulk_kernel, kernel
+from fastaoc.jit.primitives import I64, Code, Value, operator_of, primitive
 
 Text: TypeAlias = NDArray[np.uint8]
 
+TEXT = types.Array(types.uint8, 1, "C", readonly=True)
 OUT_OF_BOUNDS = "fastaoc: index %lld is outside a table of %lld items, in {}\n"
 
 
@@ -38,12 +40,13 @@ class SpanType(types.Type):
 @register_model(SpanType)
 class SpanModel(models.StructModel):
     def __init__(self, manager: Any, kind: SpanType) -> None:
-        fields = [("data", types.CPointer(kind.dtype)), ("nitems", types.int64)]
+        fields = [("data", types.CPointer(kind.dtype)), ("nitems", int64)]
         super().__init__(manager, kind, fields)  # type: ignore[no-untyped-call]
 
 
-def _check_bounds(context: Any, builder: Any, index: Any, length: Any) -> None:
+def _check_bounds(code: Code, index: Value, length: Value) -> None:
     """Numba's IndexError names no place, and an export can pass on no more than a status."""
+    context, builder, _ = code
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
             name = builder.module.name.partition("$")[0]
@@ -51,111 +54,64 @@ def _check_bounds(context: Any, builder: Any, index: Any, length: Any) -> None:
             context.call_conv.return_user_exc(builder, IndexError, (f"out of bounds in {name}",))
 
 
-def item_pointer(context: Any, builder: Any, kind: Any, items: Any, index: Any, count: int) -> Any:
+def item_pointer(code: Code, items: Value, index: Value, count: int = 1) -> Value:
     """The address of `count` items of a span or a 1-D array, checked if bounds checks are on."""
-    fields = context.make_helper(builder, kind, items)
-    _check_bounds(context, builder, index, fields.nitems)
+    fields = code.fields(items)
+    _check_bounds(code, index, fields.nitems)
     if count > 1:
-        _check_bounds(context, builder, builder.add(index, index.type(count - 1)), fields.nitems)
-    return builder.gep(fields.data, [index], inbounds=True)
+        _check_bounds(code, code.builder.add(index, I64(count - 1)), fields.nitems)
+    return code.builder.gep(fields.data, [index], inbounds=True)
 
 
-@type_callable(len)
-def _type_length(_: Any) -> Any:
-    return lambda span: types.int64 if isinstance(span, SpanType) else None
+@operator_of(SpanType, len, lambda span: int64(span))
+def _length(code: Code, span: Value) -> Value:
+    return code.fields(span).nitems
 
 
-@lowering(len, SpanType)
-def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return context.make_helper(builder, signature.args[0], arguments[0]).nitems
+@operator_of(SpanType, operator.getitem, lambda span, index: int64(span, int64))
+def _read(code: Code, span: Value, index: Value) -> Value:
+    item = code.builder.load(item_pointer(code, span, index))
+    return code.context.cast(code.builder, item, code.signature.args[0].dtype, int64)
 
 
-@type_callable(operator.getitem)
-def _type_read(_: Any) -> Any:
-    return lambda span, index: (
-        types.int64(span, types.int64) if isinstance(span, SpanType) else None
-    )
+@operator_of(SpanType, operator.setitem, lambda span, index, value: none(span, int64, span.dtype))
+def _write(code: Code, span: Value, index: Value, value: Value) -> None:
+    code.builder.store(value, item_pointer(code, span, index))
 
 
-@lowering(operator.getitem, SpanType, types.Integer)
-def _read(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    kind, (span, index) = signature.args[0], arguments
-    item = builder.load(item_pointer(context, builder, kind, span, index, 1))
-    return context.cast(builder, item, kind.dtype, types.int64)
+@primitive(lambda address, dtype, length: SpanType(dtype.instance_type)(int64, dtype, int64))
+def span_at(code: Code, address: Value, dtype: Value, length: Value) -> Span:
+    span = code.context.make_helper(code.builder, code.signature.return_type)
+    span.data, span.nitems = code.builder.inttoptr(address, span.data.type), length
+    return cast(Span, span._getvalue())
 
 
-@type_callable(operator.setitem)
-def _type_write(_: Any) -> Any:
-    return lambda span, index, value: (
-        types.none(span, types.int64, types.int64) if isinstance(span, SpanType) else None
-    )
-
-
-@lowering(operator.setitem, SpanType, types.Integer, types.Integer)
-def _write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    kind, (span, index, value) = signature.args[0], arguments
-    item = context.cast(builder, value, types.int64, kind.dtype)
-    builder.store(item, item_pointer(context, builder, kind, span, index, 1))
-    return context.get_dummy_value()
-
-
-@primitive
-def span_at(_: Any, address: Any, dtype: Any, length: Any) -> Any:
-    kind = SpanType(dtype.instance_type)
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        span = context.make_helper(builder, kind)
-        span.data, span.nitems = builder.inttoptr(arguments[0], span.data.type), arguments[2]
-        return span._getvalue()
-
-    return kind(types.int64, dtype, types.int64), build
-
-
-@primitive
-def text_at(_: Any, address: Any, size: Any) -> Any:
+@primitive(TEXT(int64, int64))
+def text_at(code: Code, address: Value, size: Value) -> Value:
     """The caller's bytes as a read-only uint8 array, uncopied."""
-    kind = types.Array(types.uint8, 1, "C", readonly=True)
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, one = context.make_array(kind)(context, builder), ir.IntType(64)(1)
-        data = builder.inttoptr(arguments[0], array.data.type)
-        populate_array(array, data, [arguments[1]], [one], one, meminfo=None)
-        return array._getvalue()
-
-    return kind(types.int64, types.int64), build
+    array = code.context.make_array(TEXT)(code.context, code.builder)
+    data = code.builder.inttoptr(address, array.data.type)
+    populate_array(array, data, [size], [I64(1)], I64(1), meminfo=None)
+    return array._getvalue()
 
 
-@primitive
-def subspan(_: Any, span: Any, start: Any, length: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        part = context.make_helper(builder, span, arguments[0])
-        stop = builder.add(arguments[1], arguments[2])
-        _check_bounds(context, builder, stop, builder.add(part.nitems, stop.type(1)))
-        part.data = builder.gep(part.data, [arguments[1]])
-        part.nitems = arguments[2]
-        return part._getvalue()
-
-    return span(span, types.int64, types.int64), build
+@primitive(lambda span, start, length: span(span, int64, int64))
+def subspan(code: Code, span: Value, start: Value, length: Value) -> Span:
+    part, builder = code.fields(span), code.builder
+    _check_bounds(code, builder.add(start, length), builder.add(part.nitems, I64(1)))
+    part.data, part.nitems = builder.gep(part.data, [start]), length
+    return cast(Span, part._getvalue())
 
 
-@primitive
-def address_of(_: Any, span: Any, index: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_helper(builder, span, arguments[0]).data
-        return builder.ptrtoint(builder.gep(data, [arguments[1]]), ir.IntType(64))
-
-    return types.int64(span, types.int64), build
+@primitive(lambda span, index: int64(span, int64))
+def address_of(code: Code, span: Value, index: Value) -> Value:
+    return code.builder.ptrtoint(code.builder.gep(code.fields(span).data, [index]), I64)
 
 
-@primitive
-def atomic_add(_: Any, items: Any, index: Any, amount: Any) -> Any:
+@primitive(lambda items, index, amount: int64(items, int64, int64))
+def atomic_add(code: Code, items: Value, index: Value, amount: Value) -> Value:
     """Add to an int64 of a span or an array that threads share. Returns what it was before."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        item = item_pointer(context, builder, items, arguments[0], arguments[1], 1)
-        return builder.atomic_rmw("add", item, arguments[2], "monotonic")
-
-    return types.int64(items, types.int64, types.int64), build
+    return code.builder.atomic_rmw("add", item_pointer(code, items, index), amount, "monotonic")
 
 
 @bulk_kernel

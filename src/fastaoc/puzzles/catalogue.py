@@ -1,15 +1,11 @@
 """The table of puzzles. It imports none of their folders until one is needed."""
 
-from __future__ import annotations
-
 from functools import cache
+from types import ModuleType
 
-from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, whole_number
+from fastaoc.model import MAX_INPUT_BYTES, whole_number
 from fastaoc.runtime import forks
 from fastaoc.text.rules import Rules
-
-if TYPE_CHECKING:
-    from types import ModuleType
 
 
 class Puzzle:
@@ -27,18 +23,11 @@ class Puzzle:
         self.year, self.day = map(int, name.split("/"))
         self.official_size = official_size  # a grid's side, or the number of passes
         self.brief = brief  # solved in about a microsecond, so that threads cannot repay
-
-    @property
-    def number(self) -> int:
-        """What a kernel calls it."""
-        return list(PUZZLES).index(self.name)
+        self.export = f"puzzles.{folder}.tuned.kernel:solve"
 
     def module(self, name: str) -> ModuleType:
         """One of the files that every puzzle's folder has."""
         return _imported(f"puzzles.{self.folder}.{name}")
-
-    def export(self, function: str) -> str:
-        return f"puzzles.{self.folder}.tuned.kernel:{function}"
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 from fastaoc.model import Answer, Parts
 from fastaoc.puzzles.catalogue import PUZZLES
 
-# Runs one of the puzzle's exports on clean text, as in `run("trace", text, beam)`. It returns the
+# Runs the puzzle's kernel on clean text, as `run(text)` or `run(text, question)`. It returns the
 # answers, and the tables that the kernel handed over.
 Run: TypeAlias = Callable[..., tuple[Parts, list[bytes]]]
 

@@ -4,11 +4,13 @@ import os
 from typing import Any
 
 from fastaoc.files.folders import Found, find_inputs
-from fastaoc.files.outcomes import read_files
+from fastaoc.files.outcomes import solve_files
 from fastaoc.model import InputError
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals.trial import Case
 from fastaoc.solver.batches import is_one_input
 from fastaoc.solver.data import load
+from fastaoc.solver.verdict import identify
 
 
 def read_cases(inputs: Any, puzzle: str | None) -> tuple[list[Case], list[InputError]]:
@@ -19,15 +21,14 @@ def read_cases(inputs: Any, puzzle: str | None) -> tuple[list[Case], list[InputE
         if isinstance(data, os.PathLike | Found):
             files += [data] if isinstance(data, Found) else find_inputs([os.fsdecode(data)])
         else:
-            files.append(Found(f"input {number}"))
-            files[-1].content = load(data)
+            files.append(Found(f"input {number}", load(data)))
     cases, errors = [], []
-    for found, outcome, text in read_files(files, puzzle):
+    for found, outcome, saved in solve_files(files, puzzle, threads=1):
         if isinstance(outcome, InputError):
             outcome.file = found.name
             errors.append(outcome)
         elif outcome:
-            cases.append(Case(text, outcome, found.name))
+            cases.append(Case(identify(saved, PUZZLES[outcome.puzzle]).text, outcome, found.name))
     if inputs and not cases and not errors:
         errors.append(InputError("found no input to try"))
     return cases, errors

@@ -6,17 +6,18 @@ the solver are copies. All else is a link to the original.
 
 import os
 import shutil
-import signal
-import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
+from fastaoc.runtime.signals import tidying_up_first
+
 MOST_COPIES, MOST_BYTES = 2000, 32 << 20  # for each folder that is asked for
 MARK = "FASTAOC_WORKSHOP"  # in the environment of every process that is started here
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Workshop:
@@ -78,8 +79,6 @@ class Workshop:
 
     def end_processes(self) -> None:
         """Even those that have left their parents and their process groups."""
-        import psutil
-
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
                 if process.environ().get(MARK) == str(self.root):
@@ -88,31 +87,12 @@ class Workshop:
 
 @contextmanager
 def open_workshop() -> Iterator[Workshop]:
-    with _unwinding(), TemporaryDirectory(prefix="fastaoc-", ignore_cleanup_errors=True) as root:
+    with (
+        tidying_up_first(interrupt=True),
+        TemporaryDirectory(prefix="fastaoc-", ignore_cleanup_errors=True) as root,
+    ):
         workshop = Workshop(Path(root).resolve())
         try:
             yield workshop
         finally:
             workshop.end_processes()
-
-
-@contextmanager
-def _unwinding() -> Iterator[None]:
-    """A signal that would end the process at once does so only after the tidying up."""
-    caught: list[int] = []
-
-    def unwind(number: int, _: object) -> None:
-        caught.append(number)
-        if len(caught) == 1:
-            raise KeyboardInterrupt
-
-    def pass_on() -> None:
-        if caught:
-            signal.raise_signal(caught[0])
-
-    with ExitStack() as afterwards:
-        afterwards.callback(pass_on)
-        for stop in STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ():
-            if signal.getsignal(stop) == signal.SIG_DFL:
-                afterwards.callback(signal.signal, stop, signal.signal(stop, unwind))
-        yield

@@ -1,37 +1,55 @@
-"""Make a built-in function of an export. Calling one takes a seventh of the time of a ctypes call.
+"""Make built-in functions of `jit.builtins`. Calling one takes a seventh of a ctypes call's time.
 
-The export reaches the interpreter through addresses in its table, all of them in CPython's stable
-ABI. So the library is linked to no Python, and serves them all.
+They reach the interpreter through addresses in a table, all of them in CPython's stable ABI. So the
+library is linked to no Python, and serves them all.
 """
 
 import ctypes
+from collections.abc import Callable, Iterable
 
-from fastaoc.runtime import protocol
+from fastaoc.model import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
+# The table begins with a puzzle's number for each byte, which is 0 for none. Then, by that number,
+# it has the solver's address, the puzzle's name, and whether it is brief.
+SOLVER, NAME, BRIEF, NONE = range(256, 269, 4)
+NO_NOTES, FIRST_FUNCTION = NONE + 1, NONE + 2
+FUNCTIONS = (
+    *("PyBytes_AsString", "PyBytes_Size", "PyByteArray_AsString", "PyLong_AsVoidPtr"),
+    *("PyLong_FromLongLong", "Py_IncRef", "PyTuple_New", "PyTuple_SetItem", "PyList_Size"),
+    *("PyList_GetItem", "PyList_SetItem", "PyEval_SaveThread", "PyEval_RestoreThread"),
+)
+TABLE_LENGTH = FIRST_FUNCTION + len(FUNCTIONS)
+OWN_TABLE = 16  # the word of a built-in function's own object that holds the table's address
 METH_FASTCALL = 0x80
 
-_kept: list[object] = []  # a built-in function points to its definition, but does not own it
 
-
-def address_in(pointer: "Any") -> int:
+def address_in(pointer: Any) -> int:
     return ctypes.c_void_p.from_buffer(pointer).value or 0
 
 
-def as_builtin(address: int, table: "ctypes.Array[ctypes.c_int64]") -> "Callable[..., Any]":
-    """The export is called as `export(own, arguments, count)`, and returns an object."""
-    for slot, name in enumerate(protocol.INTERPRETER, protocol.FIRST_OF_INTERPRETER):
-        table[slot] = address_in(getattr(ctypes.pythonapi, name))
-    table[protocol.NONE], table[protocol.NO_NOTES] = id(None), id(())
-    # An object's header has no fixed size. Repeated, the address is found behind any header.
-    own = bytes(ctypes.c_void_p(ctypes.addressof(table))) * (protocol.OWN_TABLE + 1)
-    name_in_c = ctypes.c_char_p(b"shortcut")
-    definition = (ctypes.c_void_p * 4)(address_in(name_in_c), address, METH_FASTCALL, None)
-    _kept.extend((name_in_c, definition, table))
-    shape = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)
-    made: Callable[..., Any] = shape(("PyCFunction_NewEx", ctypes.pythonapi))(definition, own, None)
-    return made
+class Table:
+    """It must outlive its functions, which point into it."""
+
+    def __init__(self) -> None:
+        self._words, self._definitions = (ctypes.c_int64 * TABLE_LENGTH)(), list[object]()
+        functions = [address_in(getattr(ctypes.pythonapi, name)) for name in FUNCTIONS]
+        self._words[NONE:] = [id(None), id(()), *functions]
+
+    def enter(self, tiles: Iterable[int], number: int, name: str, brief: bool, solver: int) -> None:
+        """The tiles come last, since another thread may be going by the table already."""
+        self._words[SOLVER + number : NONE : NAME - SOLVER] = [solver, id(name), brief]
+        for tile in tiles:
+            self._words[tile] = number
+
+    def builtin(self, address: int) -> Callable[..., Any]:
+        """The export at that address is called as `export(own, arguments, count)`."""
+        # An object's header has no fixed size. Repeated, the address is found behind any header.
+        own = bytes(ctypes.c_void_p(ctypes.addressof(self._words))) * (OWN_TABLE + 1)
+        name = ctypes.c_char_p(b"solve")
+        definition = (ctypes.c_void_p * 4)(address_in(name), address, METH_FASTCALL, None)
+        self._definitions += (name, definition)
+        shape = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, *[ctypes.py_object] * 2)
+        made: Callable[..., Any] = shape(("PyCFunction_NewEx", ctypes.pythonapi))(
+            definition, own, None
+        )
+        return made

@@ -4,18 +4,16 @@ import os
 import sys
 from _thread import RLock, get_ident
 from functools import cache
+from types import ModuleType
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
-    from typing import Any
+from fastaoc.model import Any
 
 FORKED_WITHOUT_EXEC = 0x40  # among the flags in /proc/self/stat
 
 # Held while kernels are imported or compiled, so that no child inherits that work half done.
 LOADING = RLock()
 
-_held_over_fork: "dict[int, list[Any]]" = {}  # by thread, since several may fork at once
+_held_over_fork: dict[int, list[Any]] = {}  # by thread, since several may fork at once
 _forked = False
 
 
@@ -23,12 +21,10 @@ def usable_threads(wanted: int | None) -> int:
     """How many of the wanted threads prange can have. Under OpenMP, it kills a forked child."""
     from fastaoc.runtime.machine import cores
 
-    if wanted == 1 or _forked or _forked_before_import():
-        return 1
-    return min(wanted or cores(), cores())
+    return 1 if wanted == 1 or _forked or _forked_before_import() else cores(wanted)
 
 
-def import_part(name: str, *, needs_numba: bool = True) -> "ModuleType":
+def import_part(name: str, *, needs_numba: bool = True) -> ModuleType:
     """Import a module of the package so that no fork catches it half done."""
     from importlib import import_module
 
@@ -41,8 +37,6 @@ def import_part(name: str, *, needs_numba: bool = True) -> "ModuleType":
 @cache
 def _forked_before_import() -> bool:
     """A worker that imports this package late missed the fork hooks; Linux still knows."""
-    if sys.platform != "linux":
-        return False
     try:
         with open("/proc/self/stat", "rb") as status:
             return bool(int(status.read().rpartition(b")")[2].split()[6]) & FORKED_WITHOUT_EXEC)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 BASELINE, AVX2, AVX512 = LEVELS = ("x86-64", "x86-64-v3", "x86-64-v4")
 
 EAX, EBX, ECX = range(3)
-EXTENDED = -(2**31)  # leaf 0x80000000, as a C int
+EXTENDED = 0x80000000  # a leaf
 
 
 def _bits(*positions: int) -> int:

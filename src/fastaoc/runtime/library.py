@@ -6,6 +6,7 @@ Its name holds the fingerprint of the sources, so a library of other sources is 
 import ctypes
 import os
 import sys
+from functools import cache
 
 from fastaoc.runtime import fingerprint, levels
 from fastaoc.runtime.callables import address_in
@@ -53,4 +54,19 @@ class Library:
         if not hasattr(self._code, symbol(CPUID, levels.BASELINE)):
             return (ARM,)
         cpuid, xgetbv = (self._code[symbol(name, levels.BASELINE)] for name in (CPUID, XGETBV))
+        cpuid.argtypes, xgetbv.argtypes = [ctypes.c_int64] * 2, [ctypes.c_int64]
         return levels.supported(cpuid, xgetbv)
+
+
+@cache
+def find_library() -> Library | OSError:
+    """The library, or why the JIT has to serve."""
+    try:
+        return Library()
+    except OSError as reason:
+        return reason.with_traceback(None)
+
+
+def code_in_use() -> str:
+    found = find_library()
+    return f"library, {found.level}" if isinstance(found, Library) else f"JIT ({found})"

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from functools import cache
 
 OWN_GROUPS, GROUP_ROOT, MEMORY_FIGURES = "/proc/self/cgroup", "/sys/fs/cgroup", "/proc/meminfo"
 # The names of a limit and of its use, in versions 2 and 1 of Linux's control groups.
@@ -13,15 +14,10 @@ MEMORY_FILES = (
 QUOTA_FILES = (("cpu.max",), ("cpu.cfs_quota_us", "cpu.cfs_period_us"))
 NO_LIMIT = (OSError, KeyError, ValueError)  # the file is missing, or it says "max"
 
-_quota: list[int] = []  # read once, since every batch asks
 
-
-def cores() -> int:
-    if not _quota:
-        _quota.append(_cores_by_quota())
-    if hasattr(os, "sched_getaffinity"):
-        return min(len(os.sched_getaffinity(0)), _quota[0])
-    return os.cpu_count() or 1
+def cores(most: int | None = None) -> int:
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(allowed, _cores_by_quota(), most or allowed)
 
 
 def free_memory() -> int:
@@ -34,13 +30,13 @@ def free_memory() -> int:
                 kinds = ("active_file", "inactive_file")  # file cache, which is given up at need
                 cached = sum(figures.get(f"total_{kind}", figures[kind]) for kind in kinds)
                 bounds.append(limit - used + cached)
-    if sys.platform == "linux":
-        with suppress(*NO_LIMIT):
-            system = _figures(MEMORY_FIGURES)
-            bounds.append(1024 * (system["MemAvailable:"] + system["SwapFree:"]))
+    with suppress(*NO_LIMIT):
+        system = _figures(MEMORY_FIGURES)
+        bounds.append(1024 * (system["MemAvailable:"] + system["SwapFree:"]))
     return min(bounds)
 
 
+@cache  # since every batch asks
 def _cores_by_quota() -> int:
     bounds = [sys.maxsize]
     for group in _groups("cpu"):
@@ -54,23 +50,22 @@ def _cores_by_quota() -> int:
 def _groups(controller: str) -> list[str]:
     """The folders of this process's control group and of all above it, since each limit holds."""
     folders = []
-    if sys.platform == "linux":
-        with suppress(*NO_LIMIT), open(OWN_GROUPS) as file:
-            for _, controllers, path in (line.rstrip("\n").split(":", 2) for line in file):
-                if not controllers or controller in controllers.split(","):
-                    steps = [f"{GROUP_ROOT}/{controllers}", *filter(None, path.split("/"))]
-                    folders += ["/".join(steps[: depth + 1]) for depth in range(len(steps))]
+    with suppress(*NO_LIMIT):
+        for _, controllers, path in _lines(OWN_GROUPS, ":"):
+            if not controllers or controller in controllers.split(","):
+                steps = [f"{GROUP_ROOT}/{controllers}", *filter(None, path.split("/"))]
+                folders += ["/".join(steps[: depth + 1]) for depth in range(len(steps))]
     return folders
 
 
 def _figures(path: str) -> dict[str, int]:
-    with open(path) as file:
-        return {words[0]: int(words[1]) for words in map(str.split, file)}
+    return {words[0]: int(words[1]) for words in _lines(path)}
 
 
 def _numbers(folder: str, names: tuple[str, ...]) -> list[int]:
-    numbers: list[int] = []
-    for name in names:
-        with open(f"{folder}/{name}") as file:
-            numbers += map(int, file.read().split())
-    return numbers
+    return [int(word) for name in names for line in _lines(f"{folder}/{name}") for word in line]
+
+
+def _lines(path: str, separator: str | None = None) -> list[list[str]]:
+    with open(path) as file:
+        return [line.rstrip("\n").split(separator, 2) for line in file]

@@ -8,7 +8,6 @@ from fastaoc.runtime import protocol
 
 SMALLEST = 1 << 20  # enough for any input of the official size
 MOST_KEPT = 256 << 20  # if a kernel has touched more, it is given back
-MOST_ROWS = 2048  # of one call of `jit.builtins.solve_each`
 HUGE_PAGE = 2 << 20
 # Pages cost nothing until they are touched, and each new start costs the work so far. So it grows
 # by leaps.
@@ -21,8 +20,6 @@ PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 class Scratch:
     def __init__(self) -> None:
         self._replace(SMALLEST)
-        self._rows = (ctypes.c_int64 * (2 * MOST_ROWS))()
-        self.room_for_rows = ctypes.addressof(self._rows)
 
     @property
     def used(self) -> int:
@@ -52,7 +49,7 @@ class Scratch:
         return [self._memory[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
 
     def reset(self) -> None:
-        self.slots[protocol.THREADS : protocol.WANTS_EVIDENCE + 1] = [0, 0, 0]
+        self.slots[protocol.THREADS : protocol.QUESTION + 1] = [0, 0, 0, 0]
         if self.used > MOST_KEPT:
             self._replace(SMALLEST)
 

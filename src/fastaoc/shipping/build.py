@@ -24,9 +24,8 @@ PROCESSOR_EXPORTS = (library.CPUID, library.XGETBV)
 
 def compile_export(target: Target, export: str) -> dict[str, bytes]:
     """An object file for each level, by its symbol."""
-    module, _, function = export.partition(":")
     machine_code = import_part("jit.machine_code")
-    exported = machine_code.Exported(getattr(import_part(module), function))
+    exported = machine_code.Exported(export)
     objects = {}
     for level in [BASELINE] if export in PROCESSOR_EXPORTS else target.processors:
         machine = machine_code.cross_machine(target.triple, target.processors[level])
@@ -44,7 +43,7 @@ def build(target: Target, folder: Path) -> None:
     with TemporaryDirectory() as workshop:
         os.chdir(workshop)
         try:
-            with ProcessPoolExecutor(min(cores(), len(exports))) as pool:
+            with ProcessPoolExecutor(cores(len(exports))) as pool:
                 compiled = list(pool.map(partial(compile_export, target), exports))
         finally:
             os.chdir(home)

@@ -1,20 +1,14 @@
 """Solve many inputs, in order, spreading whole inputs over threads."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 
-from fastaoc.model import TYPE_CHECKING
+from fastaoc.model import Answer, Any, Data, InputError
 from fastaoc.solver.chunks import Chunk, cut_chunks, read_chunks
 from fastaoc.solver.single import check_options
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    from fastaoc.model import Answer, Data, InputError
 
 ONE_INPUT = (str, bytes, bytearray, memoryview)
 CHUNKS_AHEAD = 2  # for each thread
@@ -52,74 +46,50 @@ def solve_chunks(
     chosen, threads = check_options(puzzle, engine, threads)
     if is_one_input(inputs):
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
+    # The threads of a lone input can go to its own candidates.
+    alone = isinstance(inputs, list | tuple) and len(inputs) == 1
+    new = partial(Chunk, chosen, engine, threads if alone else 1, lenient)
     at_hand = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
-    new = partial(Chunk, chosen, engine, lenient)
     chunks = (cut_chunks if at_hand else read_chunks)(iter(inputs), new)
-    if isinstance(inputs, list | tuple) and len(inputs) == 1:
-        return _in_this_thread(chunks, threads)  # the threads can go to its own candidates
-    if engine == "python" or threads == 1:
-        return _in_this_thread(chunks, 1)
-    return _in_a_pool(chunks, threads)
+    return _worked(chunks, 1 if alone or engine == "python" else threads)
 
 
-def _in_this_thread(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
+def _worked(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
+    """In this thread, until a chunk comes that is worth starting others for."""
     for chunk in chunks:
-        chunk.work(threads)
-        yield chunk
+        if threads != 1 and chunk.repays_a_thread():
+            from fastaoc.runtime.machine import cores
+
+            if (threads := cores(threads)) > 1:
+                yield from _in_a_pool(chain([chunk], chunks), threads)
+                return
+        yield chunk.work()
 
 
-def _in_a_pool(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
-    pool = Pool(threads)
+def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
+    """In a forked child the pool is gone, and the caller's thread does all that is left."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool, process = ThreadPoolExecutor(threads, "fastaoc"), os.getpid()
+    waiting: deque[tuple[Chunk, Any]] = deque()  # each with its future, if the pool has it
+
+    def is_in_pool(future: Any) -> bool:
+        return future is not None and os.getpid() == process
+
+    def finished(most_left: int) -> Iterator[Chunk]:
+        while waiting:
+            chunk, future = waiting[0]
+            if len(waiting) <= most_left and is_in_pool(future) and not future.done():
+                return
+            waiting.popleft()
+            yield future.result() if is_in_pool(future) else chunk.work()
+
     try:
         for chunk in chunks:
-            pool.take(chunk)
-            while pool.has_one_due():
-                yield pool.finish_oldest()
-        while pool.waiting:
-            yield pool.finish_oldest()
+            shared = chunk.repays_a_thread() and os.getpid() == process
+            waiting.append((chunk, pool.submit(chunk.work) if shared else None))
+            yield from finished(CHUNKS_AHEAD * threads)
+        yield from finished(0)
     finally:
-        pool.dismiss()
-
-
-class Pool:
-    """One batch's threads. In a forked child they are gone, and the caller's thread does it all."""
-
-    def __init__(self, most_threads: int | None) -> None:
-        self.most_threads, self.workers, self.process = most_threads, 1, os.getpid()
-        self.executor: ThreadPoolExecutor | None = None
-        self.waiting: deque[tuple[Chunk, Future[None] | None]] = deque()
-
-    def take(self, chunk: Chunk) -> None:
-        executor = self._started() if chunk.repays_a_thread() and self._is_present() else None
-        self.waiting.append((chunk, executor.submit(chunk.work) if executor else None))
-
-    def has_one_due(self) -> bool:
-        if not self.waiting:
-            return False
-        future, crowded = self.waiting[0][1], len(self.waiting) > CHUNKS_AHEAD * self.workers
-        return future is None or crowded or not self._is_present() or future.done()
-
-    def finish_oldest(self) -> Chunk:
-        chunk, future = self.waiting.popleft()
-        if future and self._is_present():
-            future.result()
-        else:
-            chunk.work()
-        return chunk
-
-    def dismiss(self) -> None:
-        if self.executor and self._is_present():
-            self.executor.shutdown(wait=False, cancel_futures=True)
-
-    def _started(self) -> ThreadPoolExecutor | None:
-        from fastaoc.runtime.machine import cores
-
-        self.workers = min(self.most_threads or cores(), cores())
-        if self.workers > 1 and not self.executor:
-            from concurrent.futures import ThreadPoolExecutor
-
-            self.executor = ThreadPoolExecutor(self.workers, "fastaoc")
-        return self.executor
-
-    def _is_present(self) -> bool:
-        return os.getpid() == self.process
+        if os.getpid() == process:
+            pool.shutdown(wait=False, cancel_futures=True)

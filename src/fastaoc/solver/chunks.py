@@ -4,23 +4,16 @@ A grid takes about as long as it takes threads to hand over the GIL. So the call
 the reading, and a worker spends a whole chunk in one native call.
 """
 
-from __future__ import annotations
-
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, Answer, InputError
-from fastaoc.runtime.scratch import MOST_ROWS
+from fastaoc.model import MAX_INPUT_BYTES, Answer, Any, InputError
+from fastaoc.puzzles.catalogue import BOARDING, Puzzle
 from fastaoc.solver import kernels
 from fastaoc.solver.data import blame, is_tile_array, load
 from fastaoc.solver.single import new_answer, solve_saved
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any
-
-    from fastaoc.puzzles.catalogue import Puzzle
-
-FEW_INPUTS, MOST_INPUTS = 24, 128
+FEW_INPUTS, MOST_INPUTS, MOST_AT_HAND = 24, 128, 2048
 MOST_BYTES = 1 << 20
 LEAST_BYTES_FOR_A_POOL = 1 << 21
 LEAST_BYTES_FOR_A_THREAD = {"tuned": 1 << 18, "direct": 1 << 11}
@@ -29,8 +22,8 @@ LEAST_BYTES_FOR_A_THREAD = {"tuned": 1 << 18, "direct": 1 << 11}
 class Chunk:
     """A `lenient` one takes data of a wrong type for a bad input, and not for the caller's bug."""
 
-    def __init__(self, puzzle: Puzzle | None, engine: str, lenient: bool) -> None:
-        self.puzzle, self.engine, self.lenient = puzzle, engine, lenient
+    def __init__(self, puzzle: Puzzle | None, engine: str, threads: int | None, lenient: bool):
+        self.puzzle, self.engine, self.threads, self.lenient = puzzle, engine, threads, lenient
         self.texts: list[bytes] = []
         self.size = 0  # of those that were filled in one by one
         self.origins: dict[int, object] = {}  # by index: an input that was not given as bytes
@@ -78,19 +71,21 @@ class Chunk:
         return self.size >= LEAST_BYTES_FOR_A_THREAD[self.engine] and not self._is_brief()
 
     def _is_brief(self) -> bool:
-        return all(map(kernels.begins_as_brief, (self.texts[0], self.texts[-1])))
+        """A hint for sharing out work, on which no answer depends."""
+        return all(self.texts[end][:1] in BOARDING.rules.telltales for end in (0, -1))
 
-    def work(self, threads: int | None = 1) -> None:
+    def work(self) -> "Chunk":
         """Any thread may do this. What the native call leaves open is solved the long way."""
         self.columns = [[None] * len(self.texts) for _ in range(3)]
         native = self.engine == "tuned" and len(self.texts) > 1
         if not native or kernels.solve_each(self.texts, self.puzzle, self.columns):
             for index, puzzle in enumerate(self.columns[0]):
                 if puzzle is None and index not in self.settled:
-                    self.settled[index] = self._solve_one(index, threads)
+                    self.settled[index] = self._solve_one(index)
+        return self
 
-    def _solve_one(self, index: int, threads: int | None) -> Answer | InputError:
-        text, data = self.texts[index], self.origins.get(index)
+    def _solve_one(self, index: int) -> Answer | InputError:
+        text, data, threads = self.texts[index], self.origins.get(index), self.threads
         if self.engine == "tuned" and len(text) < kernels.LEAST_FOR_THREADS_UNASKED:
             threads = 1  # a batch's `threads` is only a limit, and does not ask for prange
         try:
@@ -127,7 +122,7 @@ def cut_chunks(inputs: Iterator[Any], new: Callable[[], Chunk]) -> Iterator[Chun
         if type(first) is not bytes:  # each is copied, and a few at a time stay in the cache
             yield from read_chunks(chain([first], inputs), new, FEW_INPUTS)
             return
-        if (chunk := new()).take_whole(at_hand := [first, *islice(inputs, MOST_ROWS - 1)]):
+        if (chunk := new()).take_whole(at_hand := [first, *islice(inputs, MOST_AT_HAND - 1)]):
             yield chunk
         else:
             yield from read_chunks(iter(at_hand), new, FEW_INPUTS)

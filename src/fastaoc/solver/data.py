@@ -1,19 +1,13 @@
 """Get the bytes of an input, from whichever form it is given in, and blame it for a fault."""
 
-from __future__ import annotations
-
+import io
 import os
 import sys
+from collections.abc import Callable
 
-from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, InputError
+from fastaoc.model import MAX_INPUT_BYTES, Any, Data, InputError
 
-if TYPE_CHECKING:
-    from typing import Any
-
-    from fastaoc.model import Data
-
-PIPE_BLOCK = 1 << 16
-READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+BLOCK = 1 << 16
 OUT_OF_MEMORY = "there is not enough memory to solve this input"
 # It ends in an extension or in a name in a folder, or is what the site calls a download.
 FILE_NAME = r"\w\.[A-Za-z]\w{0,7}$|[/\\]\w+$|^input\w*$"
@@ -30,7 +24,7 @@ def load(data: Data) -> bytes:
     if type(data) is bytes:
         refuse_if_large(len(data))
         return data
-    return _buffer_bytes(data)
+    return _array_bytes(data) if is_tile_array(data) else _buffer_bytes(data)
 
 
 def blame(error: InputError | MemoryError, data: object) -> InputError:
@@ -57,34 +51,29 @@ def refuse_if_large(size: int) -> None:
         raise InputError(f"the input is larger than the limit of {MAX_INPUT_BYTES >> 20} MiB")
 
 
-def read_file(path: str) -> bytes:
-    """The file's content. Plain descriptors cost half as much as `open`, which batches feel."""
+def read_file(file: str | int) -> bytes:
+    """Of a path, or of a descriptor, which stays open."""
     try:
-        descriptor = os.open(path, READ_FLAGS)
+        with io.FileIO(file, closefd=not isinstance(file, int)) as opened:
+            number = opened.fileno()
+            return read_to_end(lambda size: os.read(number, size), os.fstat(number).st_size)
     except (OSError, ValueError) as error:
         raise unreadable(error) from None
-    try:
-        return read_descriptor(descriptor)
-    finally:
-        os.close(descriptor)
 
 
-def read_descriptor(descriptor: int) -> bytes:
-    """Read a file or a pipe to its end, and stop as soon as it is known to be too large."""
-    try:
-        expected = os.fstat(descriptor).st_size
-        refuse_if_large(expected)
-        blocks, total = [], 0
-        while block := os.read(descriptor, max(expected - total, PIPE_BLOCK)):
-            blocks.append(block)
-            total += len(block)
-            refuse_if_large(total)
-    except OSError as error:
-        raise unreadable(error) from None
+def read_to_end(read: Callable[[int], bytes], expected: int = 0) -> bytes:
+    """A pipe's size, or what an archive says of one, is no guide. So it is checked on the way."""
+    refuse_if_large(expected)
+    blocks, total = [], 0
+    while block := read(max(expected - total, BLOCK)):
+        blocks.append(block)
+        refuse_if_large(total := total + len(block))
     return b"".join(blocks)
 
 
 def unreadable(error: Exception, what: str = "file") -> InputError:
+    if isinstance(error, InputError):
+        return error
     cause = getattr(error, "strerror", None) or str(error)
     return InputError(f"cannot read the {what}: {cause[:1].lower()}{cause[1:]}")
 
@@ -96,8 +85,6 @@ def is_tile_array(data: object) -> bool:
 
 
 def _buffer_bytes(data: Any) -> bytes:
-    if is_tile_array(data):
-        return _array_bytes(data)
     try:
         view = memoryview(data)
     except (TypeError, ValueError):

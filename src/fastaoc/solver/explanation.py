@@ -1,20 +1,16 @@
 """The way to an answer together with the cells behind it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from fastaoc.model import Answer, InputError
+from fastaoc.model import Answer, Data, InputError
 from fastaoc.puzzles.catalogue import named
 from fastaoc.puzzles.picture import Findings
 from fastaoc.solver import kernels
 from fastaoc.solver.data import blame, is_tile_array, load
 from fastaoc.solver.verdict import identify
 
-if TYPE_CHECKING:
-    from fastaoc.model import Data
 
-
-def examine(data: "Data", puzzle: str | None) -> tuple[Answer, Findings]:
+def examine(data: Data, puzzle: str | None) -> tuple[Answer, Findings]:
     chosen = None if puzzle is None else named(puzzle)
     try:
         chosen, text, notes = identify(load(data), chosen, bare=is_tile_array(data)).accepted()

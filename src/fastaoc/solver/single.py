@@ -1,16 +1,11 @@
 """One input's way from whatever the user passed to its answer."""
 
-from __future__ import annotations
-
-from fastaoc.model import ENGINES, TYPE_CHECKING, Answer, InputError, whole_number
+from fastaoc.model import ENGINES, Answer, Data, InputError, whole_number
 from fastaoc.puzzles.catalogue import Puzzle, named
 from fastaoc.runtime.scratch import LENDER
 from fastaoc.solver import kernels
 from fastaoc.solver.data import blame, is_tile_array, load
-from fastaoc.solver.kernels import LEAST_FOR_THREADS, SHORTCUTS
-
-if TYPE_CHECKING:
-    from fastaoc.model import Data
+from fastaoc.solver.kernels import AT_HAND, LEAST_FOR_THREADS
 
 new_answer = tuple.__new__  # a third of the time of Answer(...)
 
@@ -34,7 +29,7 @@ def solve(
         and (threads is None or (type(threads) is int and threads > 0))
         and len(data) < LEAST_FOR_THREADS
         and (puzzle is None or type(puzzle) is str)
-        and (shortcut := SHORTCUTS.get(puzzle))
+        and (shortcut := AT_HAND.get(puzzle))
         and (fields := shortcut(data, LENDER.address))
     ):
         return new_answer(Answer, fields)

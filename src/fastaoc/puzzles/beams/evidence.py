@@ -82,7 +82,7 @@ class Contraption(NamedTuple):
     def _trace(self, entry: int) -> Beam:
         """The kernel numbers places in the text, where each row has a line end too."""
         line_ends_before = entry // HEADINGS // self.width
-        _, (seen,) = self.run("trace", self.text, entry + HEADINGS * line_ends_before)
+        _, (seen,) = self.run(self.text, 1 + entry + HEADINGS * line_ends_before)
         return Beam(self.parts, self._as_grid(self.text), entry, self._as_grid(seen + b"\n"))
 
     def _as_grid(self, by_place: bytes) -> NDArray[np.uint8]:
@@ -95,6 +95,6 @@ def describe(entry: int, width: int, count: int) -> dict[str, Any]:
 
 
 def examine(text: bytes, run: Run) -> Contraption:
-    parts, (counts,) = run("solve", text)
+    parts, (counts,) = run(text)
     width, by_entry = text.index(b"\n"), memoryview(counts).cast("I").tolist()
     return Contraption(run, parts, text, len(text) // (width + 1), width, by_entry)

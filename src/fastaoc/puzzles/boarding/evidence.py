@@ -46,5 +46,5 @@ def pin(seat: int, glyph: str, role: str, label: str) -> Pin:
 
 
 def examine(text: bytes, run: Run) -> Cabin:
-    parts, (seats,) = run("solve", text)
+    parts, (seats,) = run(text)
     return Cabin(parts, seats[:SEATS])

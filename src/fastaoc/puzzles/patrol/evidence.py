@@ -118,7 +118,7 @@ class Patrol(NamedTuple):
 
 
 def examine(text: bytes, run: Run) -> Patrol:
-    parts, (route, log) = run("solve", text)
+    parts, (route, log) = run(text)
     last_place, last_heading, *_ = memoryview(log).cast("q")
     stride = text.index(b"\n") + 1
     marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].flatten()

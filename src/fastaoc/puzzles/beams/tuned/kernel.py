@@ -2,9 +2,18 @@
 
 import numpy as np
 
-from fastaoc.jit.arena import Arena, bookmark, give_back, hand_over, open_arena, pack, take
+from fastaoc.jit.arena import (
+    Arena,
+    bookmark,
+    finish,
+    give_back,
+    hand_over,
+    open_arena,
+    question_of,
+    take,
+)
 from fastaoc.jit.crew import crew_size
-from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
+from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.beams.tuned.bounds import measure_reach
@@ -14,13 +23,11 @@ from fastaoc.puzzles.beams.tuned.on_foot import count_on_foot, shine, take_footp
 from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH, cut_pieces, take_layout
 from fastaoc.puzzles.beams.tuned.search import find_best, highest
 from fastaoc.puzzles.beams.tuned.strands import join_strands, take_strands
-from fastaoc.puzzles.catalogue import BEAMS
 from fastaoc.puzzles.headings import HEADINGS
 from fastaoc.puzzles.scan import Scan, scan
 
 CROWDED = 8  # a device on at least one tile in this many, which is more than on a real grid
 STEPS_PER_DEVICE = 16  # on foot, in the time that the graph and its first round take
-PUZZLE = BEAMS.number
 
 
 @kernel
@@ -51,27 +58,27 @@ def count_by_lanes(arena: Arena, grid: Scan, counts: Span, threads: int) -> int:
     return find_best(arena, grid, layout, graph, measure_reach(arena, graph), counts, threads)
 
 
-@export(ADDRESS, COUNT, ADDRESS)
+@kernel
+def trace(arena: Arena, grid: Scan, beam: int) -> int:
+    """The evidence is a bitmask for each place: the headings with which that one beam enters it."""
+    prints = take_footprints(arena, grid, len(grid.text))
+    hand_over(arena, prints.seen)
+    return shine(grid, prints, beam, HEADINGS * len(grid.text) + 1).lit
+
+
+@kernel
 def solve(address: int, size: int, scratch: int) -> int:
-    """The evidence is the count of lit tiles for each entry."""
+    """The evidence is the count of lit tiles for each entry. A question is 1 + a beam to trace."""
     arena = open_arena(scratch)
     threads, grid = crew_size(arena), scan(arena, address, size, is_device, 0)
+    if question_of(arena):
+        return finish(arena, trace(arena, grid, question_of(arena) - 1), 0)
     entries = 2 * (grid.shape.width + grid.shape.height)
     counts = take(arena, np.uint32, entries + 1)
     fill(counts, 0)
     of_entries = subspan(counts, 0, entries)
     hand_over(arena, of_entries)
     if CROWDED * grid.marked >= len(grid.text) and count_all_on_foot(arena, grid, of_entries):
-        return pack(PUZZLE, counts[0], highest(of_entries))
+        return finish(arena, counts[0], highest(of_entries))
     best = count_by_lanes(arena, grid, counts, threads)
-    return pack(PUZZLE, counts[0], best)
-
-
-@export(ADDRESS, COUNT, ADDRESS, COUNT)
-def trace(address: int, size: int, scratch: int, beam: int) -> int:
-    """The evidence is a bitmask for each place: the headings with which that one beam enters it."""
-    arena = open_arena(scratch)
-    grid = scan(arena, address, size, is_device, 0)
-    prints = take_footprints(arena, grid, size)
-    hand_over(arena, prints.seen)
-    return pack(PUZZLE, shine(grid, prints, beam, HEADINGS * size + 1).lit, 0)
+    return finish(arena, counts[0], best)

@@ -80,14 +80,14 @@ def pick(bounds: Span, to_beat: int, room: Span) -> Span:
     """The entries with the highest bounds above `to_beat`."""
     low, high = to_beat, highest(bounds)
     if high <= to_beat:
-        return subspan(room, 0, 0)  # type: ignore[no-any-return]
+        return subspan(room, 0, 0)
     while low + 1 < high:
         middle = (low + high) // 2
         fit = count_above(bounds, middle) <= len(room)
         low, high = choose(fit, low, middle), choose(fit, middle, high)
     count = list_between(bounds, high, 2 * MOST_TILES, room, 0)
     count = list_between(bounds, low, high, room, count)
-    return subspan(room, 0, count)  # type: ignore[no-any-return]
+    return subspan(room, 0, count)
 
 
 @kernel

@@ -12,9 +12,9 @@ beforehand, since a pass starts with its highest digit.
 
 import numpy as np
 
-from fastaoc.jit.arena import hand_over, open_arena, pack, require_clean, take
+from fastaoc.jit.arena import finish, hand_over, open_arena, require_clean, take
 from fastaoc.jit.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
-from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
+from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, Text, text_at
 from fastaoc.jit.vectors import (
     VECTOR_BYTES,
@@ -27,7 +27,6 @@ from fastaoc.jit.vectors import (
     where,
 )
 from fastaoc.puzzles.boarding.puzzle import SEATS
-from fastaoc.puzzles.catalogue import BOARDING
 from fastaoc.runtime.protocol import NO_PART2
 
 DIGITS = 10
@@ -43,7 +42,6 @@ def _patterns(line_end: bytes) -> Text:
 
 LF_PATTERNS = _patterns(b"\n")
 CRLF_PATTERNS = _patterns(b"\r\n")
-PUZZLE = BOARDING.number
 
 
 @kernel
@@ -74,7 +72,7 @@ def board(text: Text, seats: Span, patterns: Text, stride: int) -> bool:
 
 
 @kernel
-def survey(seats: Span) -> int:
+def survey(seats: Span) -> tuple[int, int]:
     """Find the highest seat and the gap. Neighbours come from shifted loads, across word edges."""
     highest, gap, gaps = 0, 0, 0
     for first in range(0, SEATS, VECTOR_BYTES):
@@ -85,10 +83,10 @@ def survey(seats: Span) -> int:
         before_gaps = taken & as_bits(load(seats, first + 1) < load(seats, first + 2))
         gap = first + 1 + lowest_one(before_gaps) if before_gaps else gap
         gaps += count_ones(before_gaps)
-    return pack(PUZZLE, highest, gap if gaps == 1 else NO_PART2)
+    return highest, gap if gaps == 1 else NO_PART2
 
 
-@export(ADDRESS, COUNT, ADDRESS)
+@kernel
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is a byte for each seat, which is 1 if it is taken."""
     require_clean(size >= DIGITS)
@@ -102,4 +100,4 @@ def solve(address: int, size: int, scratch: int) -> int:
     else:
         require_clean(board(text, seats, LF_PATTERNS, DIGITS + 1))
     hand_over(arena, seats)
-    return survey(seats)
+    return finish(arena, *survey(seats))

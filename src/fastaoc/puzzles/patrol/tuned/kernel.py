@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from fastaoc.jit.arena import Arena, hand_over, open_arena, pack
+from fastaoc.jit.arena import Arena, finish, hand_over, open_arena
 from fastaoc.jit.crew import crew_size, share_out
-from fastaoc.jit.decorators import ADDRESS, COUNT, export, kernel
+from fastaoc.jit.decorators import kernel
 from fastaoc.jit.vectors import Vector
-from fastaoc.puzzles.catalogue import PATROL
 from fastaoc.puzzles.patrol.tuned.bands import count_traps
 from fastaoc.puzzles.patrol.tuned.bumps import link_bumps, locate
 from fastaoc.puzzles.patrol.tuned.detours import TOO_LONG, count_traps_on_foot
@@ -27,7 +26,6 @@ from fastaoc.runtime.protocol import NO_PART2
 
 # With threads, a route over more than one cell in so many is finished while the forest grows.
 SHORT_ROUTE = 128
-PUZZLE = PATROL.number
 
 
 class Survey(NamedTuple):
@@ -67,7 +65,7 @@ def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int
     return count_traps(arena, route.marks, obstacles, forest, threads)
 
 
-@export(ADDRESS, COUNT, ADDRESS)
+@kernel
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the route's marks and its log."""
     arena = open_arena(scratch)
@@ -81,4 +79,4 @@ def solve(address: int, size: int, scratch: int) -> int:
         traps = count_traps_on_foot(lab, route.marks, route.log[CELLS])
     if traps == TOO_LONG:
         traps = count_by_numbers(arena, lab, route, threads)
-    return pack(PUZZLE, route.log[CELLS], traps)
+    return finish(arena, route.log[CELLS], traps)

@@ -1,0 +1,55 @@
+"""Solve files, write each row as soon as it is known, and say what became of them all."""
+
+import time
+from collections.abc import Callable, Iterator
+
+from fastaoc.cli.formats import Outcomes
+from fastaoc.cli.progress import Bar
+from fastaoc.cli.terminal import complain, say, show_status
+from fastaoc.files.folders import Found, is_batch
+from fastaoc.files.outcomes import solve_files
+from fastaoc.model import Any, InputError
+
+Format = Callable[[Outcomes], Iterator[str]]
+
+
+class Summary:
+    def __init__(self, files: list[Found], *, verbose: bool = False) -> None:
+        self.files, self.verbose = files, verbose
+        self.solved = self.failed = self.skipped = 0
+
+    def solve(self, form: Format, out: Any, *options: Any) -> int:
+        """`options` are those of `solve_files`. Returns the exit status."""
+        began, on_terminal = time.perf_counter(), out.isatty()
+        with Bar(len(self.files), "solving") as bar:
+            for text in form(self._counted(bar, *options)):
+                if on_terminal:
+                    show_status("")
+                out.write(text)
+                out.flush()
+        self._sum_up(time.perf_counter() - began)
+        return 0 if self.solved and not self.failed else 1
+
+    def _counted(self, bar: Bar, *options: Any) -> Outcomes:
+        for found, outcome, _ in solve_files(self.files, *options):
+            if isinstance(outcome, InputError):
+                self.failed += 1
+                complain(f"{found.label}: {outcome.detail}")
+            elif outcome:
+                self.solved += 1
+            else:
+                self.skipped += 1
+            if outcome:
+                yield found, outcome
+            elif self.verbose:
+                complain(f"{found.label}: skipped: {found.why_skipped}")
+            bar.advance()
+
+    def _sum_up(self, seconds: float) -> None:
+        if not self.solved + self.failed:
+            hint = "; --verbose says why" if self.skipped and not self.verbose else ""
+            complain(f"found nothing to solve{hint}")
+        if is_batch(self.files):
+            counts = f"{self.solved:,} solved, {self.failed:,} failed, {self.skipped:,} skipped"
+            rate = (self.solved + self.failed) / seconds
+            say(f"{counts} in {seconds:.3f} s, {rate:,.{0 if rate >= 10 else 2}f} inputs a second")
