@@ -7,13 +7,20 @@ import json
 import re
 from pathlib import Path
 
+from tabulate import tabulate
+
 from fastaoc.bench import charts, contenders, record
 from fastaoc.bench.estimates import duration, rounded
-from fastaoc.bench.reports import markdown_table, setting_of
+from fastaoc.bench.reports import setting_of
 
 ROOT = Path(__file__).parents[1]
 RECORDED = ROOT / "benchmarks" / "recorded"
 PAGES = [ROOT / "README.md", ROOT / "docs" / "performance.md"]
+
+
+def markdown_table(cells):
+    sides = ["left", *["right"] * (len(cells[0]) - 1)]
+    return tabulate(cells, "firstrow", "pipe", colalign=sides, disable_numparse=True).splitlines()
 
 
 def section(name):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from fastaoc.model import TYPE_CHECKING, whole_number
+from collections.abc import Iterable, Mapping
+
+from fastaoc.model import TYPE_CHECKING, Data, whole_number
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-
-    from fastaoc.bench.results import Results
+    from fastaoc.bench.reports import Results
     from fastaoc.drawing.notebook import Explanation
-    from fastaoc.model import Data
     from fastaoc.rivals.forms import Solver
     from fastaoc.rivals.trial import Case
     from fastaoc.rivals.verification import Verification
@@ -47,8 +46,8 @@ def verify(
     from fastaoc.rivals.verification import hunt
 
     _check(part, budget=budget, timeout=timeout)
-    terms = Terms(strict, budget, timeout, whole_number("seed", seed))
-    return hunt(solver, puzzle, _cases(inputs, puzzle), (part, reads), terms)
+    terms = Terms(puzzle, part, reads, strict, budget, timeout, whole_number("seed", seed))
+    return hunt(solver, _cases(inputs, puzzle), terms)
 
 
 def race(
@@ -68,16 +67,18 @@ def race(
     `against` is what `verify` takes, or several of those, or a dict of them by name. Returns the
     ranked rows, which go into a DataFrame as they are.
     """
-    from fastaoc.bench.results import Results
-    from fastaoc.bench.suites import Plan, by_name, run_plan
+    from fastaoc.bench.reports import Results
+    from fastaoc.bench.suites import Plan, run_plan
+    from fastaoc.rivals.forms import by_name
     from fastaoc.solver.single import check_options
 
     _check(part, budget=budget, timeout=timeout)
     ours = (engines,) if isinstance(engines, str) else tuple(engines)
     for engine in ours or ("tuned",):
-        chosen, threads = check_options(puzzle, engine, threads)
-    plan = Plan(by_name(against), chosen, _cases(inputs, puzzle), ours, part, reads, threads)
-    return Results(run_plan(plan._replace(budget=budget, timeout=timeout)))
+        _, threads = check_options(puzzle, engine, threads)
+    given = _cases(inputs, puzzle)
+    plan = Plan(by_name(against), puzzle, given, ours, part, reads, threads, budget, timeout)
+    return Results(run_plan(plan))
 
 
 def _check(part: int | None, **seconds: float | None) -> None:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from fastaoc import generate, solve
 from fastaoc.bench import record, rounds
 from fastaoc.bench.contenders import Contender
 from fastaoc.bench.estimates import duration, ratio_interval, spread
-from fastaoc.bench.suites import by_name
+from fastaoc.rivals.forms import by_name
 from fastaoc.rivals.trial import RIGHT, Case, Trial
 from solvers import BOARDING, changed
 from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
@@ -20,6 +21,7 @@ pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
 
 QUICK = ("--budget", "0.2", "--threads", "1", "--engines", "python,tuned")
 SMALL = INPUTS / "2024-06-small.txt"
+VERSION_1 = CASES.parent / "saved" / "bench-version-1.json"
 RIVALS = """
 import fastaoc
 
@@ -214,7 +216,7 @@ def test_a_name_is_told_from_a_setting():
     assert list(by_name(texts)) == ["bob", *texts[1:3], "X", "s.py:f", "b/s.py:f"]
 
 
-@pytest.mark.parametrize("saved", ["new.json", CASES.parent / "saved" / "bench-version-1.json"])
+@pytest.mark.parametrize("saved", ["new.json", VERSION_1])
 def test_a_saved_run_is_reported_again_whatever_matplotlibs_settings(saved):
     first = cli("bench", SMALL, *QUICK, "--output", "new.json", check=True).stdout
     write_files(".", {"matplotlibrc": "text.usetex: True\n"})
@@ -286,7 +288,7 @@ def test_comparing_with_a_saved_run(factor, status):
         "markdown",
     )
     assert done.returncode == status
-    assert "| change |" in done.stdout
+    assert re.search(r"\| +change \|", done.stdout)
     assert "different machine" in done.stderr
     assert "other inputs" in done.stderr
 
@@ -297,7 +299,10 @@ def test_comparing_with_a_saved_run(factor, status):
         ("[]", "no saved benchmark"),
         ("{", "no saved"),
         ('{"format":"fastaoc-bench","version":9}', "9"),
+        (VERSION_1.read_text().replace('"median": 0.00074635', '"median": "quick"'), "no saved"),
+        (VERSION_1.read_text().replace("[0.00074635]", "[Infinity]"), "no saved"),
     ],
+    ids=["a list", "cut short", "a later version", "a word for a time", "an endless time"],
 )
 def test_a_saved_run_that_cannot_be_read(text, words):
     write_files(".", {"saved.json": text})

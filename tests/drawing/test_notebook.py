@@ -37,6 +37,6 @@ def test_results_show_themselves(tmp_path):
             kernel.execute_interactive(cell, output_hook=keep, timeout=HANG_SECONDS)
     picture, table, names, verdict = shown
     assert b64decode(picture["image/png"]).startswith(b"\x89PNG")
-    assert "<td>&lt;mine&gt;</td>" in table["text/html"]
+    assert "<td>&lt;mine&gt;</td>" in table["text/html"].replace(" ", "")
     assert names["text/plain"] == "['<mine>', 'tuned', 'tuned, solve_many']"
     assert verdict["text/plain"].startswith("2020/5: right")

@@ -6,7 +6,6 @@ rounds      timing them in turns, and checking their answers
 estimates   medians, intervals and ranks
 record      a run as data, and its saved form
 changes     the change since a saved run
-reports     tables
-results     the same for a notebook
+reports     tables, for a terminal, a file or a notebook
 charts      plots
 """

@@ -24,6 +24,7 @@ STORY = {
     (BATCHED, True): ("... many inputs on {} threads", "#2A93B8"),
 }
 RIVAL_COLOURS = (GREEN, PURPLE, "#7B3294", "#8C510A", "#A0A000", "#C51B7D", "#000000", "#4D9221")
+LABEL = {"va": "center", "size": 9}
 GROWTH_ROWS = 10  # a growth plot is as tall as this many rows
 
 
@@ -34,16 +35,16 @@ def draw(run: Run, form: str) -> bytes:
         growths[table.puzzle].append(table)
     heights = [len(table.rows) + 1 for table in races] + [GROWTH_ROWS] * len(growths) or [1]
     figure = new_figure(10, 0.3 * sum(heights) + 0.55 * len(heights) + 0.7)
-    figure.suptitle("Time to solve one input: further left is faster", size=14, weight="bold")
+    title = "Time to solve one input" + ("" if growths else ": further left is faster")
+    figure.suptitle(title, size=14, weight="bold")
     method = "Medians with 95% intervals, on a logarithmic axis"
-    figure.supxlabel(f"{method}. {run.machine['processor']}", size=9, color="#555555")
+    figure.supxlabel(f"{method}. {run.machine.get('processor')}", size=9, color="#555555")
     all_axes = iter(figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0])
     colours = _colours(run)
     for table in races:
-        times = [r.median for t in races for r in t.rows if r.median and t.kind == table.kind]
+        times = [r.median for t, r in run.rows() if r.median and t.kind == table.kind]
         _draw_race(next(all_axes), table, colours, times or [1.0])
     for tables in growths.values():
-        figure.suptitle("Time to solve one input", size=14, weight="bold")
         _draw_growth(next(all_axes), tables, colours)
     return render(figure, form)
 
@@ -55,7 +56,7 @@ def _key(row: Row) -> tuple[str, bool]:
 def _colours(run: Run) -> dict[tuple[str, bool], str]:
     """A rival's colour follows from its name, so that it stays from one chart to the next."""
     colours = {key: colour for key, (_, colour) in STORY.items()}
-    for key in sorted({_key(row) for table in run.tables for row in table.rows} - set(STORY)):
+    for key in sorted({_key(row) for _, row in run.rows()} - set(STORY)):
         first = crc32(key[0].encode(errors="replace")) % len(RIVAL_COLOURS)
         choices = RIVAL_COLOURS[first:] + RIVAL_COLOURS[:first]
         colours[key] = min(choices, key=list(colours.values()).count)
@@ -87,9 +88,7 @@ def _draw_race(axes: Any, table: Table, colours: dict[Any, str], times: list[flo
             axes.plot([left, right], [place] * 2, "|-", color=colours[_key(row)], lw=2, ms=10)
             axes.plot(row.median, place, "o", color=colours[_key(row)], ms=7, mec="white", mew=0.6)
             words = duration(row.median) + _ratio(row)
-        axes.annotate(
-            words, (right, place), (8, 0), textcoords="offset points", va="center", size=9
-        )
+        axes.annotate(words, (right, place), (8, 0), textcoords="offset points", **LABEL)
     axes.set_yticks(range(len(rows)), map(_label, rows), size=10)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_title(title_of(table), loc="left", size=10, weight="bold")

@@ -4,7 +4,7 @@ import os
 import pickle
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,6 @@ from fastaoc.solver.single import solve
 
 BASELINE, BATCHED = "python", "tuned, solve_many"
 FIRST_RUN, FIRST_COMPILE = "tuned, first run", "tuned, first run (compiling)"
-BATCH = 1000  # inputs; enough that starting the pool does not show
 # What any Python program, and any ordinary Numba program, pays before it does anything.
 YARDSTICKS = {"bare interpreter": "pass", "import numba": "import numba"}
 
@@ -30,31 +29,31 @@ class Contender(NamedTuple):
     threads: int | None = None  # if it is one of our engines, called warm
     ours: bool = True
     rated: bool = True  # whether a rank and a speed-up make sense for it
-    least_inputs: int = 1  # in one timed call, if the budget allows
     first_trial: Trial | None = None  # of a rival
     advice: str = ""  # for when it fails
 
 
-def solve_singly(puzzle: str, engine: str, threads: int, texts: list[bytes]) -> list[Answer]:
+def solve_singly(texts: list[bytes], puzzle: str, engine: str, threads: int) -> list[Answer]:
     return [solve(text, puzzle, engine=engine, threads=threads) for text in texts]
 
 
-def solve_as_batch(puzzle: str, threads: int, texts: list[bytes]) -> list[Any]:
+def solve_as_batch(texts: list[bytes], puzzle: str, threads: int) -> list[Any]:
     return list(solve_many(texts, puzzle, threads=threads))
 
 
 def warm_engines(setting: Setting, engines: Sequence[str], threads: int) -> Iterator[Contender]:
-    def contender(name: str, count: int, call: Any, *arguments: str) -> Contender:
-        function = Function(setting, pickle.dumps(partial(call, *arguments, count)), "batch")
+    def contender(name: str, count: int, call: Callable[..., Any]) -> Contender:
+        pickled = pickle.dumps(partial(call, puzzle=setting.puzzle.name, threads=count))
+        function = Function(setting, pickled, "batch")
         function.folder = Path.cwd()
-        return Contender(name, function, count, least_inputs=BATCH if name == BATCHED else 1)
+        return Contender(name, function, count)
 
-    puzzle, counts = setting.puzzle.name, sorted({1, 1 if setting.puzzle.brief else threads})
+    counts = sorted({1, 1 if setting.puzzle.brief else threads})
     for engine in engines:
         for count in [1] if engine == BASELINE else counts:
-            yield contender(engine, count, solve_singly, puzzle, engine)
+            yield contender(engine, count, partial(solve_singly, engine=engine))
     for count in counts if "tuned" in engines else ():
-        yield contender(BATCHED, count, solve_as_batch, puzzle)
+        yield contender(BATCHED, count, solve_as_batch)
 
 
 class OwnCommand(Command):

@@ -1,15 +1,16 @@
 """A benchmark run as data. Its JSON form is versioned, and docs/commands.md describes it."""
 
-import hashlib
 import json
-import math
 import platform
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 import fastaoc
 from fastaoc.bench.estimates import rank
@@ -33,7 +34,7 @@ class Row:
     threads: int | None
     status: str = OK
     note: str = ""
-    samples: list[float] = field(default_factory=list)
+    samples: list[Annotated[float, msgspec.Meta(gt=0, le=1e9)]] = field(default_factory=list)
     median: float | None = None
     spread: float | None = None
     speedup: float | None = None
@@ -72,9 +73,8 @@ class Run:
     threads: int
     tables: list[Table] = field(default_factory=list)
 
-
-def digest(content: bytes) -> bytes:
-    return hashlib.blake2b(content, digest_size=32).digest()
+    def rows(self) -> Iterator[tuple[Table, Row]]:
+        return ((table, row) for table in self.tables for row in table.rows)
 
 
 def new_run(threads: int) -> Run:
@@ -105,36 +105,25 @@ def to_json(run: Run) -> str:
 
 
 def load(path: str) -> Run:
+    """Unknown fields are ignored, so a later release may add some without a new version."""
     try:
         saved = json.loads(decode(read_file(path)))
-        if saved["format"] != FORMAT:
-            raise KeyError
-        if saved["version"] != VERSION:
+        if saved["format"] == FORMAT and saved["version"] != VERSION:
             raise InputError(f"found format version {saved['version']}, expected {VERSION}")
-        return _parse(saved)
+        run = msgspec.convert(saved, Run)
     except InputError as error:
         raise InputError(error.reason, file=path) from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         reason = "found no saved benchmark, expected what `fastaoc bench --format json` writes"
         raise InputError(reason, file=path) from None
-
-
-def _parse(saved: dict[str, Any]) -> Run:
-    run = Run(**_known(Run, saved))
-    run.machine = dict.fromkeys(("processor", "cores", "system")) | run.machine
-    run.versions = dict(run.versions)
-    run.tables = [Table(**_known(Table, table)) for table in saved["tables"]]
-    for table, saved_table in zip(run.tables, saved["tables"], strict=True):
-        table.rows = [Row(**_known(Row, row)) for row in saved_table["rows"]]
-        if not all(0 < time < math.inf for row in table.rows for time in row.samples):
-            raise ValueError
-        if not any("rank" in row for row in saved_table["rows"]):
-            for row in table.rows:
-                row.rated = row.speedup is not None or (not table.baseline and bool(row.samples))
-            rank(table.rows)
+    for table in run.tables:
+        if not any(row.rank for row in table.rows):
+            _add_ranks(table)
     return run
 
 
-def _known(kind: type, saved: dict[str, Any]) -> dict[str, Any]:
-    """A later release may add fields without a new version."""
-    return {each.name: saved[each.name] for each in fields(kind) if each.name in saved}
+def _add_ranks(table: Table) -> None:
+    """They are optional in version 1."""
+    for row in table.rows:
+        row.rated = bool(row.samples) and (row.speedup is not None or not table.baseline)
+    rank(table.rows)

@@ -1,8 +1,12 @@
-"""A run as text: plain tables, Markdown or CSV."""
+"""A run as tables: plain, in Markdown, as CSV, or as rows for a notebook."""
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from html import escape
+from typing import Any
+
+from tabulate import tabulate
 
 from fastaoc.bench.estimates import duration, in_ranking, rounded
 from fastaoc.bench.record import KINDS, WRONG, Row, Run, Table
@@ -17,8 +21,6 @@ CSV_COLUMNS = (
     *("note", "rank", "timed", "verdict", "file"),
 )
 
-Cells = Sequence[Sequence[str]]  # the first row is the head
-
 
 def title_of(table: Table) -> str:
     name = " ".join([table.puzzle, *(p.title for p in PUZZLES.values() if p.name == table.puzzle)])
@@ -28,32 +30,34 @@ def title_of(table: Table) -> str:
 
 
 def setting_of(run: Run) -> str:
-    machine = "{processor}, {cores} cores, {system}".format_map(run.machine)
+    machine = "{}, {} cores, {}".format(*map(run.machine.get, ("processor", "cores", "system")))
     return f"{machine}; {', '.join(f'{name} {number}' for name, number in run.versions.items())}"
 
 
-def cells_of(table: Table) -> Cells:
-    """Columns that are empty throughout are left out."""
-    head = ["rank", "contender", "threads", "median", "interval", f"speed-up over {table.baseline}"]
-    rows = [[*head, "timed", "change", "note"]]
-    rows += [_cells_of_row(row, table) for row in sorted(table.rows, key=in_ranking)]
-    kept = [index for index in range(len(rows[0])) if any(row[index] for row in rows[1:])]
-    return [[row[index] for index in kept] for row in rows]
+def laid_out(table: Table, style: str) -> str:
+    """In one of tabulate's styles. Columns that are empty throughout are left out."""
+    rows = [_cells_of(row, table) for row in sorted(table.rows, key=in_ranking)]
+    names = [name for name in rows[0] if any(row[name] for row in rows)] if rows else []
+    bar = "\\|" if style == "pipe" else "|"
+    cells = [[" ".join(row[name].split()).replace("|", bar) for name in names] for row in rows]
+    sides = ["left" if name in TEXT_COLUMNS else "right" for name in names]
+    return str(tabulate(cells, names, style, colalign=sides, disable_numparse=True))
 
 
-def _cells_of_row(row: Row, table: Table) -> list[str]:
+def _cells_of(row: Row, table: Table) -> dict[str, str]:
     tied = sum(other.rank == row.rank for other in table.rows) > 1
-    return [
-        f"{row.rank}{'=' * tied}" if row.rank else "",
-        row.name,
-        str(row.threads or ""),
-        duration(row.median) if row.median else row.verdict or row.status,
-        " to ".join(map(duration, row.median_interval or ())),
-        f"{rounded(row.speedup)}x" if row.speedup else "",
-        f"{row.timed} of {table.inputs}" if row.timed else "",
-        with_interval(row.change, row.change_interval, lambda ratio: f"{ratio - 1:+.1%}", ""),
-        "" if row.status == WRONG else row.note,
-    ]
+    change = [f"{ratio - 1:+.1%}" for ratio in (row.change, *(row.change_interval or ())) if ratio]
+    return {
+        "rank": f"{row.rank}{'=' * tied}" if row.rank else "",
+        "contender": row.name,
+        "threads": str(row.threads or ""),
+        "median": duration(row.median) if row.median else row.verdict or row.status,
+        "interval": " to ".join(map(duration, row.median_interval or ())),
+        f"speed-up over {table.baseline}": f"{rounded(row.speedup)}x" if row.speedup else "",
+        "timed": f"{row.timed} of {table.inputs}" if row.timed else "",
+        "change": "{} [{} to {}]".format(*change) if len(change) == 3 else "".join(change),
+        "note": "" if row.status == WRONG else row.note,
+    }
 
 
 def failures_of(table: Table) -> list[str]:
@@ -65,41 +69,11 @@ def footnotes(run: Run) -> list[str]:
     return [NOISY] * any(table.noisy for table in run.tables) + [METHOD, setting_of(run)]
 
 
-def with_interval(
-    value: float | None, interval: list[float] | None, write: Callable[[float], str], unit: str
-) -> str:
-    if value is None:
-        return ""
-    return f"{write(value)}{unit}" + (
-        " [{} to {}]".format(*map(write, interval)) if interval else ""
-    )
-
-
-def plain_table(cells: Cells) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    left = [name in TEXT_COLUMNS for name in cells[0]]
-    return [
-        "  ".join(
-            cell.ljust(width) if flush_left else cell.rjust(width)
-            for cell, width, flush_left in zip(row, widths, left, strict=True)
-        ).rstrip()
-        for row in cells
-    ]
-
-
-def markdown_table(cells: Cells) -> list[str]:
-    rule = ["---" if n == 0 or name in TEXT_COLUMNS else "---:" for n, name in enumerate(cells[0])]
-    escaped = [[cell.replace("|", "\\|") for cell in row] for row in cells]
-    return [f"| {' | '.join(row)} |" for row in (escaped[0], rule, *escaped[1:])]
-
-
 def as_lines(run: Run, *, markdown: bool) -> list[str]:
     lines = []
     for table in run.tables:
-        if markdown:
-            lines += [f"**{title_of(table)}**", "", *markdown_table(cells_of(table)), ""]
-        else:
-            lines += [title_of(table), *plain_table(cells_of(table)), ""]
+        lines += [f"**{title_of(table)}**", ""] if markdown else [title_of(table)]
+        lines += [*laid_out(table, "pipe" if markdown else "plain").splitlines(), ""]
         if failures := failures_of(table):
             lines += [*("    " * markdown + failure for failure in failures), ""]
     return lines + footnotes(run)
@@ -109,18 +83,37 @@ def as_csv(run: Run) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(CSV_COLUMNS)
-    for table in run.tables:
+    for table, row in run.rows():
+        low, high = row.interval or (None, None)
+        figures = (row.median, row.spread, row.speedup, low, high, row.change)
+        shown = ["" if figure is None else f"{figure:.5g}" for figure in figures]
         race = (table.kind, table.puzzle, table.size, table.bytes)
-        for row in table.rows:
-            low, high = row.interval or (None, None)
-            figures = (row.median, row.spread, row.speedup, low, high, row.change)
-            shown = ["" if figure is None else f"{figure:.5g}" for figure in figures]
-            who = (_as_text(row.name), row.threads, row.status, len(row.samples))
-            rest = (table.noisy, row.note, row.rank, row.timed, row.verdict, _as_text(row.file))
-            writer.writerow([*race, *who, *shown, *rest])
+        who = (_as_text(row.name), row.threads, row.status, len(row.samples))
+        rest = (table.noisy, row.note, row.rank, row.timed, row.verdict, _as_text(row.file))
+        writer.writerow([*race, *who, *shown, *rest])
     return text.getvalue()
 
 
 def _as_text(cell: str | None) -> str | None:
     """Never a formula."""
     return f"'{cell}" if cell and not cell[0].isalnum() else cell
+
+
+class Results(list[dict[str, Any]]):
+    """What `fastaoc.race` returns: each row's fields in the saved JSON, but for the samples."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        for table, row in run.rows():
+            self.append({"kind": table.kind, "puzzle": table.puzzle, "inputs": table.inputs})
+            self[-1] |= {name: value for name, value in asdict(row).items() if name != "samples"}
+
+    def __repr__(self) -> str:
+        return "\n".join(as_lines(self._run, markdown=False))
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for table in self._run.tables:
+            parts += [f"<p><b>{escape(title_of(table))}</b></p>", laid_out(table, "html")]
+            parts += [f"<pre>{escape(failure)}</pre>" for failure in failures_of(table)]
+        return "".join(parts + [f"<p>{escape(note)}</p>" for note in footnotes(self._run)])

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from fastaoc.bench.contenders import BASELINE, FIRST_COMPILE, YARDSTICKS, Contender
+from fastaoc.bench.contenders import BASELINE, BATCHED, FIRST_COMPILE, YARDSTICKS, Contender
 from fastaoc.bench.estimates import duration, fill_in, spread
 from fastaoc.bench.record import LEFT_OUT, OK, WRONG, Row, Table
 from fastaoc.rivals.trial import DECLINED, RIGHT, TIMED_OUT, Case, Trial
 
 ROUNDS = 40
 SAMPLE_SECONDS = 0.01  # long enough for the clock; short enough to fall between disturbances
+BATCH = 1000  # inputs for one call of solve_many; enough that starting the pool does not show
 LARGEST_SHARE = 0.5  # of the budget, for one contender
 LEAST_SAMPLES = 3  # worth going a little over the budget for
 NOISY_SPREAD = 0.1
@@ -38,6 +39,7 @@ class Course(NamedTuple):
 class Watcher(NamedTuple):
     advance: Callable[[float, str], None] = lambda share, label: None
     tell: Callable[[str], None] = lambda news: None
+    share: float = 1.0  # of the whole run, for the race at hand
 
 
 class Runner:
@@ -65,12 +67,12 @@ class Runner:
         self.turned, count = 1, len(self.cases)
         self.each = self._sample() or 0.0
         if self.each <= share / ROUNDS:
-            self.row.samples, self.spent = [], 0.0
+            self.row.samples, self.spent, self.aside = [], 0.0, 0.0
         if 0 < self.each * count <= share / 10 and not self.contender.rival.one_at_a_time:
             self.at_first_sight = self.each
             self._check(self.cases)
             self.each = (self._run(self.cases) or self.each) / count
-            affordable = min(self.contender.least_inputs, share / ROUNDS / self.each)
+            affordable = min(BATCH if self.row.name == BATCHED else 1, share / ROUNDS / self.each)
             wanted = max(min(SAMPLE_SECONDS, share / ROUNDS) / self.each, affordable)
             self.calls = count * math.ceil(wanted / count)
 
@@ -119,30 +121,30 @@ class Runner:
         failure, row = next((trial for trial in trials if trial.verdict != RIGHT), None), self.row
         if not failure or row.name in YARDSTICKS:
             return
-        row.status, row.samples = LEFT_OUT, []
+        row.status, row.samples, timeout = LEFT_OUT, [], self.course.timeout
         if failure.detail == DECLINED:
             row.note = "does not solve this puzzle"
-        elif failure.verdict == TIMED_OUT and (
-            self.contender.ours or self.limit < self.course.timeout
-        ):
+        elif failure.verdict == TIMED_OUT and (self.contender.ours or self.limit < timeout):
             row.note = f"{OVER_BUDGET}: over {duration(self.limit)} a call"
         else:
             row.status, row.verdict, row.file = WRONG, failure.verdict, failure.case.file
             row.note = describe(failure, self.contender.rival.parts) + self.contender.advice
 
-    def sum_up(self) -> Row | None:
-        """None if it was offered threads and did not use them."""
+    def sum_up(self) -> Row:
         row = self.row
         if row.samples:
             row.verdict, row.timed = RIGHT, len(self.timed)
-            remembers = self.at_first_sight > max(
-                REMEMBERING * median(row.samples), LEAST_TO_REMEMBER
-            )
-            if remembers and not self.contender.ours:
+            unless_remembered = max(REMEMBERING * median(row.samples), LEAST_TO_REMEMBER)
+            if self.at_first_sight > unless_remembered and not self.contender.ours:
                 row.note = "no ratio: far quicker on inputs it has seen, as if it remembers them"
             row.rated = self.contender.rated and not row.note
-        alone = row.samples and self.aside < LEAST_SHARE_OF_THREADS * self.spent
-        return None if (row.threads or 1) > 1 and alone else row
+        return row
+
+    @property
+    def leaves_threads_idle(self) -> bool:
+        """Then its row would claim threads that did next to nothing."""
+        is_threaded = (self.row.threads or 1) > 1 and self.row.status == OK
+        return is_threaded and self.aside < LEAST_SHARE_OF_THREADS * self.spent
 
     @property
     def was_noisy(self) -> bool:
@@ -167,9 +169,11 @@ def race(table: Table, contenders: Sequence[Contender], course: Course, watcher:
         for runner in runners if round_number % 2 else runners[::-1]:
             own_share = share if runner.calls == 1 else share / 2
             runner.take_turn(own_share * (round_number + 1) / ROUNDS, own_share)
-        watcher.advance(1 / ROUNDS, "")
+        if round_number >= LEAST_SAMPLES:
+            runners = [runner for runner in runners if not runner.leaves_threads_idle]
+        watcher.advance(watcher.share / ROUNDS, "")
     for runner in runners:
         runner.check_the_rest(watcher)
-    table.rows += filter(None, (runner.sum_up() for runner in runners))
+    table.rows += [runner.sum_up() for runner in runners]
     table.noisy = any(runner.was_noisy for runner in runners)
     fill_in(table)

@@ -8,7 +8,7 @@ from typing import Any
 from fastaoc.bench import changes, record, reports
 from fastaoc.bench.record import WRONG, Run
 from fastaoc.bench.rounds import Watcher
-from fastaoc.bench.suites import Plan, by_name, run_plan
+from fastaoc.bench.suites import Plan, run_plan
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, printable, say
@@ -17,7 +17,7 @@ from fastaoc.files import output
 from fastaoc.files.folders import find_inputs
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.rivals.forms import InPlace
+from fastaoc.rivals.forms import InPlace, by_name
 from fastaoc.rivals.given import read_cases
 
 FORMATS = ("table", "json", "csv", "markdown")
@@ -86,7 +86,7 @@ def execute(arguments: Namespace) -> int:
     report(run, arguments)
     for warning in news:
         complain(warning)
-    failed = any(row.status == WRONG for table in run.tables for row in table.rows)
+    failed = any(row.status == WRONG for _, row in run.rows())
     return 1 if (failed and not arguments.saved) or regressed or not all_read else 0
 
 
@@ -115,15 +115,12 @@ def measure(arguments: Namespace) -> tuple[Run, bool]:
         raise CommandError("found nothing to time")
     if skipped := sum(bool(found.why_skipped) for found in files):
         say(f"skipped {counted(skipped, 'file')}; `fastaoc solve --verbose` says why")
-    growth = None if arguments.sizes is None else [n for group in arguments.sizes for n in group]
-    shared = ("engines", "part", "reads", "threads", "timeout", "startup")
-    plan = Plan(by_name(arguments.solvers), PUZZLES.get(arguments.puzzle), given, sizes=growth)
-    plan = plan._replace(budget=arguments.budget or (BUDGET if growth is None else GROWTH_BUDGET))
+    arguments.given, arguments.solvers = given, by_name(arguments.solvers)
+    arguments.budget = arguments.budget or (BUDGET if arguments.sizes is None else GROWTH_BUDGET)
+    arguments.sizes = arguments.sizes and [size for group in arguments.sizes for size in group]
+    plan = Plan(*(getattr(arguments, name) for name in Plan._fields))
     with Bar(1, at_once=True) as bar, options.blaming_usage(arguments):
-        watcher = Watcher(bar.advance, say)
-        return run_plan(
-            plan._replace(**{n: getattr(arguments, n) for n in shared}), watcher
-        ), not errors
+        return run_plan(plan, Watcher(bar.advance, say)), not errors
 
 
 def report(run: Run, arguments: Namespace) -> None:

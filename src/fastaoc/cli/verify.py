@@ -53,14 +53,13 @@ def execute(arguments: Namespace) -> int:
         complain(error)
     if errors:
         return 1
-    terms = Terms(arguments.strict, arguments.budget, arguments.timeout, arguments.seed)
-    began, asked = time.monotonic(), (arguments.part, arguments.reads)
+    terms, began = Terms(*(getattr(arguments, name) for name in Terms._fields)), time.monotonic()
     with Bar(terms.budget) as bar, options.blaming_usage(arguments):
 
         def progress(label: str) -> None:
             bar.advance(time.monotonic() - began - bar.done, label)
 
-        result = hunt(arguments.solver, arguments.puzzle, given, asked, terms, progress)
+        result = hunt(arguments.solver, given, terms, progress)
     if arguments.format == "json":
         print(json.dumps(dict(result), indent=1))
     else:

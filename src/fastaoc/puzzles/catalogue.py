@@ -25,6 +25,10 @@ class Puzzle:
         self.brief = brief  # solved in about a microsecond, so that threads cannot repay
         self.export = f"puzzles.{folder}.tuned.kernel:solve"
 
+    def text_size(self, size: int) -> int:
+        """The bytes of a generated input."""
+        return size * ((len(self.rules.layout) or size) + 1)
+
     def module(self, name: str) -> ModuleType:
         """One of the files that every puzzle's folder has."""
         return _imported(f"puzzles.{self.folder}.{name}")
@@ -72,6 +76,6 @@ def generate(puzzle: str, *, seed: int = 0, size: int | None = None) -> bytes:
 
 def check_size(puzzle: Puzzle, size: int | None) -> int:
     size = puzzle.official_size if size is None else whole_number("size", size, least=1)
-    if puzzle.module("generator").text_size(size) > MAX_INPUT_BYTES:
+    if puzzle.text_size(size) > MAX_INPUT_BYTES:
         raise ValueError(f"size {size} would pass the input limit of {MAX_INPUT_BYTES >> 20} MiB")
     return size

@@ -7,7 +7,7 @@ import shlex
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from math import inf
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from fastaoc.files.paths import naming_of
+from fastaoc.model import ENGINES
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, generate
 from fastaoc.rivals.adapters import FILE, Command, Function, Rival, Script, Setting, split_settings
 from fastaoc.rivals.trial import DECLINED, RIGHT, TIMED_OUT, Case, Trial, judge, parts_in
@@ -59,6 +60,35 @@ def python_place(text: str) -> tuple[str, str] | None:
         return place, name
     is_module = re.fullmatch(DOTTED, place) and not place.endswith(".py")
     return (place, name) if is_module and (name or not is_command(text)) else None
+
+
+def by_name(solvers: Any) -> dict[str, Solver]:
+    """One solver, or several, or a dict of them. A text may begin with NAME=."""
+    if isinstance(solvers, Mapping):
+        pairs = [(str(name), solver) for name, solver in solvers.items()]
+    else:
+        alone = callable(solvers) or isinstance(solvers, str | os.PathLike)
+        pairs = list(map(_with_name, [solvers] if alone else solvers))
+    named: dict[str, Solver] = {}
+    for name, solver in pairs:
+        if name in named and isinstance(solver, str):
+            name = solver  # with its folder
+        while name in named or name in ENGINES:
+            name += "'"
+        named[name] = solver
+    return named
+
+
+def _with_name(solver: Solver) -> tuple[str, Solver]:
+    """The = of `LC_ALL=C ./day06` or of `./day06 --part=2` belongs to the command."""
+    if not isinstance(solver, str | os.PathLike):
+        return getattr(solver, "__name__", type(solver).__name__), solver
+    text = solver if isinstance(solver, str) else os.fspath(solver)
+    name, sign, rest = text.partition("=")
+    is_whole = is_command(text) and (" " in name or name.isupper() or not is_command(rest))
+    if sign and not (is_whole or isinstance(text, InPlace) or os.path.exists(text)):
+        return name, rest
+    return text if is_command(text) else os.path.basename(text), text
 
 
 def ways_to_run(solver: Solver, setting: Setting) -> Iterator[Rival]:

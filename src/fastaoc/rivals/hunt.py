@@ -23,6 +23,9 @@ LEAST_SHRINKING_SECONDS = 20
 
 
 class Terms(NamedTuple):
+    puzzle: str | None = None
+    part: int | None = None
+    reads: str | None = None
     strict: bool = False
     budget: float = 20.0
     timeout: float | None = None

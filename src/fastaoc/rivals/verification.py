@@ -48,10 +48,9 @@ class Verification(Fields):
 
 def _describe(example: Fields) -> Iterable[str]:
     rows = example.input.split()
-    for row in (
-        rows if len(rows) <= MOST_ROWS_SHOWN else [f"({len(rows)} rows; --output saves them)"]
-    ):
-        yield f"  {row}"
+    if len(rows) > MOST_ROWS_SHOWN:
+        rows = [f"({len(rows)} rows; --output saves them)"]
+    yield from (f"  {row}" for row in rows)
     if not example.input.endswith("\n"):
         yield "  (without a final newline)"
     got = "nothing" if example.got is None else example.got
@@ -60,16 +59,13 @@ def _describe(example: Fields) -> Iterable[str]:
 
 def hunt(
     solver: Solver,
-    puzzle: str | None,
     given: Sequence[Case],
-    options: tuple[int | None, str | None],
     terms: Terms,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Verification:
-    """`options` are the part that is asked for, and the name of the file that the solver reads."""
     with open_workshop() as workshop:
-        setting = Setting(workshop, BOARDING, *options)
-        chosen = named(puzzle) if puzzle else _guess_puzzle(solver, given, setting, terms)
+        setting = Setting(workshop, BOARDING, terms.part, terms.reads)
+        chosen = _choose_puzzle(solver, given, setting, terms)
         done = Hunt(solver, setting._replace(puzzle=chosen), terms, progress)
         failure = done.run(given)
         notes = list(_notes(done, given, failure))
@@ -124,8 +120,8 @@ def _notes(done: Hunt, given: Sequence[Case], failure: Trial | None) -> Iterable
             yield "It is right on this input without the final newline, which a download has."
 
 
-def _guess_puzzle(solver: Solver, given: Sequence[Case], setting: Setting, terms: Terms) -> Puzzle:
-    names = sorted({case.answer.puzzle for case in given})
+def _choose_puzzle(solver: Solver, given: Sequence[Case], setting: Setting, terms: Terms) -> Puzzle:
+    names = [terms.puzzle] if terms.puzzle else sorted({case.answer.puzzle for case in given})
     puzzles = list(map(named, names)) or puzzles_of(solver, setting, terms.timeout)
     if len(puzzles) > 1:
         choices = ", ".join(puzzle.name for puzzle in puzzles)

@@ -9,10 +9,6 @@ LEAST_LIT = 0.5
 MOST_DRAWS = 40  # about half of the draws are good, except on tiny grids
 
 
-def text_size(size: int) -> int:
-    return size * (size + 1)
-
-
 def gets_far(tiles: bytes, size: int) -> bool:
     """Only the top-left corner is tried, which keeps generating linear."""
     side = min(size, BEAMS.official_size)

@@ -11,10 +11,6 @@ def boarding_pass(seat: int) -> bytes:
     return f"{digits[:7].translate(AS_ROW)}{digits[7:].translate(AS_COLUMN)}\n".encode()
 
 
-def text_size(size: int) -> int:
-    return size * len(boarding_pass(0))
-
-
 def generate(dice: Dice, size: int) -> bytes:
     taken = min(size, SEATS - 1)
     lowest = min(dice.roll(6, 100), SEATS - 1 - taken)

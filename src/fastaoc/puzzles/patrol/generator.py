@@ -125,10 +125,6 @@ def lay_route(plan: Plan, dice: Dice) -> None:
     plan.walk(plan.room(plan.guard), then_turn=False)
 
 
-def text_size(size: int) -> int:
-    return size * (size + 1)
-
-
 def generate(dice: Dice, size: int) -> bytes:
     side = min(size, PATROL.official_size)
     row, column = (dice.roll(side // 3, side * 2 // 3) for _ in range(2))
