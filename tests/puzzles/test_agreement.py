@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastaoc import generate, solve
-from fastaoc.puzzles import trials
+from fastaoc.puzzles import candidates
 from fastaoc.puzzles.boarding.generator import boarding_pass
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.solver import kernels, single
@@ -35,7 +35,7 @@ EVERY_SHAPE = [shape for shapes in HOSTILE.values() for shape in shapes]
 @pytest.fixture(scope="module", autouse=True)
 def threads_even_for_small_inputs():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(trials, "LEAST_WORK_FOR_THREADS", 0)
+        patch.setattr(candidates, "LEAST_WORK_FOR_THREADS", 0)
         patch.setattr(kernels, "LEAST_FOR_THREADS", 0)
         patch.setattr(single, "LEAST_FOR_THREADS", 0)
         yield

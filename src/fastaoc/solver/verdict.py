@@ -1,6 +1,7 @@
 """What a text is: an input of one puzzle, a damaged one, or something else."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fastaoc.model import FOREIGN, LIKELY, InputError
@@ -14,6 +15,7 @@ from fastaoc.text.wrapping import Body, find_body, wrapping_notes, wrong_count
 
 OPENING = 256  # bytes
 MOST_DISTINCT_ROWS = 1024  # of a fixed layout
+TITLE = rb"(?=.{0,80}[A-Za-z]{2}.{0,80} ).*+\n"  # one line of words
 SEVERAL = "found a second input, expected only one; give each a file of its own"
 
 
@@ -77,24 +79,24 @@ def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int |
     """
     if not puzzle.rules.layout and len(rows) == body.width * (body.width + 1):
         return None
-    blocks: list[tuple[int, bytes]] = []
-    start = body.start
-    while len(blocks) < 2 and start < body.end:
-        gap = BLANK_LINE.search(text, start, body.end)
-        block = text[start : gap.end() if gap else body.end + 1].rstrip() + b"\n"
-        if block.count(b"\n") < 2 and not (
-            blocks and re.search(rb"[A-Za-z]{2}.* ", block[:OPENING])
-        ):
-            return None  # a row by itself, and no title: the rows are double-spaced
-        if block.count(b"\n") >= 2:
-            blocks.append((start, block))
-        start = next(lines_from(text, gap.end())).start if gap else body.end
-    if len(blocks) < 2 or (
-        puzzle.rules.layout and rows and _is_one_flight(*(b for _, b in blocks))
-    ):
+    blocks = _blocks(text, body)
+    _, first = next(blocks)
+    start, second = next((each for each in blocks if not re.fullmatch(TITLE, each[1])), (0, b""))
+    if min(first.count(b"\n"), second.count(b"\n")) < 2:
+        return None  # a row by itself: the rows are double-spaced
+    if puzzle.rules.layout and rows and _is_one_flight(first, second):
         return None
-    each_is_one = all(_read(block, None, bare=False, whole=False).text for _, block in blocks)
-    return blocks[1][0] if each_is_one else None
+    each_is_one = all(_read(block, None, bare=False, whole=False).text for block in (first, second))
+    return start if each_is_one else None
+
+
+def _blocks(text: bytes, body: Body) -> Iterator[tuple[int, bytes]]:
+    """The runs of lines between blank ones, each with its start."""
+    start = body.start
+    while gap := BLANK_LINE.search(text, start, body.end):
+        yield start, text[start : gap.end()].rstrip() + b"\n"
+        start = next(lines_from(text, gap.end())).start
+    yield start, text[start : body.end] + b"\n"
 
 
 def _is_one_flight(first: bytes, second: bytes) -> bool:

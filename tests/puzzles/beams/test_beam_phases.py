@@ -17,9 +17,9 @@ from fastaoc.puzzles.beams import baseline
 from fastaoc.puzzles.beams.tuned import (
     bounds,
     components,
+    footprints,
     graph,
     lanes,
-    on_foot,
     pieces,
     search,
     strands,
@@ -64,7 +64,9 @@ def probe(address, size, scratch):
     lanes.light(linked, words, sources, subspan(entries, 0, min(count, 64)))
     lanes.shade(layout, linked, words)
     counts = np.array([tally.count_of(words.planes, lane) for lane in range(min(count, 64))])
-    on_foot.count_on_foot(grid, on_foot.take_footprints(arena, grid, size), entries, foot, 1 << 30)
+    footprints.count_on_foot(
+        grid, footprints.take_footprints(arena, grid, size), entries, foot, 1 << 30
+    )
     return (
         *(
             copied(layout.devices),

@@ -10,8 +10,8 @@ from fastaoc.jit.decorators import entry, kernel, parallel_entry, prange
 from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
 from fastaoc.puzzles.beams.puzzle import edge_beams
+from fastaoc.puzzles.candidates import Grid, Numbers, Trials, as_grid, run_trials
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, STEPS_ACROSS, STEPS_DOWN, UP
-from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 
 EMPTY, SLASH, BACKSLASH, BAR, DASH = b"./\\|-"
 NO_SPLIT = -1

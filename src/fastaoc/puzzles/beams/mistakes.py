@@ -81,12 +81,13 @@ class LastEntryLeftOut(Rules):
     forms = (STEPS, *EdgeLeftOut.forms)
 
     def entries(self) -> list[Beam]:
-        last = [
-            e
-            for e in super().entries()
-            if (e[0] + 1 == self.height if e[3] else e[1] + 1 == self.width)
+        last_row, last_column = self.height - 1, self.width - 1
+        return [
+            (row, column, down, across)
+            for row, column, down, across in super().entries()
+            if (row < last_row if across else column < last_column)
+            or (down, across) not in self.form
         ]
-        return [e for e in super().entries() if e not in last or e[2:] not in self.form]
 
 
 class RowsAndColumnsSwapped(Rules):

@@ -52,7 +52,6 @@ def smaller(text: bytes) -> Iterator[bytes]:
     passes = text.split()
     by_seat = sorted(passes, key=lambda each: max(taken_seats(each)))
     counts = [len(passes) >> halvings for halvings in range(1, len(passes).bit_length())]
-    for gone in [end for n in counts for end in (by_seat[:n], by_seat[-n:])] + [
-        [p] for p in passes
-    ]:
+    ends = [end for count in counts for end in (by_seat[:count], by_seat[-count:])]
+    for gone in ends + [[each] for each in passes]:
         yield b"\n".join(each for each in passes if each not in gone) + b"\n" * text.endswith(b"\n")

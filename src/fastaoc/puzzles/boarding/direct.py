@@ -5,7 +5,7 @@ import numpy as np
 from fastaoc.jit.decorators import entry
 from fastaoc.model import Parts
 from fastaoc.puzzles.boarding.puzzle import SEATS, parts
-from fastaoc.puzzles.trials import Grid, Numbers
+from fastaoc.puzzles.candidates import Grid, Numbers
 
 BACK, RIGHT = b"BR"
 DIGITS = 10

@@ -17,10 +17,8 @@ class Rules(Variant):
 
     def part2(self) -> int | None:
         taken = self.taken()
-        return min(
-            (seat + 1 for seat in taken if seat + 1 not in taken and seat + 2 in taken),
-            default=None,
-        )
+        gaps = [seat + 1 for seat in taken if seat + 1 not in taken and seat + 2 in taken]
+        return min(gaps, default=None)
 
 
 class LastPassDroppedWithoutNewline(Rules):

@@ -9,9 +9,9 @@ import numpy as np
 from fastaoc.jit.decorators import entry, kernel, parallel_entry, prange
 from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
+from fastaoc.puzzles.candidates import Grid, Numbers, Trials, as_grid, run_trials
 from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN
 from fastaoc.puzzles.patrol.puzzle import NEVER_LEAVES, find_start
-from fastaoc.puzzles.trials import Grid, Numbers, Trials, as_grid, run_trials
 
 OBSTACLE = ord("#")
 LEAST_TICKETS = 256  # one for each candidate would cost too much, if there are thousands

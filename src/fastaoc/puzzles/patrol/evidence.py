@@ -89,9 +89,8 @@ class Patrol(NamedTuple):
         walk = f"she visits {self.parts[0]} of the cells and {ending}"
         if self.obstruction is None:
             return f"On the unchanged map {walk}"
-        return "With an obstruction at {},{} {}".format(
-            *cell_at(self.obstruction, self.width), walk
-        )
+        row, column = cell_at(self.obstruction, self.width)
+        return f"With an obstruction at {row},{column} {walk}"
 
     def _loop(self) -> NDArray[np.uint8]:
         """A guard who starts on the loop walks nothing else."""

@@ -19,5 +19,5 @@ So the grid is a graph with two edges out of each node, and every entry is the e
     search      which entries are worth counting
     lanes       many entries at once: a bit each, spread down the graph and over the tiles
     tally       how often each of those bits is set
-    on_foot     one beam, tile by tile, where it does not get far
+    footprints  one beam, tile by tile, where it does not get far
 """

@@ -15,9 +15,9 @@ from fastaoc.jit.decorators import bulk_kernel, kernel
 from fastaoc.jit.spans import Span, atomic_add, fill, subspan
 from fastaoc.jit.vectors import as_bits, load
 from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach, bound_of
+from fastaoc.puzzles.beams.tuned.footprints import count_on_foot, take_footprints
 from fastaoc.puzzles.beams.tuned.graph import Graph
 from fastaoc.puzzles.beams.tuned.lanes import light, shade, take_lanes
-from fastaoc.puzzles.beams.tuned.on_foot import count_on_foot, take_footprints
 from fastaoc.puzzles.beams.tuned.pieces import Layout
 from fastaoc.puzzles.beams.tuned.tally import count_of
 from fastaoc.puzzles.scan import Scan
