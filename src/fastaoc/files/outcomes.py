@@ -40,12 +40,14 @@ def likeness_of_file(path: str, puzzle: str | None = None) -> int:
     try:
         with open(path, "rb") as file:
             opening = file.read(OPENING)
+        # The guard or the devices of a large map may well come later.
+        if len(opening) < OPENING or opening.strip(b".#\r\n"):
+            identify(opening, named(puzzle) if puzzle else None)
     except OSError:
         return LIKELY
-    if len(opening) == OPENING and not opening.strip(b".#\r\n"):
-        return DAMAGED  # its guard or its devices may well come later
-    verdict = identify(opening, named(puzzle) if puzzle else None)
-    return verdict.likeness if verdict.fault else DAMAGED
+    except InputError as error:
+        return error._likeness
+    return DAMAGED
 
 
 def _with_members(files: Iterable[Found]) -> Iterator[Found]:

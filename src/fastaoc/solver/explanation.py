@@ -13,7 +13,7 @@ from fastaoc.solver.verdict import identify
 def examine(data: Data, puzzle: str | None) -> tuple[Answer, Findings]:
     chosen = None if puzzle is None else named(puzzle)
     try:
-        chosen, text, notes = identify(load(data), chosen, bare=is_tile_array(data)).accepted()
+        chosen, text, notes = identify(load(data), chosen, bare=is_tile_array(data))
         run = partial(kernels.gather_evidence, chosen)
         findings: Findings = chosen.module("evidence").examine(text, run)
     except (InputError, MemoryError) as error:

@@ -58,7 +58,7 @@ def solve_saved(
         return answer
     from fastaoc.solver.verdict import identify
 
-    puzzle, text, notes = identify(saved, puzzle, bare=bare).accepted()
+    puzzle, text, notes = identify(saved, puzzle, bare=bare)
     if engine == "tuned":
         part1, part2, more_notes = kernels.solve_clean(text, puzzle, threads)
     elif engine == "direct":

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fastaoc.model import FOREIGN, LIKELY, InputError
+from fastaoc.model import FOREIGN, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
 from fastaoc.solver.likeness import likeness_of, most_resembled
 from fastaoc.text.faults import first_fault
-from fastaoc.text.lines import fault_at, lines_from, normalise, sample_of
-from fastaoc.text.placeholders import find_binary, find_placeholder
+from fastaoc.text.lines import Line, fault_at, lines_from, normalise, sample_of
+from fastaoc.text.placeholders import refuse_placeholder
 from fastaoc.text.rows import BLANK_LINE, blank_line_notes, is_clean, tidy
 from fastaoc.text.wrapping import Body, find_body, wrapping_notes, wrong_count
 
@@ -17,58 +17,50 @@ OPENING = 256  # bytes
 MOST_DISTINCT_ROWS = 1024  # of a fixed layout
 TITLE = rb"(?=.{0,80}[A-Za-z]{2}.{0,80} ).*+\n"  # one line of words
 SEVERAL = "found a second input, expected only one; give each a file of its own"
+BINARY = "found binary data (a zero byte), expected text"
 
 
-class Verdict(NamedTuple):
-    """Clean text with notes on what was left out, or else a fault."""
+class Reading(NamedTuple):
+    """Clean text, with notes on what was left out."""
 
-    puzzle: Puzzle | None
-    text: bytes = b""
+    puzzle: Puzzle
+    text: bytes
     notes: tuple[str, ...] = ()
-    fault: InputError | None = None
-    likeness: int = FOREIGN  # if there is a fault
-
-    def accepted(self) -> tuple[Puzzle, bytes, tuple[str, ...]]:
-        if self.fault:
-            self.fault._likeness = self.likeness
-            raise self.fault
-        assert self.puzzle
-        return self.puzzle, self.text, self.notes
 
 
-def identify(saved: bytes, named: Puzzle | None = None, *, bare: bool = False) -> Verdict:
-    """A `bare` input is an array, and has nothing around its rows."""
+def identify(saved: bytes, named: Puzzle | None = None, *, bare: bool = False) -> Reading:
+    """Raises InputError. A `bare` input is an array, and has nothing around its rows."""
     text = normalise(saved)
     fitting = [p for p in PUZZLES.values() if not text[:OPENING].strip(p.rules.accepted + b"\n")]
     obvious = named or (fitting[0] if len(fitting) == 1 else None)
     if obvious and is_clean(text, obvious.rules):
-        return Verdict(obvious, text)
-    if placeholder := find_placeholder(saved, text):
-        return Verdict(None, fault=placeholder[0], likeness=placeholder[1])
+        return Reading(obvious, text)
+    refuse_placeholder(saved, text)
     verdict = _read(text, named, bare=bare)
-    if verdict.fault and named and (other := _read(text, None, bare=bare)).text:
-        reason = f"found an input of {other.accepted()[0].name}, expected one of {named.name}"
-        return Verdict(None, fault=InputError(reason, 1, 1))
-    if verdict.fault and (binary := find_binary(text)):
-        return verdict._replace(fault=binary)
-    return verdict
+    if isinstance(verdict, Reading):
+        return verdict
+    if named and isinstance(other := _read(text, None, bare=bare), Reading):
+        reason = f"found an input of {other.puzzle.name}, expected one of {named.name}"
+        raise fault_at(text, 0, reason, FOREIGN)
+    if (zero := text.find(0)) >= 0:
+        raise fault_at(text, zero, BINARY, verdict._likeness)
+    raise verdict
 
 
-def _read(text: bytes, named: Puzzle | None, *, bare: bool, whole: bool = True) -> Verdict:
-    """A text that is not `whole` is one block of a file that may hold several inputs."""
+def _read(text: bytes, named: Puzzle | None, *, bare: bool) -> Reading | InputError:
     sample = sample_of(text)
     if not (puzzle := named or most_resembled(text, sample)):
-        return Verdict(None, fault=fault_at(text, sample[0].start, _cannot_tell(sample[0].text)))
+        return _cannot_tell(text, sample[0])
     body = find_body(text, sample, puzzle.rules, bare=bare)
-    rows = tidy(text, body, puzzle.rules) or b""
-    height = len(rows) // (body.width + 1)
+    rows = tidy(text, body, puzzle.rules)
     fault = wrong_count(text, body) if rows else first_fault(text, body, puzzle.rules)
-    blank_lines = blank_line_notes(text, body, height) if rows else []
-    if whole and (fault or blank_lines) and (second := _second_input(text, body, puzzle, rows)):
-        return Verdict(puzzle, fault=fault_at(text, second, SEVERAL), likeness=LIKELY)
+    blank_lines = blank_line_notes(text, body, rows) if rows else []
+    if (fault or blank_lines) and (second := _second_input(text, body, puzzle, rows)):
+        return fault_at(text, second, SEVERAL)
     if fault:
-        return Verdict(puzzle, fault=fault, likeness=likeness_of(text, sample, body, puzzle.rules))
-    return Verdict(puzzle, rows, (*wrapping_notes(text, body), *blank_lines))
+        fault._likeness = likeness_of(text, sample, body, puzzle.rules)
+        return fault
+    return Reading(puzzle, rows, (*wrapping_notes(text, body), *blank_lines))
 
 
 def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int | None:
@@ -86,7 +78,7 @@ def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int |
         return None  # a row by itself: the rows are double-spaced
     if puzzle.rules.layout and rows and _is_one_flight(first, second):
         return None
-    each_is_one = all(_read(block, None, bare=False, whole=False).text for block in (first, second))
+    each_is_one = all(isinstance(_read(b, None, bare=False), Reading) for b in (first, second))
     return start if each_is_one else None
 
 
@@ -105,10 +97,9 @@ def _is_one_flight(first: bytes, second: bytes) -> bool:
     return len(set(passes)) < len(passes) or set(passes).isdisjoint(others)
 
 
-def _cannot_tell(first_line: bytes) -> str:
-    shown = first_line[:80].decode(errors="ignore")
-    sample = ascii(shown[:20]) + ("..." if len(shown) > 20 else "")
-    return (
-        f"cannot tell which puzzle this is (found {sample}); "
-        f"name it with --puzzle or puzzle=, as one of {', '.join(PUZZLES)}"
-    )
+def _cannot_tell(text: bytes, first: Line) -> InputError:
+    opening = first.text[:80].decode(errors="ignore")
+    shown = ascii(opening[:20]) + ("..." if len(opening) > 20 else "")
+    advice = f"name it with --puzzle or puzzle=, as one of {', '.join(PUZZLES)}"
+    reason = f"cannot tell which puzzle this is (found {shown}); {advice}"
+    return fault_at(text, first.start, reason, FOREIGN)

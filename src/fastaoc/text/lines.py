@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from fastaoc.model import InputError
+from fastaoc.model import LIKELY, InputError
 
 BLANKS = b" \t"
 SAMPLE_LINES = 256
@@ -59,7 +59,9 @@ def line_number(text: bytes, offset: int) -> int:
     return text.count(b"\n", 0, offset) + 1
 
 
-def fault_at(text: bytes, offset: int, reason: str) -> InputError:
+def fault_at(text: bytes, offset: int, reason: str, likeness: int = LIKELY) -> InputError:
     """An error at that byte, with its place as an editor counts it."""
     before = text[text.rfind(b"\n", 0, offset) + 1 : offset]
-    return InputError(reason, line_number(text, offset), len(before.decode()) + 1)
+    fault = InputError(reason, line_number(text, offset), len(before.decode()) + 1)
+    fault._likeness = likeness
+    return fault

@@ -2,7 +2,7 @@
 
 import re
 
-from fastaoc.model import BLANK, LIKELY, POSSIBLE, InputError
+from fastaoc.model import BLANK, POSSIBLE
 from fastaoc.text.lines import LINE, fault_at
 
 # How a file begins that git has left in place of the real one.
@@ -21,24 +21,17 @@ SITE_MESSAGES = {
 UP_TO_THE_TITLE = rb"(?s)<.*?<title>\s*"
 
 
-def find_placeholder(saved: bytes, text: bytes) -> tuple[InputError, int] | None:
-    """The fault and its likeness, if the text holds no rows at all."""
+def refuse_placeholder(saved: bytes, text: bytes) -> None:
+    """Raises InputError if the text holds no rows at all."""
     for signature, reason in GIT_PLACEHOLDERS.items():
         if saved.startswith(signature):
-            return InputError(reason, 1, 1), POSSIBLE
+            raise fault_at(text, 0, reason, POSSIBLE)
     if not (first := LINE.search(text)):
-        return InputError("found an empty input, expected the rows of a puzzle", 1, 1), BLANK
+        raise fault_at(text, 0, "found an empty input, expected the rows of a puzzle", BLANK)
     opening = text[first.start() : first.start() + 1024].lower()
     if page := re.match(UP_TO_THE_TITLE, opening):
         opening = opening[page.end() :]
     for message, name in SITE_MESSAGES.items():
         if re.match(message, opening):
             reason = f"failed download: found the site's {name}, expected a puzzle input"
-            return fault_at(text, first.start(), f"{reason}; download it again"), LIKELY
-    return None
-
-
-def find_binary(text: bytes) -> InputError | None:
-    if (zero := text.find(0)) < 0:
-        return None
-    return fault_at(text, zero, "found binary data (a zero byte), expected text")
+            raise fault_at(text, first.start(), f"{reason}; download it again")

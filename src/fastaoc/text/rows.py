@@ -23,31 +23,29 @@ def is_clean(text: bytes, rules: Rules) -> bool:
     return not rules.guards or (len(guards) == 1 and text.count(guards[0]) == 1)
 
 
-def tidy(text: bytes, body: Body, rules: Rules) -> bytes | None:
-    """The body without blanks and blank lines, if that is clean."""
+def tidy(text: bytes, body: Body, rules: Rules) -> bytes:
+    """The body without blanks and blank lines, or nothing if that is not clean."""
     lines = text[body.start : body.end] + b"\n"
     to_tiles = bytes.maketrans(rules.stand_ins.encode(), rules.stand_ins.swapcase().encode())
     rows = lines.translate(to_tiles, BLANKS)
     had_blanks = len(rows) < len(lines)
-    while not is_clean(rows, rules):
-        if len(rows) == len(rows := rows.replace(b"\n\n", b"\n")):
-            return None
+    while b"\n\n" in rows:
+        rows = rows.replace(b"\n\n", b"\n")
+    if not is_clean(rows, rules):
+        return b""
     # A blank inside a row would have vanished too, so each row must have been one word.
-    height = len(rows) // (rows.find(b"\n") + 1)
-    if had_blanks and lines.translate(AS_WORDS).count(b"x" * (len(rows) // height - 1)) != height:
-        return None
+    word = b"x" * rows.index(b"\n")
+    if had_blanks and lines.translate(AS_WORDS).count(word) != rows.count(b"\n"):
+        return b""
     return rows
 
 
-def blank_line_notes(text: bytes, body: Body, height: int) -> list[str]:
-    count = text.count(b"\n", body.start, body.end) + 1 - height
+def blank_line_notes(text: bytes, body: Body, rows: bytes) -> list[str]:
+    count = text.count(b"\n", body.start, body.end) + 1 - rows.count(b"\n")
     if not count:
         return []
-    first_few = islice(
-        BLANK_LINE.finditer(text, body.start, body.end), min(count, MOST_LINES_NAMED)
-    )
+    first_few = islice(BLANK_LINE.finditer(text, body.start, body.end), MOST_LINES_NAMED)
     named = ", ".join(f"line {line_number(text, found.end())}" for found in first_few)
     more = f" and {count - MOST_LINES_NAMED} more" if count > MOST_LINES_NAMED else ""
-    return [
-        f"{named}{more}: ignored {'a blank line' if count == 1 else 'blank lines'} between rows"
-    ]
+    what = "a blank line" if count == 1 else "blank lines"
+    return [f"{named}{more}: ignored {what} between rows"]
