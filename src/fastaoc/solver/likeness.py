@@ -14,19 +14,19 @@ from fastaoc.text.rules import Rules
 from fastaoc.text.wrapping import Body
 
 LONGEST_VOTE = 1024  # bytes of one line
+FEW_LINES = 4  # among more, one underline cannot sway the vote
 MOST_OTHER_LINES = 4
 MOST_KINDS_OF_STRAY = 2  # damage repeats itself; another day's map has an alphabet
 MOST_GUARDS = 3
 SMALL_MAP = 400  # cells, too few for their share of obstacles to tell much
-OBSTACLE_SHARE = (0.03, 0.15)  # other days' maps of . and # are sparser or denser
+LEAST_SHARE, MOST_SHARE = 0.03, 0.15  # other days' maps of . and # are sparser or denser
 
 
 def most_resembled(text: bytes, sample: list[Line]) -> Puzzle | None:
     """Titles get no vote, and nor do the dashes that underline one."""
-    worded = any(_strays(line.text[:LONGEST_VOTE], b"./\\|-") for line in sample)
-    voters = [
-        line.text for line in sample if line.text.strip(b"-") or not worded or len(sample) > 4
-    ]
+    voters = [line.text for line in sample]
+    if len(voters) <= FEW_LINES and any(_strays(v[:LONGEST_VOTE], b"./\\|-") for v in voters):
+        voters = [line for line in voters if line.strip(b"-")]
     scores = {puzzle: _votes(voters, puzzle.rules) for puzzle in PUZZLES.values()}
     if not any(map(any, scores.values())):  # a large map may be empty for as far as the sample goes
         rest = text[sample[-1].end :].translate(None, b". \t\n")[:LONGEST_VOTE]
@@ -55,7 +55,7 @@ def likeness_of(text: bytes, sample: list[Line], body: Body, rules: Rules) -> in
     lines = [line.text for line in sample if body.start <= line.start < body.end]
     rows = [line for line in lines if _is_like_row(line, rules)]
     others = len(lines) - len(rows)
-    if len(rows) <= others and not (len(rows) > 1 and others <= MOST_OTHER_LINES):
+    if others >= len(rows) and (len(rows) < 2 or others > MOST_OTHER_LINES):
         return FOREIGN
     usual = b"".join(line for line in lines if len(line.decode()) == body.width) or b"".join(rows)
     strays, all_strays = _strays(usual, rules.accepted), _strays(b"".join(lines), rules.accepted)
@@ -68,8 +68,11 @@ def likeness_of(text: bytes, sample: list[Line], body: Body, rules: Rules) -> in
     if guards > MOST_GUARDS:
         return FOREIGN
     share = usual.count(rules.telltales[0]) / len(usual)
-    sparse = (len(usual) < SMALL_MAP or share >= OBSTACLE_SHARE[0]) and share <= OBSTACLE_SHARE[1]
-    return LIKELY if flawless and (sparse or (guards and len(usual) < SMALL_MAP)) else POSSIBLE
+    if len(usual) < SMALL_MAP:
+        plausible = guards > 0 or share <= MOST_SHARE
+    else:
+        plausible = LEAST_SHARE <= share <= MOST_SHARE
+    return LIKELY if flawless and plausible else POSSIBLE
 
 
 def _is_like_row(line: bytes, rules: Rules) -> bool:

@@ -35,10 +35,8 @@ def _fault_in_row(line: Line, width: int, rules: Rules) -> tuple[int, str]:
             return min(offset, width), _ragged(line.text, width, rules)
         letters = zip(line.text.decode().upper(), rules.layout, strict=True)
         offset = next(n for n, (letter, allowed) in enumerate(letters) if letter not in allowed)
-    expected = _choices(rules.tiles)
-    if rules.layout:
-        within = offset < len(rules.layout)
-        expected = _choices(rules.layout[offset]) if within else "the end of the line"
+    allowed = "".join(rules.layout[offset : offset + 1]) if rules.layout else rules.tiles
+    expected = _choices(allowed) if allowed else "the end of the line"
     character = line.text[offset : offset + 4].decode(errors="ignore")[0]
     return offset, f"found {_describe(character)}, expected {expected}"
 

@@ -44,10 +44,9 @@ def lines_from(text: bytes, start: int = 0) -> Iterator[Line]:
 
 def lines_backward(text: bytes) -> Iterator[Line]:
     while text := text.rstrip(BLANKS + b"\n"):
-        text, line_feed, line = text.rpartition(b"\n")
-        end = len(text) + len(line_feed) + len(line)
-        line = line.lstrip(BLANKS)
-        yield Line(line, end - len(line))
+        line = text[text.rfind(b"\n") + 1 :].lstrip(BLANKS)
+        text = text.removesuffix(line)
+        yield Line(line, len(text))
 
 
 def sample_of(text: bytes) -> list[Line]:

@@ -49,14 +49,11 @@ def wrapping_notes(text: bytes, body: Body) -> list[str]:
     return [f"line {line_number(text, line.start)}: ignored {kind}" for line, kind in body.around]
 
 
-def count_rows(text: bytes, body: Body) -> int:
-    return len(text[body.start : body.end].translate(None, BLANKS + b"\n")) // body.width
-
-
 def wrong_count(text: bytes, body: Body) -> InputError | None:
     """A count that disagrees means lost rows, or a damaged row that looks like a count."""
     for line in (line for line, kind in body.around if kind == ROW_COUNT):
-        numbers, height = sorted(map(int, re.findall(rb"\d+", line.text))), count_rows(text, body)
+        numbers = sorted(map(int, re.findall(rb"\d+", line.text)))
+        height = len(text[body.start : body.end].translate(None, BLANKS + b"\n")) // body.width
         if numbers not in ([height], sorted([height, body.width])):
             hint = "; to mark an answer, write >>> before it" if line.start > body.start else ""
             expected = f"a row or the row count, {height}{hint}"
@@ -76,15 +73,16 @@ def _answer_pair(bottom_up: list[Line], rules: Rules, width: int) -> list[tuple[
 def _wrapping(outside_in: list[Line], rules: Rules, width: int) -> list[tuple[Line, str]]:
     found = []
     for line in outside_in:
-        if not line.text.strip(rules.accepted) or not (
-            kind := _kind(line.text.decode(), rules, width)
-        ):
+        if not (kind := _kind(line.text.decode(), rules, width)):
             break
         found.append((line, kind))
     return found
 
 
 def _kind(text: str, rules: Rules, width: int) -> str | None:
+    """None for a row."""
+    if not text.strip(rules.accepted.decode()):
+        return None
     if re.fullmatch(FENCE, text) and not _holds_row(text, rules, width):
         return "a Markdown fence"
     if re.fullmatch(COUNT, text):
