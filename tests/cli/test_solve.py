@@ -79,6 +79,8 @@ def test_a_missing_part_is_no_bare_number():
     [
         [],
         ["solve"],
+        ["--verbose", "solve", "-"],
+        ["--verbose", "solve"],
         ["solve", "-", "-"],
         ["solve", "-", "--threads", "0"],
         ["solve", "-", "--puzzle", "6"],

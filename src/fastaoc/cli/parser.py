@@ -20,7 +20,6 @@ COMMANDS = {
     "warmup": "compile what the JIT serves, ahead of time",
 }
 
-HELP_WIDTH = 80  # left to ask the terminal, argparse would import shutil on every run
 EXAMPLES = """\
 examples:
   fastaoc solve input.txt
@@ -47,33 +46,34 @@ class Version(argparse.Action):
         parser.exit()
 
 
-def build_parser(command: str | None) -> argparse.ArgumentParser:
-    parser = Parser(
-        prog="fastaoc",
-        description="Solve Advent of Code 2020/5, 2023/16 and 2024/6, fast.",
-        epilog=EXAMPLES,
-        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=HELP_WIDTH),
-    )
-    parser.add_argument("--version", action=Version, nargs=0, help="say which version and kernels")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in [command] if command in COMMANDS else COMMANDS:
-        summary = COMMANDS[name]
-        subparser = commands.add_parser(
-            name, help=summary, description=summary, formatter_class=parser.formatter_class
-        )
-        if name == command:
-            module = import_module(f"fastaoc.cli.{name}")
-            subparser.epilog = module.EXAMPLES
-            module.configure(subparser)
-            subparser.set_defaults(execute=module.execute, usage_error=subparser.error)
-    return parser
-
-
 def parse(argv: list[str]) -> argparse.Namespace:
-    """Paths may stand on both sides of an option, which argparse alone does not allow."""
-    arguments, rest = build_parser(argv[0] if argv else None).parse_known_args(argv)
-    if rest and (not hasattr(arguments, "paths") or any(len(w) > 1 and w[0] == "-" for w in rest)):
-        arguments.usage_error(f"unrecognized arguments: {' '.join(rest)}")
-    if hasattr(arguments, "paths"):
+    if not argv or argv[0] not in COMMANDS:
+        _exit_without_command(argv)
+    command = import_module(f"fastaoc.cli.{argv[0]}")
+    parser = _parser(f"fastaoc {argv[0]}", COMMANDS[argv[0]], command.EXAMPLES)
+    parser.set_defaults(execute=command.execute, usage_error=parser.error)
+    command.configure(parser)
+    # Paths may stand on both sides of an option, which argparse alone does not allow.
+    arguments, rest = parser.parse_known_args(argv[1:])
+    if hasattr(arguments, "paths") and all(word == "-" or word[:1] != "-" for word in rest):
         arguments.paths = expand([*arguments.paths, *rest])
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return arguments
+
+
+def _exit_without_command(argv: list[str]) -> NoReturn:
+    """With the help, the version or an error."""
+    parser = _parser("fastaoc", "Solve Advent of Code 2020/5, 2023/16 and 2024/6, fast.", EXAMPLES)
+    parser.add_argument("--version", action=Version, nargs=0, help="say which version and kernels")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_known_args(argv)
+    parser.error(f"the command must come first, before {argv[0]}")
+
+
+def _parser(program: str, description: str, examples: str) -> Parser:
+    # Left to ask the terminal for its width, argparse would import shutil on every run.
+    formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
+    return Parser(program, description=description, epilog=examples, formatter_class=formatter)
