@@ -59,6 +59,18 @@ def test_answers_before_an_exception_are_not_lost(last, error):
     assert answers == [solve(text)] * 50
 
 
+@needs_two_cores
+def test_no_answer_takes_the_place_of_one_that_a_worker_failed_on(monkeypatch):
+    text, marked, work, answers = generate("2024/6"), generate("2024/6", seed=1), Chunk.work, []
+    monkeypatch.setattr(
+        Chunk, "work", lambda chunk: 1 / 0 if marked in chunk.texts else work(chunk)
+    )
+    with pytest.raises(ZeroDivisionError):
+        for answer in solve_many([text] * 30 + [marked] + [text] * 500, threads=2):
+            answers.append(answer)
+    assert len(answers) <= 30
+
+
 def test_wrong_arguments_are_refused_before_the_first_answer():
     with pytest.raises(ValueError, match="engine"):
         solve_many([], engine="fast")

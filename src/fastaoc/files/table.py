@@ -40,8 +40,6 @@ def solve_table(
 
 def _append(columns: list[list[Any]], chunk: Chunk) -> None:
     """Whole columns at a time, and then the few rows that are special."""
-    if chunk.interruption:
-        raise chunk.interruption
     start, nothing = len(columns[0]), [None] * len(chunk.texts)
     usual = (nothing, *chunk.columns, [""] * len(nothing), nothing)
     for column, cells in zip(columns, usual, strict=True):

@@ -73,22 +73,25 @@ def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
     pool, process = ThreadPoolExecutor(threads, "fastaoc"), os.getpid()
     waiting: deque[tuple[Chunk, Any]] = deque()  # each with its future, if the pool has it
 
-    def is_in_pool(future: Any) -> bool:
-        return future is not None and os.getpid() == process
-
     def finished(most_left: int) -> Iterator[Chunk]:
+        """A chunk that raises stays first, so that none behind it can take its place."""
         while waiting:
             chunk, future = waiting[0]
-            if len(waiting) <= most_left and is_in_pool(future) and not future.done():
+            in_pool = future is not None and os.getpid() == process
+            if in_pool and len(waiting) <= most_left and not future.done():
                 return
+            yield future.result() if in_pool else chunk.work()
             waiting.popleft()
-            yield future.result() if is_in_pool(future) else chunk.work()
 
     try:
         for chunk in chunks:
             shared = chunk.repays_a_thread() and os.getpid() == process
             waiting.append((chunk, pool.submit(chunk.work) if shared else None))
             yield from finished(CHUNKS_AHEAD * threads)
+    except Exception:
+        yield from finished(0)  # the inputs before the failure still get their answers
+        raise
+    else:
         yield from finished(0)
     finally:
         if os.getpid() == process:

@@ -29,27 +29,16 @@ class Chunk:
         self.origins: dict[int, object] = {}  # by index: an input that was not given as bytes
         self.settled: dict[int, Answer | InputError] = {}  # by index, outside the native call
         self.columns: list[list[Any]] = []  # the puzzle and both parts, or None if settled
-        self.interruption: Exception | None = None  # raised once the answers before it are out
-
-    def take_whole(self, inputs: list[Any]) -> bool:
-        """Without a step of Python for each, if they are all bytes and not worth dividing."""
-        if set(map(type, inputs)) != {bytes}:
-            return False
-        self.texts, size = inputs, sum(map(len, inputs))
-        return size < LEAST_BYTES_FOR_A_POOL or (size <= MAX_INPUT_BYTES and self._is_brief())
 
     def fill(self, inputs: Iterator[Any], most: int) -> None:
         """Each input is read at once, since the iterable may go on to reuse its buffer."""
         texts, size = self.texts, 0
-        try:
-            for data in islice(inputs, most):
-                plain = type(data) is bytes and len(data) <= MAX_INPUT_BYTES
-                texts.append(text := data if plain else self._read(data))
-                size += len(text)
-                if size >= MOST_BYTES:
-                    break
-        except Exception as error:
-            self.interruption = error
+        for data in islice(inputs, most):
+            plain = type(data) is bytes and len(data) <= MAX_INPUT_BYTES
+            texts.append(text := data if plain else self._read(data))
+            size += len(text)
+            if size >= MOST_BYTES:
+                break
         self.size = size
 
     def _read(self, data: Any) -> bytes:
@@ -68,11 +57,7 @@ class Chunk:
         return b""
 
     def repays_a_thread(self) -> bool:
-        return self.size >= LEAST_BYTES_FOR_A_THREAD[self.engine] and not self._is_brief()
-
-    def _is_brief(self) -> bool:
-        """A hint for sharing out work, on which no answer depends."""
-        return all(self.texts[end][:1] in BOARDING.rules.telltales for end in (0, -1))
+        return self.size >= LEAST_BYTES_FOR_A_THREAD[self.engine] and not _are_brief(self.texts)
 
     def work(self) -> "Chunk":
         """Any thread may do this. What the native call leaves open is solved the long way."""
@@ -93,25 +78,26 @@ class Chunk:
         except (InputError, MemoryError) as error:
             return blame(error, data).with_traceback(None)
 
-    def outcomes(self) -> Iterator[Answer | InputError]:
+    def outcomes(self) -> list[Answer | InputError]:
         fields = zip(*self.columns, [()] * len(self.texts), strict=True)
         outcomes: list[Answer | InputError] = [new_answer(Answer, each) for each in fields]
         for index, outcome in self.settled.items():
             outcomes[index] = outcome
-        yield from outcomes
-        if self.interruption:
-            raise self.interruption
+        return outcomes
 
 
 def read_chunks(inputs: Iterator[Any], new: Callable[[], Chunk], most: int = 1) -> Iterator[Chunk]:
     """Chunks start small, so that the first answers come at once. Slow engines keep them so."""
     while True:
         chunk = new()
-        chunk.fill(inputs, most)
-        if chunk.texts or chunk.interruption:
-            yield chunk
-        if not chunk.texts or chunk.interruption:
+        try:
+            chunk.fill(inputs, most)
+        except Exception:
+            yield chunk  # the inputs before the failure still get their answers
+            raise
+        if not chunk.texts:
             return
+        yield chunk
         if chunk.engine == "tuned":
             most = min(2 * most, MOST_INPUTS)
 
@@ -122,7 +108,22 @@ def cut_chunks(inputs: Iterator[Any], new: Callable[[], Chunk]) -> Iterator[Chun
         if type(first) is not bytes:  # each is copied, and a few at a time stay in the cache
             yield from read_chunks(chain([first], inputs), new, FEW_INPUTS)
             return
-        if (chunk := new()).take_whole(at_hand := [first, *islice(inputs, MOST_AT_HAND - 1)]):
+        chunk = new()
+        chunk.texts = [first, *islice(inputs, MOST_AT_HAND - 1)]
+        if _stay_together(chunk.texts):
             yield chunk
         else:
-            yield from read_chunks(iter(at_hand), new, FEW_INPUTS)
+            yield from read_chunks(iter(chunk.texts), new, FEW_INPUTS)
+
+
+def _stay_together(inputs: list[Any]) -> bool:
+    """Whether they are all bytes and not worth dividing, without a step of Python for each."""
+    if set(map(type, inputs)) != {bytes}:
+        return False
+    size = sum(map(len, inputs))
+    return size < LEAST_BYTES_FOR_A_POOL or (size <= MAX_INPUT_BYTES and _are_brief(inputs))
+
+
+def _are_brief(texts: list[bytes]) -> bool:
+    """A hint for sharing out work, on which no answer depends."""
+    return all(texts[end][:1] in BOARDING.rules.telltales for end in (0, -1))
