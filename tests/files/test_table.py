@@ -56,6 +56,19 @@ def test_a_folder(in_tmp):
     assert (table["part1"], table["error"][1][:7]) == ([13, None], "line 7,")
 
 
+def test_a_file_that_does_not_fit_in_memory_fails_alone(in_tmp, monkeypatch):
+    def read(number, size, real=os.read):
+        if size > 100_000:
+            raise MemoryError
+        return real(number, size)
+
+    write_files("in", {"a": PATROL, "b": generate("2024/6", size=400), "c": PATROL})
+    monkeypatch.setattr(os, "read", read)
+    table = solve_table(in_tmp / "in")
+    assert table["part1"] == [13, None, 13]
+    assert "not enough memory" in table["error"][1]
+
+
 @needs_linux
 def test_a_name_that_is_not_text(in_tmp):
     write_files("in", {"\udcff": PATROL})

@@ -65,10 +65,15 @@ def read_to_end(read: Callable[[int], bytes], expected: int = 0) -> bytes:
     """A pipe's size, or what an archive says of one, is no guide. So it is checked on the way."""
     refuse_if_large(expected)
     blocks, total = [], 0
-    while block := read(max(expected - total, BLOCK)):
-        blocks.append(block)
-        refuse_if_large(total := total + len(block))
-    return b"".join(blocks)
+    try:
+        while block := read(max(expected - total, BLOCK)):
+            blocks.append(block)
+            total += len(block)
+            refuse_if_large(total)
+        return b"".join(blocks)
+    except MemoryError:
+        blocks.clear()  # the error's traceback would keep them
+        raise InputError(OUT_OF_MEMORY) from None
 
 
 def unreadable(error: Exception, what: str = "file") -> InputError:
