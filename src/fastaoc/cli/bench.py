@@ -101,7 +101,7 @@ def check_arguments(arguments: Namespace) -> None:
     if arguments.plot:
         canvas.require_matplotlib()
     options.format_of(arguments, FORMATS)
-    for path in filter(None, (arguments.output, arguments.plot)):
+    for path in (arguments.output, arguments.plot):
         options.check_output(arguments, path, [*arguments.paths, arguments.saved or ""])
 
 

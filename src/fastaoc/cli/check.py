@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, printable, say, show_status
-from fastaoc.files.answers_csv import Listed, check_rows, read_answers
-from fastaoc.model import CommandError, InputError
+from fastaoc.files.answers_csv import check_rows, read_answers
+from fastaoc.model import InputError
 
 EXAMPLES = """\
 The CSV has the columns file, puzzle, part1 and part2. Paths are relative to it, and an empty cell
@@ -26,16 +26,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    rows = read_answers(arguments.answers)
-    if not rows:
-        raise CommandError(f"{arguments.answers}: found no rows to check")
-    listed = [row for row in rows if isinstance(row, Listed)]
-    for row in rows:
-        if isinstance(row, InputError):
-            complain(row)
+    rows, errors = read_answers(arguments.answers)
+    for error in errors:
+        complain(error)
     matching = differing = 0
-    with Bar(len(listed), "checking") as bar:
-        for differences in check_rows(listed, arguments.engine, arguments.threads):
+    with Bar(len(rows), "checking") as bar:
+        for differences in check_rows(rows, arguments.engine, arguments.threads):
             if isinstance(differences, InputError):
                 complain(differences)
             elif differences:
@@ -45,5 +41,6 @@ def execute(arguments: Namespace) -> int:
             else:
                 matching += 1
             bar.advance()
-    say(f"{matching:,} match, {differing:,} differ, {len(rows) - matching - differing:,} failed")
-    return 0 if matching == len(rows) else 1
+    failed = len(errors) + len(rows) - matching - differing
+    say(f"{matching:,} match, {differing:,} differ, {failed:,} failed")
+    return 1 if differing or failed else 0

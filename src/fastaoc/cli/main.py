@@ -11,6 +11,7 @@ from fastaoc.cli.formats import BOTH_PARTS, as_table
 from fastaoc.cli.summary import Summary
 from fastaoc.cli.terminal import complain
 from fastaoc.files.folders import Found
+from fastaoc.files.outcomes import solve_files
 from fastaoc.model import CommandError, InputError
 
 
@@ -20,7 +21,8 @@ def main(argv: list[str]) -> int:
         if len(argv) == 2 and argv[0] == "solve" and argv[1][:1] != "-" and os.path.isfile(argv[1]):
             # The commonest command has no options, and argparse would take a fifth of its time.
             files = [Found(argv[1])]
-            return Summary(files).solve(partial(as_table, BOTH_PARTS, files), sys.stdout)
+            form = partial(as_table, BOTH_PARTS, files)
+            return Summary(files).report(solve_files(files), form, sys.stdout)
         from fastaoc.cli.parser import parse
 
         arguments = parse(argv)

@@ -9,6 +9,7 @@ from fastaoc.cli import formats, options
 from fastaoc.cli.summary import Format, Summary
 from fastaoc.cli.terminal import printable
 from fastaoc.files.folders import STDIN, Found, find_inputs, is_batch
+from fastaoc.files.outcomes import solve_files
 
 FORMATS = ("table", "json", "jsonl", "csv")
 EXAMPLES = """\
@@ -38,14 +39,14 @@ def execute(arguments: Namespace) -> int:
         arguments.usage_error("standard input can be read only once")
     files = find_inputs(arguments.paths)
     form, summary = choose_format(arguments, files), Summary(files, verbose=arguments.verbose)
-    how = (arguments.puzzle, arguments.engine, arguments.threads)
+    results = solve_files(files, arguments.puzzle, arguments.engine, arguments.threads)
     if arguments.output is None:
-        return summary.solve(form, sys.stdout, *how)
+        return summary.report(results, form, sys.stdout)
     from fastaoc.files import output
 
     options.check_output(arguments, arguments.output, arguments.paths)
     with output.spool() as spool:
-        status = summary.solve(form, spool, *how)
+        status = summary.report(results, form, spool)
         # A run that solved nothing, as after a mistyped path, must not wipe out earlier answers.
         if summary.solved or not os.path.isfile(arguments.output):
             output.save(arguments.output, spool)

@@ -18,7 +18,8 @@ def show_status(line: str) -> None:
     """Show an empty one before writing results to the terminal."""
     global status
     if line != status:
-        print(ERASE_LINE + (status := line), end="", file=sys.stderr, flush=True)
+        status = line
+        print(ERASE_LINE + line, end="", file=sys.stderr, flush=True)
 
 
 def say(message: str) -> None:

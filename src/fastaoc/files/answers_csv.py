@@ -76,20 +76,22 @@ def relative_folder(folder: str, start: str) -> str:
     return "" if path == "." else path.replace(os.sep, "/").rstrip("/") + "/"
 
 
-def read_answers(path: str) -> list[Listed | InputError]:
-    """The rows, with an error in place of each that makes no sense."""
+def read_answers(path: str) -> tuple[list[Listed], list[InputError]]:
+    """The rows that make sense, and an error for each of the others."""
     try:
         rows = _read_rows(decode(read_file(path), "surrogateescape"))
     except (ValueError, csv.Error) as error:
         raise InputError(str(error), file=path) from None
+    if not rows:
+        raise InputError("found no rows to check", file=path)
     folder = os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path)
-    listed: list[Listed | InputError] = []
+    listed, errors = [], []
     for number, row in rows:
         try:
             listed.append(_parse(row, folder))
         except ValueError as error:
-            listed.append(InputError(f"line {number}: {error}", file=path))
-    return listed
+            errors.append(InputError(f"line {number}: {error}", file=path))
+    return listed, errors
 
 
 def check_rows(

@@ -49,13 +49,18 @@ def locate_members(paths: Iterable[str]) -> Iterator[Found]:
         found = Found(path)
         if found.is_archive:
             found.content = InputError("found an archive, expected one input")
-        parents = () if os.path.lexists(path) else map(str, Path(path).parents)
-        if archive := next((p for p in parents if Found(p).is_archive and os.path.isfile(p)), None):
+        if archive := _archive_above(path):
             # They are usually listed in the archive's order, so the search goes on from the last.
             if not (member := _advance_to(path, members)):
-                member = _advance_to(path, members := members_of(archive))
+                members = members_of(archive)
+                member = _advance_to(path, members)
             found.content = member.content if member else InputError("not found in the archive")
         yield found
+
+
+def _archive_above(path: str) -> str | None:
+    parents = () if os.path.lexists(path) else map(str, Path(path).parents)
+    return next((each for each in parents if Found(each).is_archive and os.path.isfile(each)), None)
 
 
 def _advance_to(path: str, members: Iterator[Found]) -> Found | None:
