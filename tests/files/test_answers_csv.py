@@ -26,6 +26,7 @@ RESAVED = {
     "decimals": lambda text: text.replace(",13,", ",13.0,"),
     "scientific": lambda text: text.replace(",13,", ",1.30E+01,"),
     "backslashes": lambda text: text.replace("in/", "in\\"),
+    "title with its words": lambda text: "Part 1 and part 2 of each file,,,\n" + text,
     "title": lambda text: "My answers,,,\n\n" + text,
 }
 

@@ -21,7 +21,6 @@ from fastaoc.text.lines import decode
 
 PARTS = ("part1", "part2")
 DELIMITERS = ",;\t|"
-HEADER = r"(?i)(?=.*\bfile\b)(?=.*\bpart[ _-]?[12]\b).*"  # a title may stand above it
 NO_HEADER = "found no header with the columns file, puzzle, part1 and part2"
 NOT_TEXT = re.compile(r"^(?=[\s=+@'-].|[=+@]|[\d.,:eE-]+$)", re.DOTALL)  # to a spreadsheet
 GROUPED = r"[0-9]{1,3}(?:([,.' \xa0\u202f])[0-9]{3})(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?"
@@ -121,17 +120,17 @@ def _in_words(number: int | None) -> str:
 
 
 def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
-    """Each row with its line number."""
+    """Each row with its line number. A title may stand above the header."""
     lines = io.StringIO(text, newline="").readlines()
-    first = next((n for n, line in enumerate(lines) if re.match(HEADER, line)), None)
+    rough_rows = (re.split(f"[{DELIMITERS}]", line) for line in lines)
+    first = next((number for number, cells in enumerate(rough_rows) if _as_header(cells)), None)
     if first is None:
         raise InputError(NO_HEADER)
     if re.search(rf"[{DELIMITERS}] *[0-9]+ *[{DELIMITERS}] *[0-9]", "".join(lines[:first])):
         raise InputError("found answers above the header, where they would go unchecked")
     delimiter = csv.Sniffer().sniff(lines[first], DELIMITERS).delimiter
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
-    header = [re.sub(r"[\s_-]", "", cell).lower() for cell in next(reader)]
-    if "file" not in header or not set(PARTS) & set(header):
+    if not (header := _as_header(next(reader))):
         raise InputError(NO_HEADER)
     if any(header.count(column) > 1 for column in ("file", "puzzle", *PARTS)):
         raise InputError("found a column twice in the header, expected each once")
@@ -140,6 +139,11 @@ def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
         for row in reader
         if "".join(row).strip()
     ]
+
+
+def _as_header(cells: list[str]) -> list[str] | None:
+    columns = [re.sub(r'[\s"_-]', "", cell).lower() for cell in cells]
+    return columns if "file" in columns and set(PARTS) & set(columns) else None
 
 
 def _parse(row: dict[str, str], folder: str) -> Listed:
