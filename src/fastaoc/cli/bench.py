@@ -1,6 +1,5 @@
 """`fastaoc bench`."""
 
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from typing import Any
@@ -129,7 +128,7 @@ def report(run: Run, arguments: Namespace) -> None:
     print(as_text(run, "table" if arguments.output else form), end="", flush=True)
     if form in ("json", "csv") and not arguments.output:
         for failure in (line for table in run.tables for line in reports.failures_of(table)):
-            print(printable(failure), file=sys.stderr)
+            say(failure)
     if arguments.output:
         output.save(arguments.output, as_text(run, form).encode(errors="backslashreplace"))
     if arguments.plot:

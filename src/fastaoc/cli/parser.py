@@ -35,6 +35,11 @@ examples:
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str = "", epilog: str = "", **more: Any) -> None:
+        # Left to ask the terminal for its width, argparse would import shutil on every run.
+        formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
+        super().__init__(prog, None, description, epilog, formatter_class=formatter, **more)
+
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))  # it may quote a file's name
 
@@ -50,7 +55,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     if not argv or argv[0] not in COMMANDS:
         _exit_without_command(argv)
     command = import_module(f"fastaoc.cli.{argv[0]}")
-    parser = _parser(f"fastaoc {argv[0]}", COMMANDS[argv[0]], command.EXAMPLES)
+    parser = Parser(f"fastaoc {argv[0]}", COMMANDS[argv[0]], command.EXAMPLES)
     parser.set_defaults(execute=command.execute, usage_error=parser.error)
     command.configure(parser)
     # Paths may stand on both sides of an option, which argparse alone does not allow.
@@ -64,16 +69,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def _exit_without_command(argv: list[str]) -> NoReturn:
     """With the help, the version or an error."""
-    parser = _parser("fastaoc", "Solve Advent of Code 2020/5, 2023/16 and 2024/6, fast.", EXAMPLES)
+    parser = Parser("fastaoc", "Solve Advent of Code 2020/5, 2023/16 and 2024/6, fast.", EXAMPLES)
     parser.add_argument("--version", action=Version, nargs=0, help="say which version and kernels")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     parser.parse_known_args(argv)
     parser.error(f"the command must come first, before {argv[0]}")
-
-
-def _parser(program: str, description: str, examples: str) -> Parser:
-    # Left to ask the terminal for its width, argparse would import shutil on every run.
-    formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
-    return Parser(program, description=description, epilog=examples, formatter_class=formatter)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from fastaoc.files.archives import locate_members
 from fastaoc.files.folders import STDIN, Found
 from fastaoc.files.outcomes import solve_files
+from fastaoc.files.table import COLUMNS, cells_of
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import BY_SPELLING, named
 from fastaoc.solver.data import read_file
@@ -43,15 +44,13 @@ def as_csv(
     name_of: Callable[[str], str],
     outcomes: Iterable[tuple[Found, Answer | InputError]],
 ) -> Iterator[str]:
-    yield _line(["file", "puzzle", *parts, "notes", "error"])
+    columns = ["file", "puzzle", *parts, "notes", "error"]
+    yield _line(columns)
     for found, outcome in outcomes:
         # A leading ./ keeps a name from being taken for a formula or a number, and it still opens.
         name = found.name if found.name == STDIN else NOT_TEXT.sub("./", name_of(found.name))
-        cells = [getattr(outcome, field, "") for field in ("puzzle", *parts)]
-        if isinstance(outcome, InputError):
-            yield _line([name, *cells, "", outcome.detail])
-        else:
-            yield _line([name, *cells, "; ".join(outcome.notes), ""])
+        row = dict(zip(COLUMNS, (name, *cells_of(outcome)), strict=True))
+        yield _line([row[column] for column in columns])
 
 
 def _line(cells: list[Any]) -> str:

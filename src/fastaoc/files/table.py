@@ -27,10 +27,8 @@ def solve_table(
     """
     if isinstance(inputs, os.PathLike):
         check_options(puzzle, engine, threads)
-        outcomes = solve_files(find_inputs([os.fsdecode(inputs)]), puzzle, engine, threads)
-        rows = [
-            (_as_text(found.name), *_cells(outcome)) for found, outcome, _ in outcomes if outcome
-        ]
+        results = solve_files(find_inputs([os.fsdecode(inputs)]), puzzle, engine, threads)
+        rows = [(_as_text(file.name), *cells_of(result)) for file, result, _ in results if result]
         return {name: [row[index] for row in rows] for index, name in enumerate(COLUMNS)}
     columns: list[list[Any]] = [[], [], [], [], [], []]
     for chunk in solve_chunks(inputs, puzzle, engine, threads, lenient=True):
@@ -48,11 +46,11 @@ def _append(columns: list[list[Any]], chunk: Chunk) -> None:
         if isinstance(origin, os.PathLike):
             columns[0][start + index] = _as_text(os.fsdecode(origin))
     for index, outcome in chunk.settled.items():
-        for column, cell in zip(columns[1:], _cells(outcome), strict=True):
+        for column, cell in zip(columns[1:], cells_of(outcome), strict=True):
             column[start + index] = cell
 
 
-def _cells(outcome: Answer | InputError) -> tuple[object, ...]:
+def cells_of(outcome: Answer | InputError) -> tuple[object, ...]:
     if isinstance(outcome, InputError):
         return None, None, None, "", _as_text(outcome.detail)
     return outcome.puzzle, outcome.part1, outcome.part2, "; ".join(outcome.notes), None
