@@ -145,6 +145,13 @@ def test_every_given_input_is_tried():
     assert result.counterexample.input.encode() == texts[-1]
 
 
+def test_a_given_input_is_reported_though_shrinking_passes_through_it():
+    source = changed(PATROL, "len(cells),", "len(cells) + 1 // (len(text) > 2),")
+    result = verify(source, "2024/6", "^\n", budget=0.1)
+    assert result.verdict == "wrong"
+    assert "0 of 1 right; not input 1" in repr(result)
+
+
 def test_the_command():
     write_files(
         ".",

@@ -35,9 +35,8 @@ def _explains(mistake: type[Variant], form: object, trials: Sequence[Trial]) -> 
             continue
         variant = mistake(trial.case.text, form)
         mistaken = {part: variant.answer(part) for part in trial.got or (1, 2)}
-        if not (
-            affected := [parts for parts in affected if _fits(trial, variant, mistaken, parts)]
-        ):
+        affected = [parts for parts in affected if _fits(trial, variant, mistaken, parts)]
+        if not affected:
             return False
     return True
 

@@ -68,7 +68,7 @@ def hunt(
         chosen = _choose_puzzle(solver, given, setting, terms)
         done = Hunt(solver, setting._replace(puzzle=chosen), terms, progress)
         failure = done.run(given)
-        notes = list(_notes(done, given, failure))
+        notes = list(_notes(done, failure))
     progress("comparing with the usual mistakes")
     mistake = diagnose(chosen, list(done.trials.values())) if failure else None
     to_blame = failure and done.blames_input(failure)
@@ -98,12 +98,12 @@ def _detail(failure: Trial) -> str | None:
     return None if failure.verdict == WRONG else failure.detail
 
 
-def _notes(done: Hunt, given: Sequence[Case], failure: Trial | None) -> Iterable[str]:
-    if given:
-        failed = [c.file or "an input" for c in given if done.trials[c.text].verdict != RIGHT]
-        some = failed[:MOST_FILES_NAMED] + ["..."] * (len(failed) > MOST_FILES_NAMED)
+def _notes(done: Hunt, failure: Trial | None) -> Iterable[str]:
+    if done.given:
+        failed = [trial.case.file or "an input" for trial in done.given if trial.verdict != RIGHT]
+        some = failed if len(failed) <= MOST_FILES_NAMED else [*failed[:MOST_FILES_NAMED], "..."]
         but = f"; not {', '.join(some)}" if failed else ""
-        yield f"Given inputs: {len(given) - len(failed)} of {len(given)} right{but}"
+        yield f"Given inputs: {len(done.given) - len(failed)} of {len(done.given)} right{but}"
     if len(done.rival.parts) == 1:
         yield f"Only part {done.rival.parts[0]} was checked."
     ends = {(trial.verdict, trial.detail) for trial in done.trials.values()}
