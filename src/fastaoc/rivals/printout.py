@@ -4,6 +4,7 @@ A *reading* gives numbers by part. One number that does not say which part it is
 """
 
 import re
+from itertools import takewhile
 
 Reading = dict[int, object]
 ALONE = 0
@@ -26,6 +27,7 @@ LABEL = (
     r"(?:[ _#.-]?(?:(1|one)|(2|two))|[ _](?:(a|i)|(b|ii)))(?!\w|\.\d| *$(?<=answer \d))"
 )
 EXAMPLE = r"\b(example|sample|test|demo)"
+NONE = r"\b(none|null)\b"
 
 
 def readings_of(printed: str) -> list[Reading]:
@@ -41,11 +43,8 @@ def readings_of(printed: str) -> list[Reading]:
         return [labelled]
     lines = [re.sub(LABEL, " ", line) for line in lines]
     bare = [line for line in lines if len(_numbers(line)) <= 2 and not re.search("[a-z]", line)]
-    for chosen in (bare, lines):
-        numbers = [number for line in chosen for number in _numbers(line)]
-        if len(numbers) > MOST_NUMBERS or len(numbers) >= 2 or (numbers and chosen is lines):
-            return _by_position(numbers)
-    return []
+    numbers = _numbers("\n".join(bare))
+    return _by_position(numbers if len(numbers) >= 2 else _numbers("\n".join(lines)))
 
 
 def _numbers(line: str) -> list[int]:
@@ -59,34 +58,33 @@ def _labelled(lines: list[str]) -> Reading:
         labels = list(re.finditer(LABEL, line))
         for label, following in zip(labels, [*labels[1:], None], strict=False):
             rest = line[label.end() : following.start() if following else None]
-            if not _numbers(rest) and len(labels) == 1 and not re.search(r"\b(none|null)\b", rest):
+            if len(labels) == 1 and not _numbers(rest) and not re.search(NONE, rest):
                 before = line[: label.start()]
                 rest = before if _numbers(before) else _below(lines, index)
             numbers = _numbers(re.sub(r"\(.*?\)", "", rest)) or _numbers(rest)
             part = 1 if label[1] or label[3] else 2
-            if len(numbers) == 1 or re.search(r"\b(none|null)\b", rest):
-                found[part] = numbers[0] if len(numbers) == 1 else None
-            elif numbers and len(numbers) <= 3 and (said := re.findall(rf"[:=] *({NUMBER})", rest)):
+            if len(numbers) == 1:
+                found[part] = numbers[0]
+            elif re.search(NONE, rest):
+                found[part] = None
+            elif 0 < len(numbers) <= 3 and (said := re.findall(rf"[:=] *({NUMBER})", rest)):
                 found[part] = _numbers(said[-1])[0]
     return found
 
 
 def _below(lines: list[str], index: int) -> str:
     """The last line with a number before the next label, unless numbers abound there."""
-    numbered = []
-    for line in lines[index + 1 :]:
-        if re.search(LABEL, line):
-            break
-        numbered += [line] * bool(_numbers(line))
+    section = takewhile(lambda line: not re.search(LABEL, line), lines[index + 1 :])
+    numbered = list(filter(_numbers, section))
     return numbered[-1] if 0 < len(numbered) <= 2 else ""
 
 
 def _by_position(numbers: list[int]) -> list[Reading]:
+    """An example's answers come first, or each before its part's."""
+    if not 0 < len(numbers) <= MOST_NUMBERS:
+        return []
     if len(numbers) == 1:
         return [{ALONE: numbers[0]}]
-    if len(numbers) > MOST_NUMBERS:
-        return []
-    # An example's answers come first, or each before its part's. Or there is only one part.
     readings: list[Reading] = [{1: numbers[-2], 2: numbers[-1]}]
     if len(numbers) == MOST_NUMBERS:
         readings.append({1: numbers[1], 2: numbers[3]})
