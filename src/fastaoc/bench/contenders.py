@@ -44,9 +44,7 @@ def solve_as_batch(texts: list[bytes], puzzle: str, threads: int) -> list[Any]:
 def warm_engines(setting: Setting, engines: Sequence[str], threads: int) -> Iterator[Contender]:
     def contender(name: str, count: int, call: Callable[..., Any]) -> Contender:
         pickled = pickle.dumps(partial(call, puzzle=setting.puzzle.name, threads=count))
-        function = Function(setting, pickled, "batch")
-        function.folder = Path.cwd()
-        return Contender(name, function, count)
+        return Contender(name, Function(setting, pickled, "batch"), count)
 
     counts = sorted({1, 1 if setting.puzzle.brief else threads})
     for engine in engines:

@@ -8,14 +8,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals.children import Child
-from fastaoc.rivals.printout import ALONE, Reading, readings_of
-from fastaoc.rivals.trial import CRASHED, DECLINED, NO_ANSWER, TIMED_OUT, Case, Reply, Trial, judge
+from fastaoc.rivals.printout import Reading, readings_of
+from fastaoc.rivals.trial import CRASHED, DECLINED, TIMED_OUT, Case, Reply, Trial, judge
 from fastaoc.rivals.workshop import Workshop
 
 HOST = (sys.executable, str(Path(__file__).with_name("host.py")))
@@ -32,41 +32,34 @@ class Setting(NamedTuple):
 
 
 class Rival:
-    """One way to run a solver."""
+    """One way to run a solver. If `in_place`, that is in the user's folder, not in the mirror."""
 
     whole_process = one_at_a_time = True
     is_told_the_day = False
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, in_place: bool) -> None:
         self.setting, self.workshop = setting, setting.workshop
+        self.folder = Path.cwd() if in_place else self.workshop.copy_of(Path.cwd())
+        self.input = Path(tempfile.mkdtemp(dir=self.workshop.root), "input.txt")
         self.parts: tuple[int, ...] = (setting.part,) if setting.part else (1, 2)
         self.slowest = 0.0  # of the runs that ended, in seconds and with any start-up
         self.seconds = self.aside = 0.0  # of the last run: in all, and spent by further threads
 
-    @cached_property
-    def folder(self) -> Path:
-        return self.workshop.copy_of(Path.cwd())
-
-    @cached_property
-    def input(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self.workshop.root), "input.txt")
-
     def run(self, cases: Sequence[Case], limit: float) -> list[tuple[Case, Reply]]:
-        """Each case with its reply, up to the first failure. A repeated one may be left out."""
+        """Each case with its reply. Repeats may be left out, and a crash may stand for them all."""
         raise NotImplementedError
 
     def attempt(self, cases: Sequence[Case], limit: float) -> list[Trial]:
         return [judge(case, reply, self.parts) for case, reply in self.run(cases, limit)]
 
-    def forget(self) -> bool:
-        """Make the next run a first one. Returns whether that changes anything."""
-        return False
+    def forget(self) -> None:
+        """Make the next run a first one."""
 
     def _failure(self, child: Child, limit: float) -> Reply:
         if child.expired:
             return Reply([], f"timed out after {limit:.3g} s", TIMED_OUT)
         if child.flooded:
-            return Reply([], "it printed without end", NO_ANSWER)
+            return Reply([], "it printed without end")
         status = child.process.returncode
         ending = f"exit status {status}" if status >= 0 else f"ended by signal {-status}"
         return Reply([], self._end_of(f"{child.errors.text().strip()}\n({ending})"), CRASHED)
@@ -80,14 +73,14 @@ class Rival:
 
 
 class Command(Rival):
-    """A whole program. One that is `in_place` runs in the user's folder, and not in the mirror."""
+    """A whole program."""
 
     def __init__(self, setting: Setting, words: Sequence[str], *, in_place: bool = False) -> None:
-        super().__init__(setting)
+        in_place = in_place and not setting.reads  # which would replace a file of the user's
+        super().__init__(setting, in_place)
         settings, self.words = split_settings(words)
         self.environment = self.workshop.environment | settings
-        if in_place and not setting.reads:
-            self.folder, self._notes_reads = Path.cwd(), False
+        self.must_read = not in_place and _notes_reads(self.input)
 
     def run(self, cases: Sequence[Case], limit: float) -> list[tuple[Case, Reply]]:
         self.seconds = 0.0
@@ -98,30 +91,28 @@ class Command(Rival):
             return self._run_once(text, 0, limit)
         found: Reading = {}
         for part in self.parts:
-            if not (reply := self._run_once(text, part, limit)).readings:
+            reply = self._run_once(text, part, limit)
+            if not reply.readings:
                 return reply
             reading = reply.readings[0]
-            found[part] = reading[max(reading)] if len(reading) == 1 else reading[part]
+            found[part] = reading[part if part in reading else max(reading)]  # or its only number
         return Reply([found], reply.detail)
 
     def _run_once(self, text: bytes, part: int, limit: float) -> Reply:
-        path = self._lay_out(text)
+        path = self.input
+        if self.setting.reads:
+            wanted = os.path.normpath(Path.cwd().resolve() / self.setting.reads)
+            path = self.workshop.make_room(Path(wanted))
+        _write_unread(path, text)
         with path.open("rb", buffering=0) as stdin:
-            os.utime(path, (0, path.stat().st_mtime))
             child = self._start(path, part, stdin)
             self.seconds += child.finish(limit)
-            read = stdin.tell() or not path.exists() or path.stat().st_atime
+            was_read = stdin.tell() or not path.exists() or path.stat().st_atime
         if child.expired or child.flooded or child.process.returncode:
             return self._failure(child, limit)
-        reply = self._read(child.output.text() or child.errors.text())
-        return reply if read or not self._notes_reads else Reply([], UNREAD, NO_ANSWER)
-
-    def _lay_out(self, text: bytes) -> Path:
-        path, reads = self.input, self.setting.reads
-        if reads and self.folder:
-            path = self.workshop.make_room(Path(os.path.normpath(Path.cwd().resolve() / reads)))
-        path.write_bytes(text)
-        return path
+        if self.must_read and not was_read:
+            return Reply([], UNREAD)
+        return self._read(child.output.text() or child.errors.text())
 
     def _start(self, path: Path, part: int, stdin: Any) -> Child:
         puzzle = self.setting.puzzle
@@ -137,23 +128,26 @@ class Command(Rival):
         except OSError as error:
             raise ValueError(f"cannot run {words[0]}: {error.strerror}") from None
 
-    @cached_property
-    def _notes_reads(self) -> bool:
-        """Whether this file system notes when a file was last read."""
-        (probe := self.input.with_name("probe")).write_bytes(b".")
-        os.utime(probe, (0, probe.stat().st_mtime))
-        return bool(probe.read_bytes() and probe.stat().st_atime)
+
+def _write_unread(path: Path, text: bytes) -> None:
+    """With an access time of 0, which reading it will change."""
+    path.write_bytes(text)
+    os.utime(path, (0, path.stat().st_mtime))
+
+
+def _notes_reads(probe: Path) -> bool:
+    """Whether this file system notes when a file was last read."""
+    _write_unread(probe, b".")
+    return bool(probe.read_bytes() and probe.stat().st_atime)
 
 
 class Script(Command):
     """A Python script, which finds the input on stdin, as its argument, or under any usual name."""
 
-    _notes_reads = True
-
-    def __init__(self, setting: Setting, script: Path, arguments: Sequence[str]) -> None:
-        copy = setting.workshop.copy_of(script.resolve().parent) / script.resolve().name
-        words = [*HOST, FILE, setting.reads or "", str(copy), *arguments]
+    def __init__(self, setting: Setting, script: str, arguments: Sequence[str]) -> None:
+        words = [*HOST, FILE, setting.reads or "", script, *arguments]
         super().__init__(setting._replace(reads=None), words)
+        self.must_read = True  # the host notes it, even where the file system does not
 
 
 def split_settings(words: Sequence[str]) -> tuple[dict[str, str], list[str]]:
@@ -168,23 +162,20 @@ class Function(Rival):
     whole_process = one_at_a_time = False
 
     def __init__(self, setting: Setting, solver: bytes | tuple[str, str], way: str | None) -> None:
-        super().__init__(setting)
+        super().__init__(setting, in_place=way == "batch")  # as our own engines are called
         self.solver, self.way = solver, way
         self.child: Child | None = None
-        self._paths: dict[bytes, str] = {}
 
-    def forget(self) -> bool:
-        child, self.child = self.child, None
-        if child:
-            child.stop()
-        return bool(child)
+    def forget(self) -> None:
+        if self.child:
+            self.child.stop()
+        self.child = None
 
     def run(self, cases: Sequence[Case], limit: float) -> list[tuple[Case, Reply]]:
         if self.one_at_a_time:
             self.forget()
-        by_path = {self._path_of(case.text): case for case in cases}
         child = self.child = self.child or self._start(cases[0].text)
-        reply = self._ask(child, self._job(cases, by_path), limit)
+        reply = self._ask(child, self._job(cases), limit)
         if "missing" in reply:
             raise ValueError(reply["missing"])
         if "results" not in reply:
@@ -192,30 +183,20 @@ class Function(Rival):
             raised = Reply([], self._end_of(reply.get("error", "")), CRASHED)
             return [(cases[0], raised if reply else self._failure(child, limit))]
         self.seconds, self.aside = reply["seconds"], reply["aside"]
-        self.one_at_a_time |= reply["way"] == "nothing"
+        self.one_at_a_time |= reply["way"] == "nothing"  # so it reads the file that it started with
         self.is_told_the_day = reply["way"].startswith("aocd")
-        return [
-            (by_path[at], self._interpret(got, reply["printed"])) for at, got in reply["results"]
-        ]
+        return [(cases[n], self._interpret(got, reply["printed"])) for n, got in reply["results"]]
 
-    def _path_of(self, text: bytes) -> str:
-        if text not in self._paths:
-            self._paths[text] = str(self.input.with_name(f"{len(self._paths)}.letter"))
-            if self.way in (None, "path"):
-                Path(self._paths[text]).write_bytes(text)
-        return self._paths[text]
-
-    def _job(self, cases: Sequence[Case], by_path: dict[str, Case]) -> dict[str, Any]:
-        as_bytes, puzzle = self.way == "batch", self.setting.puzzle
-        return {
-            "solver": self.solver,
-            "import path": [os.path.abspath(folder) for folder in sys.path],
-            "way": self.way,
-            "date": (puzzle.year, puzzle.day),
-            "parts": self.parts,
-            "texts": {at: c.text if as_bytes else c.text.decode() for at, c in by_path.items()},
-            "paths": [self._paths[case.text] for case in cases],
-        }
+    def _job(self, cases: Sequence[Case]) -> SimpleNamespace:
+        return SimpleNamespace(
+            solver=self.solver,
+            import_path=[os.path.abspath(folder) for folder in sys.path],
+            way=self.way,
+            date=(self.setting.puzzle.year, self.setting.puzzle.day),
+            parts=self.parts,
+            folder=str(self.input.parent),
+            texts=[case.text for case in cases],
+        )
 
     def _start(self, text: bytes) -> Child:
         """The text is there for a module that reads its input as it is imported."""
@@ -223,7 +204,7 @@ class Function(Rival):
         words = [*HOST, str(self.input), self.setting.reads or ""]
         return Child(words, self.folder, self.workshop.environment, subprocess.PIPE)
 
-    def _ask(self, child: Child, job: dict[str, Any], limit: float) -> dict[str, Any]:
+    def _ask(self, child: Child, job: SimpleNamespace, limit: float) -> dict[str, Any]:
         """The reply, which is empty if the process has ended."""
         letter = Path(f"{self.input}.letter")
         letter.write_bytes(pickle.dumps(job))
@@ -253,7 +234,8 @@ class Function(Rival):
 
 
 def _as_number(result: Any) -> object:
+    """A list holds the repr of something that is no answer; see `callee.plain`."""
     readings = readings_of(result) if isinstance(result, str) else []
     if readings and len(readings[0]) == 1:
-        return readings[0].get(ALONE, next(iter(readings[0].values())))
+        return next(iter(readings[0].values()))
     return result[0] if isinstance(result, list) else result

@@ -16,7 +16,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from importlib import import_module, util
 from pathlib import Path
 from typing import Any
@@ -97,26 +97,33 @@ def guess_way(function: Function) -> str:
     return "path" if re.search("path|file|fn", first) else "lines" if "li" in first else "text"
 
 
-def bind(function: Function, owner: Any, job: dict[str, Any], path: str) -> Callable[[], Any]:
+def bind(function: Function, owner: Any, job: Any, text: str) -> Callable[[], Any]:
     """One call, with its arguments ready."""
     if hasattr(function, "cache_info"):  # functools.cache would remember the answers
         function = inspect.unwrap(function)
-    way, (year, day), text = job["way"] or guess_way(function), job["date"], job["texts"][path]
+    way, (year, day) = job.way or guess_way(function), job.date
     if way == "aocd by name":
         return partial(function, year=year, day=day, data=text.removesuffix("\n"))
     if way == "parsed":
-        parse = find(owner, PARSER_NAME) or int
+        parse = find(owner, PARSER_NAME) or int  # without a parser, this way fails
         return lambda: function(parse(text))
     arguments: dict[str, Callable[[], tuple[Any, ...]]] = {
         "aocd": lambda: (year, day, text.removesuffix("\n")),
         "nothing": tuple,
-        "path": lambda: (path,),
+        "path": lambda: (saved(text, job.folder),),
         "lines": lambda: (text.splitlines(),),
         "stripped": lambda: (text.removesuffix("\n"),),
         "text": lambda: (text,),
     }
     call = partial(function, *arguments[way]())
     return (lambda: tuple(call())) if inspect.isgeneratorfunction(function) else call
+
+
+@cache
+def saved(text: str, folder: str) -> str:
+    path = Path(folder, f"{hash(text)}.letter")
+    path.write_bytes(text.encode())
+    return str(path)
 
 
 def plain(value: Any) -> Any:
@@ -143,32 +150,35 @@ def time_calls(calls: list[Callable[[], Any]]) -> tuple[dict[str, Any], list[Any
     return {"seconds": seconds, "aside": aside, "printed": printed.getvalue()}, results
 
 
-def answer(job: dict[str, Any], functions: dict[int, Function], owner: Any) -> dict[str, Any]:
-    """The distinct results for each path, by part."""
-    paths, parts = job["paths"], [part for part in functions if part in (0, *job["parts"])]
-    if job["way"] == "batch":  # one of our own engines, which takes all the texts as bytes
-        reply, (results,) = time_calls([partial(functions[0], [job["texts"][p] for p in paths])])
+def answer(job: Any, functions: dict[int, Function], owner: Any) -> dict[str, Any]:
+    """Each distinct result, by part, with the index of its text."""
+    parts = [part for part in functions if part in (0, *job.parts)]
+    if job.way == "batch":  # one of our own engines, which takes all the texts as bytes
+        reply, (results,) = time_calls([partial(functions[0], job.texts)])
     else:
-        calls = [bind(functions[part], owner, job, path) for path in paths for part in parts]
+        texts = map(cache(bytes.decode), job.texts)  # copies would crowd the processor's cache
+        calls = [bind(functions[part], owner, job, text) for text in texts for part in parts]
         reply, results = time_calls(calls)
-    values = iter(map(plain, results))
-    found = {json.dumps([path, {part: next(values) for part in parts}]) for path in paths}
-    way = job["way"] or guess_way(next(iter(functions.values())))
-    return reply | {"results": list(map(json.loads, sorted(found))), "way": way}
+    values, distinct = map(plain, results), {}
+    for index, text in enumerate(job.texts):
+        by_part = {part: next(values) for part in parts}
+        distinct[text, repr(by_part)] = index, by_part
+    way = job.way or guess_way(next(iter(functions.values())))
+    return reply | {"results": list(distinct.values()), "way": way}
 
 
 def serve(given: Any) -> None:
-    requests, replies, loaded = os.dup(0), os.dup(1), None
+    requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(given.path, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    letter = Path(f"{given.path}.letter")
+    letter, loaded = Path(f"{given.path}.letter"), None
     while os.read(requests, 1):
         job = pickle.loads(letter.read_bytes())
         try:
             if not loaded:
-                sys.argv = [str(job["solver"][0]), given.path]
-                sys.path += [folder for folder in job["import path"] if folder not in sys.path]
-                loaded = load(job["solver"])
+                sys.argv = [str(job.solver[0]), given.path]
+                sys.path += [folder for folder in job.import_path if folder not in sys.path]
+                loaded = load(job.solver)
                 sys.stdout.flush()
             reply = answer(job, *loaded)
         except Missing as error:

@@ -7,7 +7,7 @@ import shlex
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from math import inf
@@ -91,26 +91,30 @@ def _with_name(solver: Solver) -> tuple[str, Solver]:
     return text if is_command(text) else os.path.basename(text), text
 
 
-def ways_to_run(solver: Solver, setting: Setting) -> Iterator[Rival]:
+def ways_to_run(solver: Solver, setting: Setting) -> Iterable[Rival]:
     """The likeliest first. Raises ValueError if there is no such solver."""
     if not isinstance(solver, str | os.PathLike):
         pickled = pickle_function(solver)
-        yield from (Function(setting, pickled, way) for way in WAYS)
-    elif (found := python_place(text := os.fspath(solver))) and not isinstance(solver, InPlace):
-        place, name = found
-        if place.endswith(".py"):
-            path = Path(place).resolve()
-            place = str(setting.workshop.copy_of(path.parent) / path.name)
-            if not name:
-                yield from (Script(setting, path, arguments) for arguments in ([FILE], []))
-                yield Script(setting._replace(reads="*"), path, [])
-        yield from (Function(setting, (place, name), way) for way in WAYS)
-    elif not is_command(text):
+        return (Function(setting, pickled, way) for way in WAYS)
+    text, in_place = os.fspath(solver), isinstance(solver, InPlace)
+    if not in_place and (place := python_place(text)):
+        return _python_ways(*place, setting)
+    if not is_command(text):
         raise ValueError(f"found no script, function or program to run in {text!r}")
-    elif setting.reads and os.path.isabs(setting.reads):
+    if setting.reads and os.path.isabs(setting.reads):
         raise ValueError("--reads takes a relative path, since your own file must not be replaced")
-    else:
-        yield Command(setting, words_of(text), in_place=isinstance(solver, InPlace))
+    return [Command(setting, words_of(text), in_place=in_place)]
+
+
+def _python_ways(place: str, name: str, setting: Setting) -> Iterator[Rival]:
+    if place.endswith(".py"):
+        path = Path(place).resolve()
+        place = str(setting.workshop.copy_of(path.parent) / path.name)
+        if not name:
+            yield Script(setting, place, [FILE])
+            yield Script(setting, place, [])
+            yield Script(setting._replace(reads="*"), place, [])
+    yield from (Function(setting, (place, name), way) for way in WAYS)
 
 
 def pickle_function(function: Any) -> bytes:
@@ -149,26 +153,21 @@ def settle(
     """The way of running it that does best on the probes, and its trials of them."""
     name = os.fspath(solver) if isinstance(solver, str | os.PathLike) else repr(solver)
     hints = [1 if found[1] else 2 for found in re.finditer(PART_IN_NAME, name)]
-    tried: list[tuple[Rival, list[Trial]]] = []
+    tried: dict[Rival, list[Trial]] = {}
     for rival in ways_to_run(solver, setting):
         try:
-            tried.append((rival, _probe(rival, probes, limit, hints[-1] if hints else None)))
+            tried[rival] = _probe(rival, probes, limit, hints[-1] if hints else None)
         except ValueError as error:
             if tried:
                 break  # a script need not have functions
             raise ValueError(f"cannot use {name}: {error}") from None
-        trials = tried[-1][1]
-        if (
-            trials[-1].verdict == TIMED_OUT
-            or all(t.verdict == RIGHT for t in trials)
-            or rival.is_told_the_day
-        ):
+        verdicts = {trial.verdict for trial in tried[rival]}
+        if verdicts == {RIGHT} or TIMED_OUT in verdicts or rival.is_told_the_day:
             break
-    best = max(tried, key=lambda way: _merit(way[1]))
-    for rival, _ in tried:
-        if rival is not best[0]:
-            rival.forget()
-    return best
+    best = max(tried, key=lambda rival: _merit(tried[rival]))
+    for rival in tried.keys() - {best}:
+        rival.forget()
+    return best, tried[best]
 
 
 def _probe(rival: Rival, probes: Sequence[Case], limit: float, hint: int | None) -> list[Trial]:
@@ -185,6 +184,7 @@ def _probe(rival: Rival, probes: Sequence[Case], limit: float, hint: int | None)
 
 
 def _merit(trials: list[Trial]) -> tuple[int, int]:
+    """How many answers were right, and how many inputs got any."""
     return sum(trial.score for trial in trials), sum(bool(trial.got) for trial in trials)
 
 
@@ -197,17 +197,18 @@ def puzzles_of(solver: Solver, setting: Setting, timeout: float | None) -> list[
         naming = naming_of(os.path.abspath(solver))
         if naming.spelled and len(fitting := list(filter(naming.allows, every))) == 1:
             return fitting
-    merits = {}
-    for puzzle in every:
-        texts = (generate(puzzle.name, size=size) for size in GUESSING_SIZES)
-        probes, limit = (
-            [Case(text, solve(text)) for text in texts],
-            min(timeout or inf, GUESSING_SECONDS),
-        )
-        rival, trials = settle(solver, setting._replace(puzzle=puzzle), probes, limit)
-        rival.forget()
-        if rival.is_told_the_day:
-            merits[puzzle] = (trials[0].detail != DECLINED,) * 2
-        else:
-            merits[puzzle] = (_merit(trials)[0] > 1, _merit(trials)[1] > 0)
-    return [puzzle for puzzle in every if merits[puzzle] == max(merits.values())]
+    limit = min(timeout or inf, GUESSING_SECONDS)
+    fits = {puzzle: _fit(solver, setting._replace(puzzle=puzzle), limit) for puzzle in every}
+    return [puzzle for puzzle in every if fits[puzzle] == max(fits.values())]
+
+
+def _fit(solver: Solver, setting: Setting, limit: float) -> tuple[bool, bool]:
+    """Whether it seems to solve this puzzle, and whether it answers at all."""
+    texts = (generate(setting.puzzle.name, size=size) for size in GUESSING_SIZES)
+    rival, trials = settle(solver, setting, [Case(text, solve(text)) for text in texts], limit)
+    rival.forget()
+    if rival.is_told_the_day:
+        accepts = trials[0].detail != DECLINED
+        return accepts, accepts
+    right, answered = _merit(trials)
+    return right > 1, answered > 0

@@ -77,7 +77,8 @@ def redirect_files() -> None:
         try:
             return real_stat(path, **options)
         except FileNotFoundError:
-            if "." not in os.path.basename(os.fsdecode(path)) + "." * str(path).endswith("input"):
+            name = os.path.basename(os.fsdecode(path))
+            if "." not in name and not name.endswith("input"):
                 raise
             return real_stat(redirected(path), **options)
 
@@ -109,6 +110,10 @@ def stand_in_for_aocd() -> None:
 
 
 def run_script(path: str) -> None:
+    """A solver may import its helpers from the top of its repository."""
+    sys.path[0] = os.path.dirname(path)
+    above = os.path.dirname(sys.path[0])
+    sys.path += [os.getcwd(), above, os.path.dirname(above)]
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = path
     with io.open_code(path) as file:
@@ -122,14 +127,13 @@ def run_script(path: str) -> None:
 
 
 if __name__ == "__main__":
-    this_module = sys.modules["__main__"]  # kept alive, since the script takes its name
     given.path, given.reads, *sys.argv = sys.argv[1:]
-    if not sys.argv:
-        from callee import serve  # type: ignore[import-not-found]
-    sys.path[:1] = [os.path.dirname(sys.argv[0])] if sys.argv else []
-    # A solver may import its helpers from the top of its repository.
-    above = [os.path.dirname(sys.path[0]), os.path.dirname(os.path.dirname(sys.path[0]))]
-    sys.path += [os.getcwd(), *above * bool(sys.argv)]
     redirect_files()
     stand_in_for_aocd()
-    run_script(sys.argv[0]) if sys.argv else serve(given)
+    if sys.argv:
+        run_script(sys.argv[0])
+    else:
+        from callee import serve  # type: ignore[import-not-found]
+
+        sys.path = [*sys.path[1:], os.getcwd()]  # our own folder must hide no module of the user's
+        serve(given)

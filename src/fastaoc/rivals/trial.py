@@ -25,7 +25,7 @@ class Reply(NamedTuple):
 
     readings: list[Reading]
     detail: str = ""
-    verdict: str | None = None
+    verdict: str = NO_ANSWER
 
 
 class Trial(NamedTuple):
@@ -42,16 +42,15 @@ class Trial(NamedTuple):
 
 def judge(case: Case, reply: Reply, parts: tuple[int, ...]) -> Trial:
     """A part without an answer is not judged."""
-    if reply.verdict or not reply.readings:
-        return Trial(case, reply.verdict or NO_ANSWER, {}, reply.detail)
+    if not reply.readings:
+        return Trial(case, reply.verdict, {}, reply.detail)
     trials = []
     for reading in reply.readings:
         known = {parts[0]: reading[ALONE]} if ALONE in reading else reading
         got = {part: known.get(part) for part in parts}
         wrong = next((p for p in parts if case.expected(p) not in (None, got[p])), None)
-        silent = wrong and all(number is None for number in got.values())
-        verdict = NO_ANSWER if silent else WRONG if wrong else RIGHT
-        trials.append(Trial(case, verdict, got, reply.detail, wrong))
+        failure = NO_ANSWER if all(number is None for number in got.values()) else WRONG
+        trials.append(Trial(case, failure if wrong else RIGHT, got, reply.detail, wrong))
     return max(trials, key=lambda trial: trial.score)
 
 
