@@ -41,7 +41,9 @@ def solve_as_batch(texts: list[bytes], puzzle: str, threads: int) -> list[Any]:
     return list(solve_many(texts, puzzle, threads=threads))
 
 
-def warm_engines(setting: Setting, engines: Sequence[str], threads: int) -> Iterator[Contender]:
+def warm_engines(
+    setting: Setting, engines: Sequence[str], threads: int, *, batched: bool
+) -> Iterator[Contender]:
     def contender(name: str, count: int, call: Callable[..., Any]) -> Contender:
         pickled = pickle.dumps(partial(call, puzzle=setting.puzzle.name, threads=count))
         return Contender(name, Function(setting, pickled, "batch"), count)
@@ -50,8 +52,8 @@ def warm_engines(setting: Setting, engines: Sequence[str], threads: int) -> Iter
     for engine in engines:
         for count in [1] if engine == BASELINE else counts:
             yield contender(engine, count, partial(solve_singly, engine=engine))
-    for count in counts if "tuned" in engines else ():
-        yield contender(BATCHED, count, solve_as_batch)
+    if batched and "tuned" in engines:
+        yield from (contender(BATCHED, count, solve_as_batch) for count in counts)
 
 
 class OwnCommand(Command):

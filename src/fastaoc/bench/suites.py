@@ -1,14 +1,14 @@
 """Which races make up a run."""
 
+import math
 import shlex
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from statistics import mean
 from typing import NamedTuple
 
-from fastaoc.bench.contenders import BASELINE, BATCHED, Contender, own_processes, warm_engines
-from fastaoc.bench.record import GROWTH, KINDS, LEFT_OUT, PROCESS, WARM, Row, Run, Table, new_run
+from fastaoc.bench.contenders import BASELINE, Contender, own_processes, warm_engines
+from fastaoc.bench.record import GROWTH, KINDS, PROCESS, WARM, Row, Run, Table, new_run
 from fastaoc.bench.rounds import OVER_BUDGET, OWN_LIMIT, Course, Watcher, race
 from fastaoc.model import ENGINES
 from fastaoc.puzzles.catalogue import BOARDING, PUZZLES, Puzzle, check_size, generate, named
@@ -41,55 +41,51 @@ class Plan(NamedTuple):
 
 
 class Field(NamedTuple):
-    """Inputs of one puzzle and of like size. They are made only when their race is due."""
+    """Inputs of like size: given ones, or else a size to generate when the race is due."""
 
-    cases: Callable[[], Sequence[Case]]
-    size: int | None = None  # if they are generated
-
-
-def generated(puzzle: Puzzle, size: int | None = None, most: int = GENERATED_INPUTS) -> Field:
-    side = check_size(puzzle, size)
-    count = min(most, MOST_GENERATED_BYTES // puzzle.text_size(side))
-
-    def case(seed: int) -> Case:
-        text = generate(puzzle.name, seed=seed, size=side)
-        name = f"`fastaoc generate {puzzle.name} --size {side} --seed {seed}`"
-        return Case(text, solve(text, puzzle.name), name)
-
-    return Field(lambda: list(map(case, range(max(1, count)))), side)
+    given: Sequence[Case] = ()
+    size: int | None = None
 
 
-def fields_of(plan: Plan, puzzle: Puzzle) -> Iterator[Field]:
+def generated(puzzle: Puzzle, size: int | None) -> Iterator[Case]:
+    size = check_size(puzzle, size)
+    count = min(GENERATED_INPUTS, MOST_GENERATED_BYTES // puzzle.text_size(size))
+    for seed in range(max(1, count)):
+        text = generate(puzzle.name, seed=seed, size=size)
+        name = f"`fastaoc generate {puzzle.name} --size {size} --seed {seed}`"
+        yield Case(text, solve(text, puzzle.name), name)
+
+
+def fields_of(plan: Plan, puzzle: Puzzle) -> list[Field]:
     """Given inputs that differ more than twofold in size get tables of their own."""
     if plan.sizes is not None:
-        usual = [int(puzzle.official_size * factor) for factor in GROWTH_FACTORS]
-        yield from (generated(puzzle, size) for size in sorted(set(plan.sizes or usual)))
-    elif not plan.given:
-        yield generated(puzzle)
-    own = [case for case in plan.given if case.answer.puzzle == puzzle.name]
-    remaining = sorted(own, key=lambda case: len(case.text))
-    while remaining:
-        alike = [case for case in remaining if len(case.text) <= 2 * len(remaining[0].text)]
-        remaining = remaining[len(alike) :]
-        yield Field(partial(list, alike))
+        sizes = plan.sizes or [int(puzzle.official_size * factor) for factor in GROWTH_FACTORS]
+        return [Field(size=check_size(puzzle, size)) for size in sorted(set(sizes))]
+    if not plan.given:
+        return [Field(size=puzzle.official_size)]
+    groups: list[list[Case]] = []
+    own = (case for case in plan.given if case.answer.puzzle == puzzle.name)
+    for case in sorted(own, key=lambda case: len(case.text)):
+        if not groups or len(case.text) > 2 * len(groups[-1][0].text):
+            groups.append([])
+        groups[-1].append(case)
+    return [Field(group) for group in groups]
 
 
 def run_plan(plan: Plan, watcher: Watcher = UNWATCHED) -> Run:
     """Raises ValueError for a solver or a size that cannot be used."""
     if not (plan.engines or plan.solvers):
         raise ValueError("there is nobody to race; name an engine or a solver")
-    run, wanted = (
-        new_run(cores(plan.threads)),
-        [named(plan.puzzle)] if plan.puzzle else PUZZLES.values(),
-    )
-    fields = {puzzle: own for puzzle in wanted if (own := list(fields_of(plan, puzzle)))}
+    run = new_run(cores(plan.threads))
+    wanted = [named(plan.puzzle)] if plan.puzzle else PUZZLES.values()
+    puzzles = [puzzle for puzzle in wanted if fields_of(plan, puzzle)]
     with open_workshop() as workshop:
         workshop.environment.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle ones would spin
-        setting = Setting(workshop, BOARDING, plan.part)  # each puzzle in turn
-        entered = _entries(plan, setting._replace(reads=plan.reads), list(fields))
+        setting = Setting(workshop, BOARDING, plan.part, plan.reads)  # each puzzle in turn
+        entered = _entries(plan, setting, puzzles)
         for puzzle, names in entered.items():
             meeting = Meeting(plan, setting._replace(puzzle=puzzle), watcher)
-            run.tables += meeting.hold(fields[puzzle], names, run.threads, 1 / len(entered))
+            run.tables += meeting.hold(names, run.threads, 1 / len(entered))
             workshop.end_processes()
     return run
 
@@ -109,33 +105,36 @@ class Meeting:
 
     def __init__(self, plan: Plan, setting: Setting, watcher: Watcher) -> None:
         self.plan, self.setting, self.watcher, self.puzzle = plan, setting, watcher, setting.puzzle
-        self.too_slow: dict[tuple[object, ...], Row] = {}  # on smaller inputs already
+        self.too_slow: dict[str, list[Row]] = {}  # on smaller inputs already, by kind of race
 
-    def hold(
-        self, fields: list[Field], names: list[str], threads: int, share: float
-    ) -> list[Table]:
-        plan, (first,) = self.plan, generated(self.puzzle, most=1).cases()
-        probe = given[0] if plan.given and not self._is_large(given := fields[0].cases()) else first
+    def hold(self, names: list[str], threads: int, share: float) -> list[Table]:
+        """`share` is this puzzle's part of the whole run."""
+        plan, fields = self.plan, fields_of(self.plan, self.puzzle)
+        first, given = next(generated(self.puzzle, None)), fields[0].given
+        probe = given[0] if given and not self._is_large(given) else first
         rivals = [self._enter(name, probe) for name in names]
-        engines = list(warm_engines(self.setting, plan.engines, threads))
         self.watcher.advance(0, f"starting the engines for {self.puzzle.name}")
-        for engine in (engine for engine in engines if engine.name != BASELINE):
-            engine.rival.run([first], OWN_LIMIT)  # compiling must not count against a limit
-        calls = engines + [rival for rival in rivals if not rival.rival.whole_process]
-        programs = [rival for rival in rivals if rival.rival.whole_process]
+        own = self.setting._replace(reads=None)
+        calls = list(warm_engines(own, plan.engines, threads, batched=plan.sizes is None))
+        for engine in calls:
+            if engine.name != BASELINE:
+                engine.rival.run([first], OWN_LIMIT)  # compiling must not count against a limit
+        calls += [each for each in rivals if not each.rival.whole_process]
+        programs = [each for each in rivals if each.rival.whole_process]
         if programs or plan.startup:
-            programs[:0] = own_processes(self.setting, plan.engines, plan.startup)
+            programs = [*own_processes(own, plan.engines, plan.startup), *programs]
         kind = WARM if plan.sizes is None else GROWTH
         races = [(kind, field, calls) for field in fields if calls]
-        for field in fields if plan.sizes is None or not calls else [generated(self.puzzle)]:
-            races += [(PROCESS, field, programs)] * bool(programs)
+        if kind == GROWTH and calls:
+            fields = [Field(size=self.puzzle.official_size)]  # enough for whole processes
+        races += [(PROCESS, field, programs) for field in fields if programs]
         self.watcher = self.watcher._replace(share=share / len(races))
         return [self._race(*each) for each in races]
 
     def _enter(self, name: str, probe: Case) -> Contender:
         self.watcher.advance(0, f"starting {name}")
-        solver, setting = self.plan.solvers[name], self.setting._replace(reads=self.plan.reads)
-        rival, (trial,) = settle(solver, setting, [probe], self.plan.timeout)
+        solver = self.plan.solvers[name]
+        rival, (trial,) = settle(solver, self.setting, [probe], self.plan.timeout)
         advice = "; fastaoc.verify finds out why"
         if isinstance(solver, str):
             command = shlex.join(["fastaoc", "verify", solver, "--puzzle", self.puzzle.name])
@@ -146,28 +145,31 @@ class Meeting:
         return len(cases[-1].text) > 2 * self.puzzle.text_size(self.puzzle.official_size)
 
     def _race(self, kind: str, field: Field, entrants: list[Contender]) -> Table:
-        plan, every = self.plan, field.cases()
-        cases = every[:: -(-len(every) // MOST_TIMED)]
-        size, source = (
-            round(mean(len(c.text) for c in cases)),
-            "generated" if field.size else "given",
+        plan, every = self.plan, field.given or list(generated(self.puzzle, field.size))
+        timed = every[:: math.ceil(len(every) / MOST_TIMED)]
+        excused = self.too_slow.get(kind, [])
+        table = Table(
+            kind,
+            self.puzzle.name,
+            source="given" if field.given else "generated",
+            inputs=len(every),
+            bytes=round(mean(len(case.text) for case in timed)),
+            size=field.size,
+            baseline=BASELINE if BASELINE in plan.engines else None,
+            digest=_digest_of(timed),
+            rows=list(excused),
         )
-        table = Table(kind, self.puzzle.name, source, len(every), size, field.size)
-        table.digest = _digest(b"".join(sorted(_digest(case.text) for case in cases))).hex()[:16]
-        table.baseline = BASELINE if BASELINE in plan.engines else None
-        starters = []
-        for entrant in (each for each in entrants if each.name != BATCHED or kind == WARM):
-            if excused := self.too_slow.get((kind, entrant.name, entrant.threads)):
-                table.rows.append(Row(excused.name, excused.threads, LEFT_OUT, excused.note))
-            else:
-                starters.append(entrant)
+        absent = {(row.name, row.threads) for row in excused}
+        starters = [each for each in entrants if (each.name, each.threads) not in absent]
         self.watcher.advance(0, f"timing {self.puzzle.name}, {KINDS[kind]}")
-        limited = kind == GROWTH or self._is_large(cases)
-        course = Course(cases, () if field.size else every, plan.budget, plan.timeout, limited)
+        large = kind == GROWTH or self._is_large(timed)
+        course = Course(timed, field.given, plan.budget, plan.timeout, large)
         race(table, starters, course, self.watcher)
-        self.too_slow |= {(kind, r.name, r.threads): r for r in table.rows if OVER_BUDGET in r.note}
+        self.too_slow[kind] = [row for row in table.rows if OVER_BUDGET in row.note]
         return table
 
 
-def _digest(content: bytes) -> bytes:
-    return blake2b(content, digest_size=32).digest()
+def _digest_of(cases: Sequence[Case]) -> str:
+    """The same in any order."""
+    digests = sorted(blake2b(case.text, digest_size=32).digest() for case in cases)
+    return blake2b(b"".join(digests), digest_size=32).hexdigest()[:16]
