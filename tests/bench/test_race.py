@@ -13,7 +13,7 @@ from fastaoc.bench import record, rounds
 from fastaoc.bench.contenders import Contender
 from fastaoc.bench.estimates import duration, ratio_interval, spread
 from fastaoc.rivals.forms import by_name
-from fastaoc.rivals.trial import RIGHT, Case, Trial
+from fastaoc.rivals.trial import RIGHT, TIMED_OUT, Case, Trial
 from solvers import BOARDING, changed
 from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
 
@@ -149,6 +149,19 @@ def test_a_row_claims_threads_only_if_they_did_work(aside, rows):
     rival.aside, course = aside, rounds.Course([Case(PATROL, solve(PATROL))], (), 1, 60)
     rounds.race(table, [Contender("direct", rival, 2)], course, rounds.Watcher())
     assert len(table.rows) == rows
+
+
+@pytest.mark.parametrize("name", ["tuned.py", "bare interpreter"])
+def test_a_rivals_name_gets_it_no_favours(name):
+    class Hanging(Staged):
+        def attempt(self, cases, limit):
+            return [Trial(cases[0], TIMED_OUT, {}, "")]
+
+    table = record.Table("growth", "", "", 1, 0, None)
+    course = rounds.Course([Case(PATROL, solve(PATROL))], (), 1, 60, large=True)
+    rival = Contender(name, Hanging(name, None, []), ours=False)
+    rounds.race(table, [rival], course, rounds.Watcher())
+    assert table.rows[0].note == "would pass the budget: over 500 ms a call"
 
 
 def test_the_json_holds_what_a_sceptic_needs():

@@ -47,34 +47,34 @@ class Runner:
 
     def __init__(self, contender: Contender, course: Course) -> None:
         self.contender, self.course, self.cases = contender, course, course.cases
+        self.role = contender.name if contender.ours else ""  # a rival's name must mean nothing
         self.row = Row(contender.name, contender.threads)
         self.calls = 1  # in one sample
-        self.turned = 0  # how far it has rotated through the inputs
-        self.spent = self.aside = self.at_first_sight = self.each = 0.0
+        self.turned = 1  # through the inputs; a solver may remember the first from its first trial
+        self.each = self.at_first_sight = 0.0  # seconds for one call
+        self.spent = self.aside = 0.0  # on the samples: in all, and by further threads
         self.checked: set[bytes] = set()
         self.timed: set[bytes] = set()
         self.limit = OWN_LIMIT if contender.ours else course.timeout
-        if course.large and not contender.name.startswith("tuned"):
+        if course.large and not self.role.startswith("tuned"):
             self.limit = min(self.limit, LARGEST_SHARE * course.budget)
         if contender.first_trial:
             self._judge([contender.first_trial])
 
     def warm_up(self, share: float) -> None:
         """Find how many calls make a sample. A slow first call is too dear to throw away."""
-        if self.contender.name not in (BASELINE, FIRST_COMPILE) and self.contender.ours:
+        if self.contender.ours and self.role not in (BASELINE, FIRST_COMPILE):
             self._run(self.cases[:1])
-        # Not the first input, if there is another: a solver may remember that one.
-        self.turned, count = 1, len(self.cases)
-        self.each = self._sample() or 0.0
-        if self.each <= share / ROUNDS:
+        self.each = self._sample()
+        count, turn = len(self.cases), share / ROUNDS
+        if self.each <= turn:
             self.row.samples, self.spent, self.aside = [], 0.0, 0.0
         if 0 < self.each * count <= share / 10 and not self.contender.rival.one_at_a_time:
             self.at_first_sight = self.each
             self._check(self.cases)
             self.each = (self._run(self.cases) or self.each) / count
-            affordable = min(BATCH if self.row.name == BATCHED else 1, share / ROUNDS / self.each)
-            wanted = max(min(SAMPLE_SECONDS, share / ROUNDS) / self.each, affordable)
-            self.calls = count * math.ceil(wanted / count)
+            wanted = max(SAMPLE_SECONDS / self.each, BATCH if self.role == BATCHED else 1)
+            self.calls = count * math.ceil(min(wanted, turn / self.each) / count)
 
     def take_turn(self, allowance: float, share: float) -> None:
         """A slow contender sits rounds out, so that its samples are spread over the whole race."""
@@ -85,9 +85,9 @@ class Runner:
             time.sleep(SPINNING_SECONDS)
 
     def check_the_rest(self, watcher: Watcher) -> None:
-        rest = [case for case in self.course.given if case.text not in self.checked]
         if self.row.status != OK or not self.contender.rated:
             return
+        rest = [case for case in self.course.given if case.text not in self.checked]
         doing = f"checking {self.row.name} on {len(rest):,} more inputs"
         if self.each * len(rest) > LONG_CHECK_SECONDS:
             watcher.tell(f"{doing}, which takes about {duration(self.each * len(rest))}")
@@ -100,31 +100,35 @@ class Runner:
             tick(start)
             self._run(cases[start : start + step])
 
-    def _sample(self) -> float | None:
+    def _sample(self) -> float:
+        """Seconds for one call, or 0 if the contender is out of the race."""
         cases = [self.cases[(self.turned + call) % len(self.cases)] for call in range(self.calls)]
         self.turned += self.calls
         if seconds := self._run(cases):
             self.row.samples.append(float(f"{seconds / self.calls:.5g}"))
-            self.spent, self.aside = self.spent + seconds, self.aside + self.contender.rival.aside
+            self.spent += seconds
+            self.aside += self.contender.rival.aside
             self.timed.update(case.text for case in cases[: len(self.cases)])
-        return seconds and seconds / self.calls
+        return seconds / self.calls
 
-    def _run(self, cases: Sequence[Case]) -> float | None:
-        """Seconds for them all, or None if the contender is out of the race."""
+    def _run(self, cases: Sequence[Case]) -> float:
+        """Seconds for them all, or 0 if the contender is out of the race."""
         if self.row.status == OK:
             limit = self.limit + 4 * self.each * (len(cases) - 1)
             self._judge(self.contender.rival.attempt(cases, limit))
-        return max(self.contender.rival.seconds, 1e-9) if self.row.status == OK else None
+        return max(self.contender.rival.seconds, 1e-9) if self.row.status == OK else 0.0
 
     def _judge(self, trials: list[Trial]) -> None:
         self.checked.update(trial.case.text for trial in trials)
-        failure, row = next((trial for trial in trials if trial.verdict != RIGHT), None), self.row
-        if not failure or row.name in YARDSTICKS:
+        failure = next((trial for trial in trials if trial.verdict != RIGHT), None)
+        if not failure or self.role in YARDSTICKS:
             return
-        row.status, row.samples, timeout = LEFT_OUT, [], self.course.timeout
+        row = self.row
+        row.status, row.samples = LEFT_OUT, []
+        limited_by_us = self.contender.ours or self.limit < self.course.timeout
         if failure.detail == DECLINED:
             row.note = "does not solve this puzzle"
-        elif failure.verdict == TIMED_OUT and (self.contender.ours or self.limit < timeout):
+        elif failure.verdict == TIMED_OUT and limited_by_us:
             row.note = f"{OVER_BUDGET}: over {duration(self.limit)} a call"
         else:
             row.status, row.verdict, row.file = WRONG, failure.verdict, failure.case.file
@@ -154,14 +158,16 @@ class Runner:
 
 def describe(failure: Trial, parts: tuple[int, ...]) -> str:
     expected = " and ".join(str(failure.case.expected(part)) for part in parts)
-    last_words = " ".join(failure.detail.splitlines()[-1 - failure.detail.endswith(")") :])
+    lines = 2 if failure.detail.endswith(")") else 1  # an exit status has a line to itself
+    last_words = " ".join(failure.detail.splitlines()[-lines:])
     got = " and ".join(map(str, failure.got.values())) or f"no answers: {last_words}"
     return f"{failure.verdict} on {failure.case.file}: expected {expected}, got {got}"
 
 
 def race(table: Table, contenders: Sequence[Contender], course: Course, watcher: Watcher) -> None:
     """Fill in the table's rows."""
-    runners, share = [Runner(each, course) for each in contenders], course.budget * LARGEST_SHARE
+    runners = [Runner(contender, course) for contender in contenders]
+    share = course.budget * LARGEST_SHARE
     for runner in runners:
         runner.warm_up(share / 2)
     for round_number in range(ROUNDS):
