@@ -35,18 +35,22 @@ def ratio_interval(above: Sequence[float], below: Sequence[float]) -> list[float
 
 def fill_in(table: "Table") -> None:
     """All that follows from the samples. Without a baseline, the slowest row serves as one."""
-    for row in (row for row in table.rows if row.samples):
-        row.median, row.spread = median(row.samples), spread(row.samples)
+    for row in table.rows:
+        if row.samples:
+            row.median, row.spread = median(row.samples), spread(row.samples)
     rank(table.rows)
     table.rows.sort(key=in_ranking)
     rated = [row for row in table.rows if row.rated]
-    baselines = [row for row in rated if row.name == table.baseline]
-    baselines = baselines if table.baseline else rated[1:]
-    table.baseline = baselines[-1].name if baselines else None
-    for row in rated if baselines else ():
-        base = median(baselines[-1].samples)
+    if not table.baseline and len(rated) > 1:
+        table.baseline = rated[-1].name
+    baseline = next((row for row in reversed(rated) if row.name == table.baseline), None)
+    if not baseline:
+        table.baseline = None
+        return
+    base = median(baseline.samples)
+    for row in rated:
         row.speedup = base / median(row.samples)
-        if row.median_interval and row is not baselines[-1]:
+        if row.median_interval and row is not baseline:
             row.interval = [base / end for end in reversed(row.median_interval)]
 
 

@@ -1,4 +1,4 @@
-"""A benchmark run as data. Its JSON form is versioned, and docs/commands.md describes it."""
+"""A benchmark run as data. Its JSON form is versioned, and docs/solvers.md describes it."""
 
 import json
 import platform

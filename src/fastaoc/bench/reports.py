@@ -66,7 +66,8 @@ def failures_of(table: Table) -> list[str]:
 
 
 def footnotes(run: Run) -> list[str]:
-    return [NOISY] * any(table.noisy for table in run.tables) + [METHOD, setting_of(run)]
+    warnings = [NOISY] if any(table.noisy for table in run.tables) else []
+    return [*warnings, METHOD, setting_of(run)]
 
 
 def as_lines(run: Run, *, markdown: bool) -> list[str]:
@@ -81,16 +82,14 @@ def as_lines(run: Run, *, markdown: bool) -> list[str]:
 
 def as_csv(run: Run) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(CSV_COLUMNS)
+    writer = csv.DictWriter(text, CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
     for table, row in run.rows():
-        low, high = row.interval or (None, None)
-        figures = (row.median, row.spread, row.speedup, low, high, row.change)
-        shown = ["" if figure is None else f"{figure:.5g}" for figure in figures]
-        race = (table.kind, table.puzzle, table.size, table.bytes)
-        who = (_as_text(row.name), row.threads, row.status, len(row.samples))
-        rest = (table.noisy, row.note, row.rank, row.timed, row.verdict, _as_text(row.file))
-        writer.writerow([*race, *who, *shown, *rest])
+        cells = vars(table) | vars(row)
+        cells.update(contender=_as_text(row.name), file=_as_text(row.file))
+        cells.update(samples=len(row.samples), median_seconds=row.median)
+        cells["speedup_low"], cells["speedup_high"] = row.interval or (None, None)
+        writer.writerow({k: f"{v:.5g}" if isinstance(v, float) else v for k, v in cells.items()})
     return text.getvalue()
 
 
