@@ -18,8 +18,10 @@ def read_cases(inputs: Any, puzzle: str | None) -> tuple[list[Case], list[InputE
     files: list[Found] = []
     inputs = [inputs] if is_one_input(inputs) or isinstance(inputs, os.PathLike) else list(inputs)
     for number, data in enumerate(inputs, 1):
-        if isinstance(data, os.PathLike | Found):
-            files += [data] if isinstance(data, Found) else find_inputs([os.fsdecode(data)])
+        if isinstance(data, Found):
+            files.append(data)
+        elif isinstance(data, os.PathLike):
+            files += find_inputs([os.fsdecode(data)])
         else:
             files.append(Found(f"input {number}", load(data)))
     cases, errors = [], []
