@@ -1,16 +1,17 @@
 """A run as a picture: points with intervals for each race, and lines for growth."""
 
 from binascii import crc32
-from collections import defaultdict
 from typing import Any
 
+from boltons.iterutils import bucketize
+from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from fastaoc.bench.contenders import BATCHED
 from fastaoc.bench.estimates import duration, rounded
 from fastaoc.bench.record import GROWTH, Row, Run, Table
 from fastaoc.bench.reports import title_of
-from fastaoc.drawing.canvas import new_figure, own_settings, render
+from fastaoc.drawing.canvas import own_settings, render
 from fastaoc.drawing.palette import BLUE, GREEN, ORANGE, PURPLE, SKY, VERMILION
 
 # By name, and by whether it has several threads: its part in the story, and its colour.
@@ -30,11 +31,10 @@ GROWTH_ROWS = 10  # a growth plot is as tall as this many rows
 
 @own_settings()
 def draw(run: Run, form: str) -> bytes:
-    races, growths = [table for table in run.tables if table.kind != GROWTH], defaultdict(list)
-    for table in (table for table in run.tables if table.kind == GROWTH):
-        growths[table.puzzle].append(table)
+    races = [table for table in run.tables if table.kind != GROWTH]
+    growths = bucketize([table for table in run.tables if table.kind == GROWTH], "puzzle")
     heights = [len(table.rows) + 1 for table in races] + [GROWTH_ROWS] * len(growths) or [1]
-    figure = new_figure(10, 0.3 * sum(heights) + 0.55 * len(heights) + 0.7)
+    figure = Figure((10, 0.3 * sum(heights) + 0.55 * len(heights) + 0.7))
     title = "Time to solve one input" + ("" if growths else ": further left is faster")
     figure.suptitle(title, size=14, weight="bold")
     method = "Medians with 95% intervals, on a logarithmic axis"
@@ -83,7 +83,7 @@ def _draw_race(axes: Any, table: Table, colours: dict[Any, str], times: list[flo
     axes.set(xscale="log", xlim=(low, max(max(times) * (max(times) / low) ** 0.3, 100 * low)))
     for place, row in enumerate(rows):
         left, right = row.median_interval or (row.median or low,) * 2
-        words = row.status if row.verdict is None else row.verdict
+        words = row.verdict or row.status
         if row.median:
             axes.plot([left, right], [place] * 2, "|-", color=colours[_key(row)], lw=2, ms=10)
             axes.plot(row.median, place, "o", color=colours[_key(row)], ms=7, mec="white", mew=0.6)
@@ -99,17 +99,17 @@ def _draw_race(axes: Any, table: Table, colours: dict[Any, str], times: list[flo
 
 
 def _ratio(row: Row) -> str:
-    if not row.speedup or row.speedup == 1:
-        return ", the baseline" if row.speedup else ""
+    if not row.speedup:
+        return ""
+    if row.speedup == 1:
+        return ", the baseline"
     ratio, word = (row.speedup, "faster") if row.speedup > 1 else (1 / row.speedup, "slower")
     return f", {rounded(ratio)}x {word}"
 
 
 def _draw_growth(axes: Any, tables: list[Table], colours: dict[Any, str]) -> None:
-    lines = defaultdict(list)
-    for table in tables:
-        for row in (row for row in table.rows if row.median):
-            lines[_key(row)].append((table.size, row))
+    timed = [(table.size, row) for table in tables for row in table.rows if row.median]
+    lines = bucketize(timed, lambda point: _key(point[1]))
     for first in _in_story_order([points[0][1] for points in lines.values()]):
         sizes, rows = zip(*lines[_key(first)], strict=True)
         colour, medians = colours[_key(first)], [row.median for row in rows]

@@ -9,8 +9,14 @@ from typing import Any
 from fastaoc.model import CommandError
 
 IMAGE_FORMATS = ("png", "svg")
-DOTS_PER_INCH = 160
-MARGIN_INCHES = 0.1
+SETTINGS = {
+    "figure.dpi": 160,
+    "figure.constrained_layout.use": True,
+    "figure.constrained_layout.w_pad": 0.1,  # inches
+    "figure.constrained_layout.h_pad": 0.1,
+    "svg.hashsalt": "fastaoc",  # makes the same figure the same file
+    "text.parse_math": False,
+}
 NO_MATPLOTLIB = (
     "pictures need matplotlib: run `pip install matplotlib`, "
     'or `pip install ".[plot]"` in the fastaoc folder'
@@ -33,20 +39,11 @@ def image_format(path: str) -> str | None:
 
 @contextmanager
 def own_settings() -> Iterator[None]:
-    """Not the user's, which may ask for LaTeX. The salt makes the same figure the same file."""
+    """Not the user's, which may ask for LaTeX."""
     from matplotlib import style
 
-    with style.context(["default", {"svg.hashsalt": "fastaoc", "text.parse_math": False}]):
+    with style.context(["default", SETTINGS]):
         yield
-
-
-def new_figure(width: float, height: float) -> Any:
-    """A bare Figure needs no display, and leaves pyplot's state alone."""
-    from matplotlib.figure import Figure
-    from matplotlib.layout_engine import ConstrainedLayoutEngine
-
-    layout = ConstrainedLayoutEngine(w_pad=MARGIN_INCHES, h_pad=MARGIN_INCHES)
-    return Figure(figsize=(width, height), dpi=DOTS_PER_INCH, layout=layout)
 
 
 def render(figure: Any, form: str) -> bytes:

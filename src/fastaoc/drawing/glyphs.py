@@ -21,7 +21,9 @@ class Sheet:
     """Where the text goes, and what it may look like there."""
 
     def __init__(self, out: IO[str]) -> None:
-        console = Console(file=out, force_terminal=None if _may_be_forced(out) else False)
+        # FORCE_COLOR is meant for terminals and pipes, and must put no escapes into a file.
+        is_file = out.seekable() and not out.isatty()
+        console = Console(file=out, force_terminal=False if is_file else None)
         self.coloured = bool(console.color_system) and not os.environ.get("NO_COLOR")
         self.window = console.width if out.isatty() else None
 
@@ -34,11 +36,6 @@ class Sheet:
 
     def wrapped(self, text: str, indent: str = "") -> list[str]:
         return textwrap.wrap(text, self.window or 100, subsequent_indent=indent)
-
-
-def _may_be_forced(out: IO[str]) -> bool:
-    """FORCE_COLOR is meant for terminals and pipes, and must put no escapes into a file."""
-    return not out.seekable() or out.isatty()
 
 
 def draw(picture: Picture, heading: list[str], out: IO[str]) -> None:
@@ -77,12 +74,12 @@ def _grid(panel: Panel, sheet: Sheet) -> Iterator[str]:
 
 
 def _with_pins(panel: Panel) -> tuple[bytearray, dict[int, Mark]]:
-    cells, marks = bytearray(panel.cells), dict(panel.marks)
+    cells = bytearray(panel.cells)
     spare_keys = (key for key in range(256) if key not in panel.marks)
-    keys = dict(zip(dict.fromkeys(pin.mark for pin in panel.pins), spare_keys, strict=False))
-    for pin in reversed(panel.pins):
-        cells[pin.row * panel.width + pin.column], marks[keys[pin.mark]] = keys[pin.mark], pin.mark
-    return cells, marks
+    keys = dict(zip({pin.mark for pin in panel.pins}, spare_keys, strict=False))
+    for row, column, mark in reversed(panel.pins):  # the first pin on a cell is the one seen
+        cells[row * panel.width + column] = keys[mark]
+    return cells, panel.marks | {key: mark for mark, key in keys.items()}
 
 
 def _ruler(first: int, length: int) -> str:

@@ -1,18 +1,19 @@
 """Draw a picture as a PNG or an SVG."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure  # unlike pyplot, it needs no display and keeps no state
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
-from PIL import Image
+from PIL import Image, ImageColor
 
-from fastaoc.drawing.canvas import new_figure, own_settings, render
+from fastaoc.drawing.canvas import own_settings, render
 from fastaoc.drawing.palette import BLUE, PALETTE, VERMILION, legend_of
 from fastaoc.puzzles.picture import Mark, Panel, Picture
 
@@ -45,15 +46,14 @@ def draw(picture: Picture, heading: list[str], form: str) -> bytes:
     width = 13.0 if count > 1 or shape < 0.3 else 9.0
     panel_inches = (width / count - 0.7) * shape + 0.8
     legend = {label: marks for panel in picture.panels for label, marks in legend_of(panel).items()}
-    text_inches = 0.3 * len(heading) + 0.25 * -(-len(legend) // LEGEND_COLUMNS) + 0.7
+    text_inches = 0.3 * len(heading) + 0.25 * math.ceil(len(legend) / LEGEND_COLUMNS) + 0.7
     heights = [panel_inches, CHART_INCHES] if picture.chart else [panel_inches]
 
-    figure = new_figure(width, sum(heights) + text_inches)
+    figure = Figure((width, sum(heights) + text_inches))
     figure.suptitle("\n".join(heading), fontsize=14, wrap=True)
     parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
-    for axes, panel in zip(
-        parts[0].subplots(1, count, squeeze=False)[0], picture.panels, strict=True
-    ):
+    row = parts[0].subplots(1, count, squeeze=False)[0]
+    for axes, panel in zip(row, picture.panels, strict=True):
         _draw_panel(axes, panel, 72 * (width / count - 0.8))
     if picture.chart:
         _draw_chart(parts[1], picture)
@@ -67,20 +67,17 @@ def _draw_panel(axes: Any, panel: Panel, points: float) -> None:
     extent = (edge, edge + panel.width, edge + panel.height, edge)
     small = side <= LARGEST_WITH_GLYPHS
     aspect = "equal" if small or side < 12 * min(panel.width, panel.height) else "auto"
-    axes.imshow(
-        _pixels(panel), extent=extent, aspect=aspect, interpolation="none" if small else None
-    )
+    smoothing = "none" if small else None
+    axes.imshow(_pixels(panel), extent=extent, aspect=aspect, interpolation=smoothing)
     if small:
         _draw_glyphs(axes, panel, points / side)
-    if min(panel.width, panel.height) <= MOST_LINES_RULED and small:
-        _rule_lines(axes, panel)
+    if small and min(panel.width, panel.height) <= MOST_LINES_RULED:  # so that cells can be counted
+        axes.hlines(edge + np.arange(1, panel.height), *extent[:2], color="white", linewidth=0.8)
+        axes.vlines(edge + np.arange(1, panel.width), *extent[2:], color="white", linewidth=0.8)
     _draw_pins(axes, panel, points / side)
     axes.set(xlim=extent[:2], ylim=extent[2:], ylabel=panel.axes[0], xlabel=panel.axes[1])
     axes.set_title(panel.title, fontsize=11, pad=12)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(
-            MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-        )
+    axes.locator_params(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
 
 
 def _draw_pins(axes: Any, panel: Panel, cell_points: float) -> None:
@@ -92,22 +89,13 @@ def _draw_pins(axes: Any, panel: Panel, cell_points: float) -> None:
         axes.text(*at, mark.glyph, ha="center", va="center_baseline", **style)
 
 
-def _rule_lines(axes: Any, panel: Panel) -> None:
-    """Thin lines between the cells, so that they can be counted."""
-    edge = panel.first_number - 0.5
-    for row in range(1, panel.height):
-        axes.axhline(edge + row, color="white", linewidth=0.8)
-    for column in range(1, panel.width):
-        axes.axvline(edge + column, color="white", linewidth=0.8)
-
-
 def _pixels(panel: Panel) -> Any:
     colours = np.zeros((256, 3), np.uint8)
     for key, mark in panel.marks.items():
-        colours[key] = np.round(255 * np.array(to_rgb(PALETTE[mark.role].fill)))
+        colours[key] = ImageColor.getrgb(PALETTE[mark.role].fill)
     image = Image.frombytes("P", (panel.width, panel.height), panel.cells)
     image.putpalette(colours.tobytes())
-    factors = (-(-panel.width // MOST_PIXELS), -(-panel.height // MOST_PIXELS))
+    factors = (math.ceil(panel.width / MOST_PIXELS), math.ceil(panel.height / MOST_PIXELS))
     return np.asarray(image.convert("RGB").reduce(factors))
 
 
@@ -139,7 +127,8 @@ def _draw_chart(figure: Any, picture: Picture) -> None:
 
 
 def _legend_entry(label: str, mark: Mark, panels: Sequence[Panel]) -> Any:
-    (fill, ink, _), label = PALETTE[mark.role], textwrap.fill(label, LEGEND_CHARACTERS)
+    fill, ink, _ = PALETTE[mark.role]
+    label = textwrap.fill(label, LEGEND_CHARACTERS)
     if any(pin.mark == mark for panel in panels for pin in panel.pins):
         return Line2D([], [], marker="o", ms=10, color=fill, ls="", label=f"{mark.glyph}: {label}")
     hatch = "//" if mark.role == "faint" else None
