@@ -4,6 +4,8 @@ Words are signed like every other integer in the kernels, because Numba turns mi
 floats. So never shift a word right without masking the result.
 """
 
+# mypy: warn-return-any=False
+
 from numba.core.cgutils import false_bit
 from numba.core.types import boolean, int64, uint32
 
@@ -14,30 +16,30 @@ WORD, WORD_SHIFT = 64, 6
 
 
 @primitive(int64(int64))
-def count_ones(code: Code, word: Value) -> Value:
+def count_ones(code: Code, word: Value) -> int:
     return code.builder.ctpop(word)
 
 
 @primitive(int64(int64))
-def lowest_one(code: Code, word: Value) -> Value:
+def lowest_one(code: Code, word: Value) -> int:
     """The position of the lowest set bit, or 64 if there is none."""
     return code.builder.cttz(word, false_bit)
 
 
 @primitive(int64(int64))
-def highest_one(code: Code, word: Value) -> Value:
+def highest_one(code: Code, word: Value) -> int:
     """The position of the highest set bit, or -1 if there is none."""
     return code.builder.sub(I64(WORD - 1), code.builder.ctlz(word, false_bit))
 
 
 @primitive(int64(uint32, uint32))
-def divide(code: Code, dividend: Value, divisor: Value) -> Value:
+def divide(code: Code, dividend: Value, divisor: Value) -> int:
     """Division of unsigned 32-bit numbers, which is much cheaper than Python's flooring `//`."""
     return code.builder.zext(code.builder.udiv(dividend, divisor), I64)
 
 
 @primitive(int64(boolean, int64, int64))
-def choose(code: Code, condition: Value, if_true: Value, if_false: Value) -> Value:
+def choose(code: Code, condition: Value, if_true: Value, if_false: Value) -> int:
     """A conditional expression without a branch, for conditions that no predictor can guess."""
     choice = code.builder.select(condition, if_true, if_false)
     choice.set_metadata("unpredictable", code.builder.module.add_metadata([]))

@@ -7,6 +7,8 @@ They make the interpreter's objects themselves, by its C functions, whose addres
 too. Nothing is checked, so the caller must pass the right types.
 """
 
+# mypy: warn-return-any=False
+
 import numpy as np
 from llvmlite import ir
 from numba.core.cgutils import unpack_tuple
@@ -27,7 +29,7 @@ EMPTY, CR, LF = b".\r\n"
 
 
 @primitive(lambda function, arguments: int64(int64, UniTuple(int64, len(arguments))))
-def call_c(code: Code, function: Value, arguments: Value) -> Value:
+def call_c(code: Code, function: Value, arguments: Value) -> int:
     """Call the C function at that address with a tuple of integers or pointers."""
     values = unpack_tuple(code.builder, arguments)
     shape = ir.FunctionType(I64, [I64] * len(values))
@@ -87,7 +89,7 @@ def solve_one(own: int, arguments: int, count: int) -> int:
         return FAILED
     for index, field in enumerate((*objects, _held(table, callables.NO_NOTES))):
         call_c(table[SET_FIELD], (fields, index, field))
-    return int(fields)
+    return fields
 
 
 @kernel
@@ -124,4 +126,4 @@ def solve_each(own: int, arguments: int, count: int) -> int:
             if cell == FAILED:
                 return FAILED
             call_c(table[SET_ITEM], (given[3 + column], row, cell))
-    return int(call_c(table[NEW_INT], (left,)))
+    return call_c(table[NEW_INT], (left,))

@@ -1,7 +1,8 @@
 """Primitives: operations that are written in LLVM IR, for kernels to call.
 
 Each has two halves. Its *typing* is a Numba signature, or a function from the types of its operands
-to one. Its body gets the operands as LLVM values, and returns the result as one.
+to one. Its body gets the operands as LLVM values, and returns the result as one. Its
+return annotation is what kernels see, so its module tells mypy not to mind the difference.
 """
 
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from numba import extending, types
 
 Value: TypeAlias = Any
 Body: TypeAlias = Callable[..., Value]
-Result = TypeVar("Result")  # as kernels see it
+Result = TypeVar("Result")
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 

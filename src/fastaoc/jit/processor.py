@@ -1,5 +1,7 @@
 """Instructions that Python cannot reach. `runtime.levels` makes sense of the two that x86 has."""
 
+# mypy: warn-return-any=False
+
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.types import UniTuple, int64, uint32
@@ -17,7 +19,7 @@ def _cpuid(code: Code, leaf: Value) -> Value:
 
 
 @primitive(uint32(uint32))
-def _xgetbv(code: Code, number: Value) -> Value:
+def _xgetbv(code: Code, number: Value) -> int:
     shape = ir.FunctionType(I32, [I32])
     return code.builder.asm(shape, "xgetbv", "={ax},{cx},~{dx}", [number], side_effect=True)
 
@@ -26,16 +28,16 @@ def _xgetbv(code: Code, number: Value) -> Value:
 def cpuid(leaf: int, register: int) -> int:
     """EAX, EBX or ECX, numbered from 0."""
     eax, ebx, ecx, _ = _cpuid(leaf)
-    return int(eax if register == 0 else ebx if register == 1 else ecx)
+    return eax if register == 0 else ebx if register == 1 else ecx
 
 
 @kernel
 def xgetbv(number: int) -> int:
-    return int(_xgetbv(number))
+    return _xgetbv(number)
 
 
 @primitive(int64())
-def ticks(code: Code) -> Value:
+def ticks(code: Code) -> int:
     """The processor's own clock, for `make profile`."""
     module, shape = code.builder.module, ir.FunctionType(I64, [])
     return code.builder.call(module.declare_intrinsic("llvm.readcyclecounter", (), shape), [])

@@ -5,8 +5,10 @@ test on every access, and every item is read as an int64. NUMBA_BOUNDSCHECK=1 ch
 array.
 """
 
+# mypy: warn-return-any=False
+
 import operator
-from typing import Any, Protocol, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numba import types
@@ -83,11 +85,11 @@ def _write(code: Code, span: Value, index: Value, value: Value) -> None:
 def span_at(code: Code, address: Value, dtype: Value, length: Value) -> Span:
     span = code.context.make_helper(code.builder, code.signature.return_type)
     span.data, span.nitems = code.builder.inttoptr(address, span.data.type), length
-    return cast(Span, span._getvalue())
+    return span._getvalue()
 
 
 @primitive(TEXT(int64, int64))
-def text_at(code: Code, address: Value, size: Value) -> Value:
+def text_at(code: Code, address: Value, size: Value) -> Text:
     """The caller's bytes as a read-only uint8 array, uncopied."""
     array = code.context.make_array(TEXT)(code.context, code.builder)
     data = code.builder.inttoptr(address, array.data.type)
@@ -100,16 +102,16 @@ def subspan(code: Code, span: Value, start: Value, length: Value) -> Span:
     part, builder = code.fields(span), code.builder
     _check_bounds(code, builder.add(start, length), builder.add(part.nitems, I64(1)))
     part.data, part.nitems = builder.gep(part.data, [start]), length
-    return cast(Span, part._getvalue())
+    return part._getvalue()
 
 
 @primitive(lambda span, index: int64(span, int64))
-def address_of(code: Code, span: Value, index: Value) -> Value:
+def address_of(code: Code, span: Value, index: Value) -> int:
     return code.builder.ptrtoint(code.builder.gep(code.fields(span).data, [index]), I64)
 
 
 @primitive(lambda items, index, amount: int64(items, int64, int64))
-def atomic_add(code: Code, items: Value, index: Value, amount: Value) -> Value:
+def atomic_add(code: Code, items: Value, index: Value, amount: Value) -> int:
     """Add to an int64 of a span or an array that threads share. Returns what it was before."""
     return code.builder.atomic_rmw("add", item_pointer(code, items, index), amount, "monotonic")
 
@@ -122,4 +124,4 @@ def fill(span: Span, value: int) -> None:
 
 @kernel
 def item_bits(span: Span) -> int:
-    return int(8 * (address_of(span, 1) - address_of(span, 0)))
+    return 8 * (address_of(span, 1) - address_of(span, 0))

@@ -5,6 +5,8 @@ SIMD at all. An integer on the right of an operator stands for that value in eve
 comparison gives a vector of one-bit lanes, which `where` and `as_bits` take.
 """
 
+# mypy: warn-return-any=False
+
 import operator
 from typing import Any, TypeAlias
 
@@ -162,7 +164,7 @@ def maximum(code: Code, left: Value, right: Value) -> Vector:
 
 
 @primitive(lambda mask: int64(mask))
-def as_bits(code: Code, mask: Value) -> Value:
+def as_bits(code: Code, mask: Value) -> int:
     """A comparison's result as a word, with lane 0 in the lowest bit."""
     return code.builder.zext(code.builder.bitcast(mask, ir.IntType(mask.type.count)), I64)
 
@@ -199,7 +201,7 @@ def running_xor(code: Code, vector: Value) -> Vector:
 
 
 @primitive(lambda vector: int64(vector))
-def sum_of_lanes(code: Code, vector: Value) -> Value:
+def sum_of_lanes(code: Code, vector: Value) -> int:
     name = f"llvm.vector.reduce.add.v{vector.type.count}{vector.type.element}"
     shape = ir.FunctionType(vector.type.element, [vector.type])
     reduce = cgutils.get_or_insert_function(code.builder.module, shape, name)

@@ -48,7 +48,7 @@ def tile_at(text: Text, place: int) -> int:
 def step_of(stride: int, heading: int) -> int:
     """From one place to the next."""
     length = choose(heading & 1 == RIGHT & 1, 1, stride)
-    return int(choose((heading == RIGHT) | (heading == DOWN), length, -length))
+    return choose((heading == RIGHT) | (heading == DOWN), length, -length)
 
 
 @kernel
@@ -70,7 +70,7 @@ def first_line_feed(text: Text) -> int:
     for start in range(0, len(text), WORD):
         line_feeds = as_bits(block_at(text, start) == LF)
         if line_feeds:
-            return int(start + lowest_one(line_feeds))
+            return start + lowest_one(line_feeds)
     return len(text)
 
 

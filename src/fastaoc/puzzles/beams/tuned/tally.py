@@ -54,4 +54,4 @@ def count_of(planes: Span, bit: int) -> int:
     counts, step = repeated(0, planes), words_per_vector(planes)
     for plane in range(len(planes) - step, -1, -step):
         counts = counts + counts + (load(planes, plane) >> bit & 1)
-    return int(sum_of_lanes(counts))
+    return sum_of_lanes(counts)

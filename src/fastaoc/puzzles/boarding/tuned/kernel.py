@@ -68,7 +68,7 @@ def board(text: Text, seats: Span, patterns: Text, stride: int) -> bool:
     clean = (digits | as_bits(letters == zeros) | ones_below(WORD - rest)) & as_bits(strays == 0)
     passes = divide(rest + stride - DIGITS, stride)
     take_seats(seats, digits, stride, passes)
-    return bool(clean == -1 and rest in (passes * stride, (passes - 1) * stride + DIGITS))
+    return clean == -1 and rest in (passes * stride, (passes - 1) * stride + DIGITS)
 
 
 @kernel

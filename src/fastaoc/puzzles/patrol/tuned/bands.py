@@ -76,7 +76,7 @@ def mark_traps(marks: Span, column: int, traps: int) -> None:
 @kernel
 def seek_candidate(marks: Span, column: int) -> int:
     """The first from that column on. If none is within 64 columns, it stops there."""
-    return int(column + lowest_one(as_bits(load(marks, column) > HEADING_BITS)))
+    return column + lowest_one(as_bits(load(marks, column) > HEADING_BITS))
 
 
 @kernel

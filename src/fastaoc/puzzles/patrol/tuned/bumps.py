@@ -70,7 +70,7 @@ def rank(obstacles: Obstacles, place: int) -> int:
     """How many obstacles come before the place, which may be off the map."""
     place = min(max(place, 0), WORD * len(obstacles.bitmap) - 1)
     word, earlier = place >> WORD_SHIFT, ones_below(place & (WORD - 1))
-    return int(obstacles.before[word] + count_ones(obstacles.bitmap[word] & earlier))
+    return obstacles.before[word] + count_ones(obstacles.bitmap[word] & earlier)
 
 
 @kernel

@@ -99,4 +99,4 @@ def trapped(around: Around, doom: Doom, reached: tuple[Vector, ...], first_visit
     fate = where(first_visits == MET | RIGHT, after_right, skip(fate, right, after_right))
     fate = where(first_visits == MET | DOWN, after_down, skip(fate, down, after_down))
     fate = where(first_visits == MET | LEFT, after_left, skip(fate, left, after_left))
-    return int(as_bits(fate != NEVER))
+    return as_bits(fate != NEVER)
