@@ -16,7 +16,6 @@ from fastaoc.jit.spans import span_at, subspan
 from fastaoc.puzzles.beams import baseline
 from fastaoc.puzzles.beams.tuned import (
     bounds,
-    components,
     footprints,
     graph,
     lanes,
@@ -48,7 +47,7 @@ def probe(address, size, scratch):
     layout = pieces.take_layout(arena, grid.shape, grid.marked)
     cut = pieces.cut_pieces(arena, grid, layout)
     joined = strands.join_strands(arena, cut, strands.take_strands(arena, len(cut.origins)))
-    found = components.condense(arena, joined, layout.entries)
+    found = graph.condense(arena, joined, layout.entries)
     linked = graph.link_components(arena, joined, found)
     reach = bounds.measure_reach(arena, linked)
 

@@ -12,9 +12,8 @@ So the grid is a graph with two edges out of each node, and every entry is the e
 
     kernel      the phases in order
     pieces      one sweep, which cuts the strands into staircases
-    strands     the staircases joined: the graph
-    components  its cycles, each taken as one
-    graph       the components and their links, as the later phases read them
+    strands     the staircases joined, and the two strands that each lights
+    graph       the same with each cycle taken as one *component*
     bounds      the most that each entry can light
     search      which entries are worth counting
     lanes       many entries at once: a bit each, spread down the graph and over the tiles

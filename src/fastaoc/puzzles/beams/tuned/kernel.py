@@ -17,9 +17,8 @@ from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.beams.tuned.bounds import measure_reach
-from fastaoc.puzzles.beams.tuned.components import condense
 from fastaoc.puzzles.beams.tuned.footprints import count_on_foot, shine, take_footprints
-from fastaoc.puzzles.beams.tuned.graph import link_components
+from fastaoc.puzzles.beams.tuned.graph import condense, link_components
 from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH, cut_pieces, take_layout
 from fastaoc.puzzles.beams.tuned.search import find_best, highest
 from fastaoc.puzzles.beams.tuned.strands import join_strands, take_strands
