@@ -47,7 +47,7 @@ def tile_at(text: Text, place: int) -> int:
 @kernel
 def step_of(stride: int, heading: int) -> int:
     """From one place to the next."""
-    length = choose(heading & 1 == RIGHT & 1, 1, stride)
+    length = choose(heading & 1 == 1, 1, stride)  # right and left are odd
     return choose((heading == RIGHT) | (heading == DOWN), length, -length)
 
 

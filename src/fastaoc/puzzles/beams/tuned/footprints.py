@@ -58,7 +58,9 @@ def beam_of(shape: Shape, entry: int) -> int:
 @kernel
 def follow(grid: Scan, prints: Footprints, beam: int, so_far: Effort) -> tuple[Effort, int]:
     """Follow one beam, until it hits a flat side. Also returns the beam as it is there."""
-    (seen, lit, _), (place, heading), (count, steps) = prints, divmod(beam, HEADINGS), so_far
+    seen, lit, _ = prints
+    place, heading = divmod(beam, HEADINGS)
+    count, steps = so_far
     step = step_of(grid.shape.stride, heading)
     aside = step_of(grid.shape.stride, heading ^ AT_BACKSLASH)
     while steps > 0 and tile_at(grid.text, place) > CR and not seen[place] & 1 << heading:
@@ -78,9 +80,11 @@ def follow(grid: Scan, prints: Footprints, beam: int, so_far: Effort) -> tuple[E
 @kernel
 def shine(grid: Scan, prints: Footprints, beam: int, steps: int) -> Effort:
     """Light what the beam reaches. If no steps are left afterwards, there may be more."""
-    prints.queue[0], taken, queued, effort = beam, 0, 1, Effort(0, steps)
+    prints.queue[0] = beam
+    taken, queued, effort = 0, 1, Effort(0, steps)
     while taken < queued:
-        (effort, split), taken = follow(grid, prints, prints.queue[taken], effort), taken + 1
+        effort, split = follow(grid, prints, prints.queue[taken], effort)
+        taken += 1
         if split != NO_SPLIT:
             # The two new beams start on the splitter itself, which lets them through lengthwise.
             prints.queue[queued], prints.queue[queued + 1] = split ^ AT_SLASH, split ^ AT_BACKSLASH

@@ -64,12 +64,14 @@ def explore(
         first, second = targets[2 * strand], targets[2 * strand + 1]
         target = choose(lowest[first] == UNSEEN, first, second)
         if lowest[target] == UNSEEN:
-            path[depth], depth, top = strand, depth + 1, top + 1
-            strand, stack[top], lowest[target] = target, target, top
+            path[depth] = strand
+            strand, depth, top = target, depth + 1, top + 1
+            stack[top], lowest[strand] = strand, top
             continue
         low = lowest[strand] = min(lowest[strand], lowest[first], lowest[second])
         if stack[low] == strand:
-            done, top = complete(descent, found, done, subspan(stack, low, top + 1 - low)), low - 1
+            done = complete(descent, found, done, subspan(stack, low, top + 1 - low))
+            top = low - 1
         if depth == 0:
             return done
         strand, depth = path[depth - 1], depth - 1
@@ -87,7 +89,8 @@ def condense(arena: Arena, strands: Strands, entries: Span) -> Components:
     )
     fill(found.of_strand, OUTSIDE)
     fill(descent.lowest, UNSEEN)
-    descent.lowest[OUTSIDE], done = FINISHED, Progress(OUTSIDE + 1, 0)
+    descent.lowest[OUTSIDE] = FINISHED
+    done = Progress(components=OUTSIDE + 1, strands=0)
     for entry in range(len(entries)):
         start = strands.of_piece[entries[entry]]
         if descent.lowest[start] == UNSEEN:

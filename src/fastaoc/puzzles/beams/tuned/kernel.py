@@ -69,7 +69,8 @@ def trace(arena: Arena, grid: Scan, beam: int) -> int:
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the count of lit tiles for each entry. A question is 1 + a beam to trace."""
     arena = open_arena(scratch)
-    threads, grid = crew_size(arena), scan(arena, address, size, is_device, 0)
+    threads = crew_size(arena)
+    grid = scan(arena, address, size, is_device, others=0)
     if question_of(arena):
         return finish(arena, trace(arena, grid, question_of(arena) - 1), 0)
     entries = 2 * (grid.shape.width + grid.shape.height)

@@ -70,7 +70,8 @@ def shade_row(lanes: Lanes, entering: int, width: int, first_tile: int) -> None:
 @kernel
 def shade(layout: Layout, graph: Graph, lanes: Lanes) -> None:
     """Tally every tile's word in the planes."""
-    (width, height, _), device, waiting = layout.shape, 0, 0
+    width, height, _ = layout.shape
+    device, waiting = 0, 0
     fill(lanes.planes, 0)
     fill(lanes.changes, 0)
     for column in range(width):

@@ -91,7 +91,8 @@ def sweep(grid: Scan, places: Span, layout: Layout, pieces: Pieces, falling: Spa
             down = choose(tile == BACKSLASH, left, choose(tile == BAR, above, 2 * fresh + 1))
             left = choose(tile == BACKSLASH, above, choose(tile == DASH, left, 2 * fresh))
             record = subspan(layout.devices, PER_DEVICE * device, PER_DEVICE)
-            record[0], record[1], record[2], falling[column] = column, left >> 1, down >> 1, down
+            record[0], record[1], record[2] = column, left >> 1, down >> 1
+            falling[column] = down
             device += 1
             fresh += tile != BACKSLASH
             corners += tile == SLASH

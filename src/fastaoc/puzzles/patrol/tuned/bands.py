@@ -53,7 +53,8 @@ def feeders_at(outlook: Outlook, at: int) -> Feeders:
 
 @kernel
 def judge(looks: Outlooks, doom: Doom, column: int, first_visits: Vector) -> int:
-    (up, right, down, left, right_below, left_above), at = looks, MARGIN + column
+    up, right, down, left, right_below, left_above = looks
+    at = MARGIN + column
     around = Around(
         feeders_at(up, at), feeders_at(right, at), feeders_at(down, at), feeders_at(left, at)
     )
@@ -88,7 +89,8 @@ def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: 
         traps = judge(looks, doom, column, where(lanes < min(width - column, LANES), visits, NEVER))
         if marking:
             mark_traps(marks, column, traps)
-        total, column = total + count_ones(traps), seek_candidate(marks, column + LANES)
+        total += count_ones(traps)
+        column = seek_candidate(marks, column + LANES)
     return total
 
 
@@ -98,7 +100,8 @@ def sweep_band(
 ) -> Outlooks:
     """`looks` are those of the row above `swept`. Returns those of the band's last row."""
     arena, route, obstacles, forest, _, counters = sweep
-    (width, _, stride), marking, total = obstacles.shape, wants_evidence(arena), 0
+    width, _, stride = obstacles.shape
+    marking, total = wants_evidence(arena), 0
     doom = Doom(end_of_doom(forest), forest.stand_in)
     # The rows that other threads took matter to the columns only, but for the last of them.
     for obstacle in range(in_row(obstacles, swept)[0], in_row(obstacles, band.start - 1)[0]):
@@ -116,10 +119,10 @@ def sweep_band(
 def sweep_bands(sweep: Sweep, lane: Any) -> None:
     """Sweep whichever bands this thread draws the tickets for, so a slower thread takes fewer."""
     arena, _, obstacles, forest, bands, counters = sweep
-    (width, height, _), swept = obstacles.shape, -MARGIN
+    width, height, _ = obstacles.shape
     looks = look_from_top(arena, obstacles, forest, lane)
     changes = Changes(take_outlook(arena, width, lane), take_outlook(arena, width, lane))
-    ticket = atomic_add(counters, TICKET, 1)
+    swept, ticket = -MARGIN, atomic_add(counters, TICKET, 1)
     while ticket < bands:
         band = range(height * ticket // bands, height * (ticket + 1) // bands)
         looks = sweep_band(sweep, looks, changes, swept, band)
@@ -139,7 +142,8 @@ def sweep_in_narrowest_lanes(sweep: Sweep, _: int) -> None:
 def count_traps(
     arena: Arena, marks: Span, obstacles: Obstacles, forest: Forest, threads: int
 ) -> int:
-    counters, bands = take(arena, np.int64, 2), 1 if threads == 1 else BANDS_PER_THREAD * threads
+    bands = 1 if threads == 1 else BANDS_PER_THREAD * threads
+    counters = take(arena, np.int64, 2)
     fill(counters, 0)
     sweep = Sweep(arena, marks, obstacles, forest, bands, counters)
     share_out(arena, sweep_in_narrowest_lanes, sweep, threads)

@@ -69,7 +69,8 @@ def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the route's marks and its log."""
     arena = open_arena(scratch)
-    threads, lab = crew_size(arena), scan(arena, address, size, is_obstacle, 1)
+    threads = crew_size(arena)
+    lab = scan(arena, address, size, is_obstacle, others=1)  # the guard
     route = start_route(arena, lab)
     hand_over(arena, route.marks)
     hand_over(arena, route.log)

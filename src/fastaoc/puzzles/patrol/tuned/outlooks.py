@@ -89,7 +89,8 @@ def note_row(
     obstacles: Obstacles, forest: Forest, row: int, looks: Outlooks, changes: Changes
 ) -> None:
     """All that the row's own obstacles change."""
-    (first, end), (right_below, left) = in_row(obstacles, row), changes
+    right_below, left = changes
+    first, end = in_row(obstacles, row)
     left_post = bump(obstacles, post(obstacles, row), LEFT)
     beyond = left.ahead[0] = forest.number[left_post]
     left.feeders[0] = forest.feeders[left_post]
@@ -103,7 +104,8 @@ def note_row(
 
 @kernel
 def note_row_below(obstacles: Obstacles, forest: Forest, row: int, changes: Changes) -> None:
-    (first, end), (right_below, left) = in_row(obstacles, row + 1), changes
+    right_below, left = changes
+    first, end = in_row(obstacles, row + 1)
     beyond = forest.number[bump(obstacles, post(obstacles, row + 1), RIGHT)]
     for obstacle in range(end - 1, first - 1, -1):
         column, here = obstacles.columns[obstacle], bump(obstacles, obstacle, RIGHT)
@@ -127,7 +129,9 @@ def move_down(
     obstacles: Obstacles, forest: Forest, row: int, above: Outlooks, changes: Changes
 ) -> Outlooks:
     """The row's outlooks, from those of the row above. The tables that are done with are reused."""
-    up, below, down, left_above, right, left = above
+    up, down = above.up, above.down
+    right, left_above = above.right_below, above.left  # the row above has worked these out
+    below, left = above.right, above.left_above  # to be overwritten
     note_row(obstacles, forest, row, above, changes)
     note_row_below(obstacles, forest, row, changes)
     right_ahead = right_feeders = left_ahead = left_feeders = repeated(0, up.ahead)

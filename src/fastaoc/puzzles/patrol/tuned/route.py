@@ -49,7 +49,8 @@ def find_guard(text: Text) -> Guard:
 def start_route(arena: Arena, lab: Scan) -> Route:
     marks, log = take(arena, np.uint8, len(lab.text) + 2 * WORD), take(arena, np.int64, 4)
     fill(marks, 0)
-    (log[PLACE], log[HEADING]), log[CELLS], log[FATE] = find_guard(lab.text), 1, WALKING
+    log[PLACE], log[HEADING] = find_guard(lab.text)
+    log[CELLS], log[FATE] = 1, WALKING
     return Route(marks, log)
 
 
