@@ -34,7 +34,8 @@ def _shape(code: Code, arguments: int) -> Any:
 @primitive(lambda task, work: UniTuple(int64, 2)(task, work))
 def _bind(code: Code, task: Value, work: Value) -> Value:
     """The addresses of a function that calls `task(work, share)`, and of a copy of `work`."""
-    (context, builder, _), (task_type, work_type) = code, code.signature.args
+    context, builder, _ = code
+    task_type, work_type = code.signature.args
     name = f"{builder.function.name}.{builder.module.get_unique_name('task')}"
     function = ir.Function(builder.module, _shape(code, 2), name)
     function.linkage = "internal"
@@ -84,7 +85,8 @@ def share_out(arena: Arena, task: Callable[[Work, int], None], work: Work, share
 
     The tables that the shares take are given back afterwards.
     """
-    before, (function, parcel) = bookmark(arena), _bind(task, work)
+    before = bookmark(arena)
+    function, parcel = _bind(task, work)
     together = arena[protocol.CREW] != 0 and shares > 1
     for share in range(1 if together else shares):
         if together:

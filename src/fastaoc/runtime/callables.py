@@ -11,8 +11,9 @@ from fastaoc.model import Any
 
 # The table begins with a puzzle's number for each byte, which is 0 for none. Then, by that number,
 # it has the solver's address, the puzzle's name, and whether it is brief.
-SOLVER, NAME, BRIEF, NONE = range(256, 269, 4)
-NO_NOTES, FIRST_FUNCTION = NONE + 1, NONE + 2
+SOLVER, NAME, BRIEF = 256, 260, 264
+# Behind those are two objects, and the interpreter's functions.
+NONE, NO_NOTES, FIRST_FUNCTION = 268, 269, 270
 FUNCTIONS = (
     *("PyBytes_AsString", "PyBytes_Size", "PyByteArray_AsString", "PyLong_AsVoidPtr"),
     *("PyLong_FromLongLong", "Py_IncRef", "PyTuple_New", "PyTuple_SetItem", "PyList_Size"),
@@ -37,7 +38,9 @@ class Table:
 
     def enter(self, tiles: Iterable[int], number: int, name: str, brief: bool, solver: int) -> None:
         """The tiles come last, since another thread may be going by the table already."""
-        self._words[SOLVER + number : NONE : NAME - SOLVER] = [solver, id(name), brief]
+        self._words[SOLVER + number] = solver
+        self._words[NAME + number] = id(name)
+        self._words[BRIEF + number] = brief
         for tile in tiles:
             self._words[tile] = number
 
@@ -49,7 +52,6 @@ class Table:
         definition = (ctypes.c_void_p * 4)(address_in(name), address, METH_FASTCALL, None)
         self._definitions += (name, definition)
         shape = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, *[ctypes.py_object] * 2)
-        made: Callable[..., Any] = shape(("PyCFunction_NewEx", ctypes.pythonapi))(
-            definition, own, None
-        )
+        new_function = shape(("PyCFunction_NewEx", ctypes.pythonapi))
+        made: Callable[..., Any] = new_function(definition, own, None)
         return made

@@ -1,8 +1,9 @@
-"""The levels of x86-64, and the best one that this processor and its system support."""
+"""The levels that the library has code for, and those that an x86-64 and its system support."""
 
 from collections.abc import Callable
 
 BASELINE, AVX2, AVX512 = LEVELS = ("x86-64", "x86-64-v3", "x86-64-v4")
+ARM = "arm64"  # its only level
 
 EAX, EBX, ECX = range(3)
 EXTENDED = 0x80000000  # a leaf

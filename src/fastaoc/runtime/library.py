@@ -14,7 +14,6 @@ from fastaoc.runtime.callables import address_in
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 SETTING = "FASTAOC_KERNELS"
 CPUID, XGETBV = "jit.processor:cpuid", "jit.processor:xgetbv"
-ARM = "arm64"  # its only level
 
 
 def file_name(platform: str) -> str:
@@ -32,7 +31,7 @@ class Library:
 
     def __init__(self) -> None:
         wanted, path = os.environ.get(SETTING, ""), os.path.join(FOLDER, file_name(sys.platform))
-        if wanted not in ("", "jit", ARM, *levels.LEVELS):
+        if wanted not in ("", "jit", levels.ARM, *levels.LEVELS):
             import warnings
 
             choices = ", ".join(("jit", *levels.LEVELS))
@@ -52,7 +51,7 @@ class Library:
 
     def _runnable_levels(self) -> tuple[str, ...]:
         if not hasattr(self._code, symbol(CPUID, levels.BASELINE)):
-            return (ARM,)
+            return (levels.ARM,)
         cpuid, xgetbv = (self._code[symbol(name, levels.BASELINE)] for name in (CPUID, XGETBV))
         cpuid.argtypes, xgetbv.argtypes = [ctypes.c_int64] * 2, [ctypes.c_int64]
         return levels.supported(cpuid, xgetbv)

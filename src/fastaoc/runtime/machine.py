@@ -26,7 +26,8 @@ def free_memory() -> int:
     for group in _groups("memory"):
         for names in MEMORY_FILES:
             with suppress(*NO_LIMIT):
-                (limit, used), figures = _numbers(group, names), _figures(f"{group}/memory.stat")
+                limit, used = _numbers(group, names)
+                figures = _figures(f"{group}/memory.stat")
                 kinds = ("active_file", "inactive_file")  # file cache, which is given up at need
                 cached = sum(figures.get(f"total_{kind}", figures[kind]) for kind in kinds)
                 bounds.append(limit - used + cached)
@@ -43,7 +44,8 @@ def _cores_by_quota() -> int:
         for names in QUOTA_FILES:
             with suppress(*NO_LIMIT):
                 quota, period = _numbers(group, names)
-                bounds += [-(-quota // period)] if quota > 0 else []
+                if quota > 0:
+                    bounds.append(-(-quota // period))  # rounded up
     return min(bounds)
 
 

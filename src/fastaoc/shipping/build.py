@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,17 +37,13 @@ def compile_export(target: Target, export: str) -> dict[str, bytes]:
 
 def build(target: Target, folder: Path) -> None:
     exports = [*EXPORTS, *(PROCESSOR_EXPORTS if BASELINE in target.processors else ())]
-    name, home = library.file_name(target.system), os.getcwd()
+    name = library.file_name(target.system)
     # A user's settings for Numba, from the environment or the working folder, must not be shipped.
     for setting in [setting for setting in os.environ if setting.startswith("NUMBA_")]:
         del os.environ[setting]
     with TemporaryDirectory() as workshop:
-        os.chdir(workshop)
-        try:
-            with ProcessPoolExecutor(cores(len(exports))) as pool:
-                compiled = list(pool.map(partial(compile_export, target), exports))
-        finally:
-            os.chdir(home)
+        with chdir(workshop), ProcessPoolExecutor(cores(len(exports))) as pool:
+            compiled = list(pool.map(partial(compile_export, target), exports))
         objects = {symbol: code for each in compiled for symbol, code in each.items()}
         made = link(target, objects, name, Path(workshop))
         for outdated in folder.glob(f"kernels-*{made.suffix}"):

@@ -19,18 +19,12 @@ def link(target: Target, objects: dict[str, bytes], name: str, folder: Path) -> 
     if target.system == "linux":
         _zig(folder, "ld.lld", "-shared", "-z", "noexecstack", "-o", name, *files)
     elif target.system == "darwin":
-        flags = ("-dynamic", "-fno-compiler-rt", "-fno-ubsan-rt", "-target")
-        _zig(
-            folder,
-            "build-lib",
-            *flags,
-            f"{target.architecture}-macos.{MACOS}",
-            f"-femit-bin={name}",
-            *files,
-        )
+        system = f"{target.architecture}-macos.{MACOS}"
+        flags = ["-dynamic", "-fno-compiler-rt", "-fno-ubsan-rt", "-target", system]
+        _zig(folder, "build-lib", *flags, f"-femit-bin={name}", *files)
     else:
         exports = [f"/export:{symbol}" for symbol in objects]
-        flags = ("/dll", "/noentry", "/nodefaultlib", f"/out:{name}")
+        flags = ["/dll", "/noentry", "/nodefaultlib", f"/out:{name}"]
         _zig(folder, "lld-link", *flags, *exports, *files, *_import_libraries(folder))
     return folder / name
 

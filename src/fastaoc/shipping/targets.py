@@ -5,8 +5,7 @@ import struct
 import sys
 from typing import NamedTuple
 
-from fastaoc.runtime.levels import LEVELS
-from fastaoc.runtime.library import ARM
+from fastaoc.runtime.levels import ARM, LEVELS
 
 
 class Target(NamedTuple):
@@ -37,5 +36,5 @@ def host_tag() -> str | None:
     """The target that this interpreter can load, if there is one."""
     machine = platform.machine().lower()
     host = (sys.platform, {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine))
-    tags = (tag for tag, target in TARGETS.items() if target[:2] == host)
+    tags = (tag for tag, target in TARGETS.items() if (target.system, target.architecture) == host)
     return next(tags, None) if struct.calcsize("P") == 8 else None
