@@ -9,6 +9,11 @@ from fastaoc.puzzles.beams.baseline import Beam, edge_entries
 from fastaoc.puzzles.variants import Endless, Variant
 
 RIGHT, LEFT, DOWN, UP = STEPS = ((0, 1), (0, -1), (1, 0), (-1, 0))
+FIRST_ENTRY = (0, 0, *RIGHT)
+
+
+def count_tiles(beams: set[Beam]) -> int:
+    return len({beam[:2] for beam in beams})
 
 
 class Rules(Variant):
@@ -29,32 +34,29 @@ class Rules(Variant):
         return beam
 
     def spread(
-        self, beams: list[Beam], seen: set[Hashable], order: tuple[bool, int] = (True, 1)
+        self, beams: list[Beam], seen: set[Hashable], breadth_first: bool = True, order: int = 1
     ) -> set[Beam]:
-        """`order` is whether it is breadth first, and 1 or -1 for a splitter's two beams."""
+        """`order` is 1 or -1, for a splitter's two beams."""
         waiting, followed = deque(beams), set()
         while waiting:
-            beam = waiting.popleft() if order[0] else waiting.pop()
+            beam = waiting.popleft() if breadth_first else waiting.pop()
             if self.memory_of(beam) not in seen:
                 seen.add(self.memory_of(beam))
                 followed.add(beam)
-                waiting += self.onward(beam, self.tile(*beam[:2]))[:: order[1]]
+                waiting += self.onward(beam, self.tile(*beam[:2]))[::order]
         return followed
 
     def shine(self, entry: Beam) -> set[Beam]:
         return self.spread([entry], set())
 
-    def count(self, entry: Beam) -> int:
-        return len({beam[:2] for beam in self.shine(entry)})
-
     def entries(self) -> list[Beam]:
         return edge_entries(self.height, self.width)
 
     def part1(self) -> int:
-        return self.count((0, 0, *RIGHT))
+        return count_tiles(self.shine(FIRST_ENTRY))
 
     def part2(self) -> int | None:
-        return max(map(self.count, self.entries()), default=None)
+        return max((count_tiles(self.shine(entry)) for entry in self.entries()), default=None)
 
 
 class EntryTileIgnored(Rules):
@@ -110,13 +112,13 @@ class RowsAndColumnsSwapped(Rules):
 class OnlyTheAxisRemembered(Rules):
     name = "only the axis is remembered at a mirror, not the heading"
     advice = "A mirror has two sides, so remember each tile with all four headings apart."
-    forms = tuple(product((True, False), (1, -1)))
+    forms = tuple(product((True, False), (1, -1)))  # the last two arguments of `spread`
 
     def memory_of(self, beam: Beam) -> Hashable:
         return *beam[:2], abs(beam[2])
 
     def shine(self, entry: Beam) -> set[Beam]:
-        return self.spread([entry], set(), self.form)
+        return self.spread([entry], set(), *self.form)
 
 
 class StateKept(Rules):
@@ -127,12 +129,13 @@ class StateKept(Rules):
     def part2(self) -> int:
         entries, seen = self.entries(), set[Hashable]()
         if self.form == "lit tiles":
-            return len({beam[:2] for beam in self.spread(entries, seen)})
+            return count_tiles(self.spread(entries, seen))
         order, after_part1 = self.form
         if order != "by edge":
             entries.sort(key=lambda e: (bool(e[2]) == (order == "by line"), e[bool(e[2])]))
-        self.spread([(0, 0, *RIGHT)] * after_part1, seen)
-        return max(len({beam[:2] for beam in self.spread([entry], seen)}) for entry in entries)
+        if after_part1:
+            self.spread([FIRST_ENTRY], seen)
+        return max(count_tiles(self.spread([entry], seen)) for entry in entries)
 
 
 class NoCheckForCycles(Rules):

@@ -10,7 +10,10 @@ def taken_seats(text: bytes) -> set[int]:
     return {int(digits, 2) for digits in text.translate(AS_BINARY).split()}
 
 
+def free_seats(taken: set[int]) -> list[int]:
+    return sorted([seat + 1 for seat in taken if seat + 1 not in taken and seat + 2 in taken])
+
+
 def solve(text: bytes) -> Parts:
     taken = taken_seats(text)
-    gaps = [seat + 1 for seat in taken if seat + 1 not in taken and seat + 2 in taken]
-    return parts(max(taken), sorted(gaps))
+    return parts(max(taken), free_seats(taken))

@@ -1,6 +1,6 @@
 """The usual mistakes in solving 2020/5."""
 
-from fastaoc.puzzles.boarding.baseline import taken_seats
+from fastaoc.puzzles.boarding.baseline import free_seats, taken_seats
 from fastaoc.puzzles.boarding.puzzle import SEATS
 from fastaoc.puzzles.variants import Variant
 
@@ -16,9 +16,7 @@ class Rules(Variant):
         return max(self.taken(), default=None)
 
     def part2(self) -> int | None:
-        taken = self.taken()
-        gaps = [seat + 1 for seat in taken if seat + 1 not in taken and seat + 2 in taken]
-        return min(gaps, default=None)
+        return min(free_seats(self.taken()), default=None)
 
 
 class LastPassDroppedWithoutNewline(Rules):

@@ -1,5 +1,6 @@
 """The usual mistakes in solving 2024/6."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, islice, pairwise, product
@@ -16,6 +17,15 @@ def ahead(guard: Guard) -> Cell:
 
 def turned(guard: Guard) -> Guard:
     return guard[0], guard[1], guard[3], -guard[2]
+
+
+def turns_in(walk: Iterable[Guard]) -> list[Guard]:
+    """The guard as she is about to turn."""
+    return [before for before, now in pairwise(walk) if before[:2] == now[:2]]
+
+
+def entered_in(walk: Iterable[Guard]) -> list[Cell]:
+    return [now[:2] for before, now in pairwise(walk) if before[:2] != now[:2]]
 
 
 class Rules(Variant):
@@ -76,8 +86,9 @@ class StepsCounted(Rules):
     forms = tuple(product((False, True), (1, 0)))  # whether turns count, and whether the start does
 
     def part1(self) -> int:
-        pairs = pairwise(self.route)
-        return sum(self.form[0] or one[:2] != two[:2] for one, two in pairs) + int(self.form[1])
+        turns_count, start_counts = self.form
+        steps = self.route[1:] if turns_count else entered_in(self.route)
+        return len(steps) + int(start_counts)
 
 
 class StartLeftOut(Rules):
@@ -86,8 +97,9 @@ class StartLeftOut(Rules):
     forms = ("always", "unless she enters it", "unless she turns there")
 
     def part1(self) -> int:
-        pairs, turns_count = pairwise(self.route), self.form == "unless she turns there"
-        cells = {two[:2] for one, two in pairs if turns_count or one[:2] != two[:2]}
+        cells = set(entered_in(self.route))
+        if self.form == "unless she turns there":
+            cells |= {guard[:2] for guard in turns_in(self.route)}
         return len(cells - {self.start[:2]} if self.form == "always" else cells)
 
 
@@ -116,7 +128,7 @@ class ObstructionOnWalkedCell(Rules):
 
     def candidates(self) -> list[tuple[Cell, Guard]]:
         into_start = [(ahead(g), g) for g in self.route if ahead(g) == self.start[:2]]
-        return self.moves + into_start * bool(self.form)
+        return self.moves + into_start if self.form else self.moves
 
 
 class CountedTwice(Rules):
@@ -139,11 +151,11 @@ class AnyRevisitIsALoop(Rules):
     def traps(self, cell: Cell, guard: Guard) -> bool:
         if super().traps(cell, guard):
             return True
-        pairs = list(pairwise(self.walk(guard, cell)))
-        turns = [one for one, two in pairs if one[:2] == two[:2]]
-        entered = [two[:2] for one, two in pairs if one[:2] != two[:2]]
-        remembered = (entered, [guard[:2], *entered], [t[:2] for t in turns], map(ahead, turns))
-        return repeats(remembered[self.forms.index(self.form)])
+        walk = list(self.walk(guard, cell))
+        if self.form in ("cells entered", "cells stood on"):
+            first = [guard[:2]] if self.form == "cells stood on" else []
+            return repeats(first + entered_in(walk))
+        return repeats(ahead(t) if self.form == "obstacles" else t[:2] for t in turns_in(walk))
 
 
 class OnlyTheLatestHeadingKept(Rules):
@@ -168,8 +180,7 @@ class FourTurns(Rules):
     forms = (False, True)  # whether the obstruction must be one of the four
 
     def traps(self, cell: Cell, guard: Guard) -> bool:
-        steps = pairwise(islice(self.walk(guard, cell), 4 * len(self.text)))
-        turns = [one for one, two in steps if one[:2] == two[:2]]
+        turns = turns_in(islice(self.walk(guard, cell), 4 * len(self.text)))
         laps = zip(turns, turns[4:], strict=False)
         return any(one == two and (not self.form or ahead(one) == cell) for one, two in laps)
 
@@ -180,13 +191,14 @@ class OnlyCrossingsTried(Rules):
     forms = ("turn joins her route", "beside a crossing", "on a crossing")
 
     def candidates(self) -> list[tuple[Cell, Guard]]:
-        route, kept = self.route, []
-        entered = [self.start[:2], *(cell for cell, _ in self.moves)]
-        for cell, guard in self.moves:
-            joins = turned(guard) in route[: route.index(guard)]
-            tests = (joins, entered.count(guard[:2]) > 1, entered.count(cell) > 1)
-            kept += [(cell, self.start)] * tests[self.forms.index(self.form)]
-        return kept
+        entered = Counter([self.start[:2], *(cell for cell, _ in self.moves)])
+
+        def is_tried(cell: Cell, guard: Guard) -> bool:
+            if self.form == "turn joins her route":
+                return turned(guard) in self.route[: self.route.index(guard)]
+            return entered[cell if self.form == "on a crossing" else guard[:2]] > 1
+
+        return [(cell, self.start) for cell, guard in self.moves if is_tried(cell, guard)]
 
 
 class ObstructionActsOnce(Rules):
@@ -197,8 +209,8 @@ class ObstructionActsOnce(Rules):
     def traps(self, cell: Cell, guard: Guard) -> bool:
         before = next(guard for entered, guard in self.moves if entered == cell)
         so_far = self.route[: self.route.index(before) + 1]
-        memory = ([], [before], so_far)[self.forms.index(self.form)]
-        return repeats(chain(memory, self.walk(turned(before))))
+        memory = {"forgets": [], "remembers the turn": [before], "remembers her route": so_far}
+        return repeats(chain(memory[self.form], self.walk(turned(before))))
 
 
 class NegativeIndexWraps(Rules):
