@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastaoc.jit.crew import claim
+from fastaoc.jit.decorators import entry, parallel_entry
 
 Grid: TypeAlias = NDArray[np.uint8]
 Numbers: TypeAlias = NDArray[np.int32]
@@ -17,11 +18,11 @@ FIRST_SLICE_WORK = 2**28
 SHORT_SLICE_SECONDS = 0.05
 
 
-class Trials(NamedTuple):
-    """One loop, compiled twice. Both take (grid, marks, lists, candidates, results)."""
+class Trials:
+    """One `loop(grid, marks, lists, candidates, results)`, compiled without and with prange."""
 
-    alone: Callable[[Grid, Grid, Numbers, Numbers, Numbers], None]
-    together: Callable[[Grid, Grid, Numbers, Numbers, Numbers], None]
+    def __init__(self, loop: Callable[[Grid, Grid, Numbers, Numbers, Numbers], None]) -> None:
+        self.alone, self.together = entry(loop), parallel_entry(loop)
 
 
 def as_grid(text: bytes) -> Grid:

@@ -6,7 +6,7 @@ search lists the tiles that it lights, so that only those need cleaning afterwar
 
 import numpy as np
 
-from fastaoc.jit.decorators import entry, kernel, parallel_entry, prange
+from fastaoc.jit.decorators import kernel, prange
 from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
 from fastaoc.puzzles.beams.puzzle import edge_beams
@@ -68,6 +68,7 @@ def darken(seen: Grid, lit: Numbers, count: int) -> None:
         seen.flat[lit[index]] = 0
 
 
+@Trials
 def try_entries(grid: Grid, seen: Grid, lists: Numbers, beams: Numbers, counts: Numbers) -> None:
     """prange gives every thread an equal share. With tickets, one that runs slower takes less."""
     tickets = np.zeros(1, np.int64)
@@ -79,12 +80,10 @@ def try_entries(grid: Grid, seen: Grid, lists: Numbers, beams: Numbers, counts: 
             index = atomic_add(tickets, 0, 1)
 
 
-TRIALS = Trials(entry(try_entries), parallel_entry(try_entries))
-
-
 def solve(text: bytes, threads: int | None) -> Parts:
     grid = as_grid(text)
     # Room for every tile, and for two beams from each flat side of each splitter.
     room = grid.size + 2 + 4 * int(np.count_nonzero((grid == BAR) | (grid == DASH)))
-    counts = run_trials(TRIALS, grid, np.array(edge_beams(*grid.shape), np.int32), room, threads)
+    beams = np.array(edge_beams(*grid.shape), np.int32)
+    counts = run_trials(try_entries, grid, beams, room, threads)
     return int(counts[0]), int(counts.max()), ()

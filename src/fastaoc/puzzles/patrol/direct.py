@@ -6,7 +6,7 @@ cleans only those, so a candidate costs no more than its own steps.
 
 import numpy as np
 
-from fastaoc.jit.decorators import entry, kernel, parallel_entry, prange
+from fastaoc.jit.decorators import entry, kernel, prange
 from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
 from fastaoc.puzzles.candidates import Grid, Numbers, Trials, as_grid, run_trials
@@ -71,6 +71,7 @@ def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
     return blocked
 
 
+@Trials
 def try_candidates(
     lab: Grid, turns: Grid, marked: Numbers, candidates: Numbers, trapped: Numbers
 ) -> None:
@@ -84,9 +85,6 @@ def try_candidates(
                 trapped[index] = traps(lab, turns[worker], marked[worker], candidates[index])
 
 
-TRIALS = Trials(entry(try_candidates), parallel_entry(try_candidates))
-
-
 def solve(text: bytes, threads: int | None) -> Parts:
     lab = as_grid(text)
     start, heading = find_start(text)
@@ -94,4 +92,5 @@ def solve(text: bytes, threads: int | None) -> Parts:
     visits, leaves = walk(lab, np.zeros(lab.shape, np.uint8), start, heading, route)
     if not leaves:
         return visits, None, (NEVER_LEAVES,)
-    return visits, int(run_trials(TRIALS, lab, route[1:visits], lab.size + 1, threads).sum()), ()
+    trapped = run_trials(try_candidates, lab, route[1:visits], lab.size + 1, threads)
+    return visits, int(trapped.sum()), ()
