@@ -57,7 +57,7 @@ class Contraption(NamedTuple):
     def evidence(self) -> dict[str, Any]:
         entries = zip(edge_beams(self.height, self.width), self.counts, strict=True)
         return {
-            "lit": self._trace(RIGHT).evidence()["lit"],
+            "lit": Cells(self._trace(RIGHT).seen),
             "best": self._best().evidence(),
             "entries": [describe(entry, self.width, count) for entry, count in entries],
         }

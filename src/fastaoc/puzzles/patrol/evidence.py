@@ -33,7 +33,7 @@ class Patrol(NamedTuple):
     parts: Parts
     text: bytes
     width: int
-    marks: NDArray[np.uint8]  # by cell
+    marks: NDArray[np.uint8]  # by row and column
     start: Stand
     end: Stand  # where she leaves, or some point of her loop
     obstruction: int | None = None
@@ -52,20 +52,20 @@ class Patrol(NamedTuple):
         found = {
             "start": self._describe(self.start),
             "exit": self._describe(self.end) if self.leaves else None,
-            "route": Cells(self.marks.reshape(-1, self.width), steps),
-            "loop": self._cells(self._loop()),
+            "route": Cells(self.marks, steps),
+            "loop": Cells(self._loop()),
         }
         if self.obstruction is None:
-            return {**found, "obstructions": self._cells(self.marks & TRAP)}
+            return {**found, "obstructions": Cells(self.marks & TRAP)}
         return {"obstruction": cell_at(self.obstruction, self.width), **found}
 
     def picture(self) -> Picture:
         cells, loop = self.marks & HEADING_BITS, self._loop()
         cells[loop != 0] |= LOOP
-        cells[np.frombuffer(self.text.replace(b"\n", b""), np.uint8) == ord("#")] = OBSTACLE
+        cells.ravel()[np.frombuffer(self.text.replace(b"\n", b""), np.uint8) == ord("#")] = OBSTACLE
         pins = [self._pin(self.start.cell, "S", f"start, heading {NAMES[self.start.heading]}")]
         if self.leaves:
-            is_trap = self.obstruction is None and self.marks[self.end.cell] & TRAP
+            is_trap = self.obstruction is None and self.marks.flat[self.end.cell] & TRAP
             way_out = f"way out, heading {NAMES[self.end.heading]}"
             label = f"{way_out}; an obstruction makes a loop here too" if is_trap else way_out
             pins.append(self._pin(self.end.cell, "E", label))
@@ -77,7 +77,7 @@ class Patrol(NamedTuple):
 
     def obstruct(self, row: int, column: int) -> "Patrol":
         """The walk with an obstruction at that cell. Raises ValueError if none can stand there."""
-        cell = cell_index(row, column, self.width, len(self.marks) // self.width)
+        cell = cell_index(row, column, self.width, len(self.marks))
         if cell == self.start.cell:
             raise ValueError(f"the guard starts at {row},{column}")
         if self.text[cell + row - 1] == ord("#"):
@@ -96,7 +96,7 @@ class Patrol(NamedTuple):
         """A guard who starts on the loop walks nothing else."""
         if self.leaves:
             return np.zeros_like(self.marks)
-        moved = {self.start.cell: "."} | {self.end.cell: ARROWS[self.end.heading]}
+        moved = {self.start.cell: ".", self.end.cell: ARROWS[self.end.heading]}
         return examine(self._text_with(moved), self.run).marks
 
     def _text_with(self, tiles: dict[int, str]) -> bytes:
@@ -104,9 +104,6 @@ class Patrol(NamedTuple):
         for cell, tile in tiles.items():
             text[cell + cell // self.width] = ord(tile)
         return bytes(text)
-
-    def _cells(self, mask: NDArray[np.integer]) -> Cells:
-        return Cells(mask.reshape(-1, self.width))
 
     def _describe(self, stand: Stand) -> dict[str, Any]:
         return {"cell": cell_at(stand.cell, self.width), "heading": NAMES[stand.heading]}
@@ -120,7 +117,7 @@ def examine(text: bytes, run: Run) -> Patrol:
     parts, (route, log) = run(text)
     last_place, last_heading, *_ = memoryview(log).cast("q")
     stride = text.index(b"\n") + 1
-    marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].flatten()
+    marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].copy()
     start = Stand(*find_start(text))
     end = Stand(last_place - last_place // stride, last_heading)
     return Patrol(run, parts, text, stride - 1, marks, start, end)
