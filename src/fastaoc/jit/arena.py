@@ -64,11 +64,6 @@ def wants_evidence(arena: Arena) -> bool:
 
 
 @kernel
-def question_of(arena: Arena) -> int:
-    return arena[protocol.QUESTION]
-
-
-@kernel
 def hand_over(arena: Arena, table: Span) -> None:
     """Add a table to the evidence, which the caller gets in this order."""
     slot = FIRST_EXHIBIT + 2 * arena[EXHIBITS]

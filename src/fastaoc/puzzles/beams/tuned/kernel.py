@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from fastaoc.jit.arena import (
-    Arena,
-    bookmark,
-    finish,
-    give_back,
-    hand_over,
-    open_arena,
-    question_of,
-    take,
-)
+from fastaoc.jit.arena import Arena, bookmark, finish, give_back, hand_over, open_arena, take
 from fastaoc.jit.crew import crew_size
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, fill, subspan
@@ -24,6 +15,7 @@ from fastaoc.puzzles.beams.tuned.search import find_best, highest
 from fastaoc.puzzles.beams.tuned.strands import join_strands, take_strands
 from fastaoc.puzzles.headings import HEADINGS
 from fastaoc.puzzles.scan import Scan, scan
+from fastaoc.runtime.protocol import QUESTION
 
 CROWDED = 8  # a device on at least one tile in this many, which is more than on a real grid
 STEPS_PER_DEVICE = 16  # on foot, in the time that the graph and its first round take
@@ -71,8 +63,8 @@ def solve(address: int, size: int, scratch: int) -> int:
     arena = open_arena(scratch)
     threads = crew_size(arena)
     grid = scan(arena, address, size, is_device, others=0)
-    if question_of(arena):
-        return finish(arena, trace(arena, grid, question_of(arena) - 1), 0)
+    if arena[QUESTION]:
+        return finish(arena, trace(arena, grid, arena[QUESTION] - 1), 0)
     entries = 2 * (grid.shape.width + grid.shape.height)
     counts = take(arena, np.uint32, entries + 1)
     fill(counts, 0)
