@@ -38,7 +38,9 @@ def with_stopwatch(phase, slots):
         watch[0] += ticks() - began
         return result
 
-    return timed
+    # Numba gives no keywords to *arguments, so a function with the phase's own parameters leads in.
+    parameters = ", ".join(inspect.signature(phase).parameters)
+    return kernel(eval(f"lambda {parameters}: timed({parameters})", {"timed": timed}))
 
 
 def fit_stopwatches(puzzle, also):
@@ -74,10 +76,8 @@ def profile(puzzle, texts, arguments, rate):
     print(f"{puzzle.name}, {puzzle.title}: {1e6 * seconds / calls:,.2f} µs a call")
     for name, (spent, last_start) in sorted(watches.items(), key=lambda watch: watch[1][1]):
         if last_start:
-            label = f"  {name}" if name in arguments.also else name
-            print(
-                f"  {label:24}{1e6 * spent / rate / calls:12,.2f} µs{spent / rate / seconds:6.0%}"
-            )
+            label, own = f"  {name}" if name in arguments.also else name, spent / rate
+            print(f"  {label:24}{1e6 * own / calls:12,.2f} µs{own / seconds:6.0%}")
 
 
 def main():
@@ -88,10 +88,10 @@ def main():
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--also", nargs="+", default=[], metavar="KERNEL", help="inside a phase")
     arguments, rate = parser.parse_args(), ticks_a_second()
-    given = [path.read_bytes() for path in arguments.files]
+    given = [identify(path.read_bytes()) for path in arguments.files]
     for name in [arguments.puzzle] if arguments.puzzle else PUZZLES:
         seeds = range(0 if given else 2 if arguments.size else SEEDS)
-        texts = [text for text in given if identify(text).puzzle is PUZZLES[name]]
+        texts = [text for puzzle, text, _ in given if puzzle.name == name]
         texts += [fastaoc.generate(name, seed=seed, size=arguments.size) for seed in seeds]
         if texts:
             profile(PUZZLES[name], texts, arguments, rate)
