@@ -64,7 +64,7 @@ def levels():
         table = Table()
         table.enter(range(256), 1, puzzle, True, library.address_of(PUZZLES[puzzle].export))
         call = table.builtin(library.address_of(SOLVE_ONE))
-        return lambda keep=table: [call(text, LENDER.address) for text in texts]
+        return lambda: [call(text, LENDER.address) for text in texts]
 
     for puzzle in PUZZLES:
         texts, names = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96), Library().levels

@@ -29,10 +29,8 @@ def address_in(pointer: Any) -> int:
 
 
 class Table:
-    """It must outlive its functions, which point into it."""
-
     def __init__(self) -> None:
-        self._words, self._definitions = (ctypes.c_int64 * TABLE_LENGTH)(), list[object]()
+        self._words = (ctypes.c_int64 * TABLE_LENGTH)()
         functions = [address_in(getattr(ctypes.pythonapi, name)) for name in FUNCTIONS]
         self._words[NONE:] = [id(None), id(()), *functions]
 
@@ -50,8 +48,8 @@ class Table:
         own = bytes(ctypes.c_void_p(ctypes.addressof(self._words))) * (OWN_TABLE + 1)
         name = ctypes.c_char_p(b"solve")
         definition = (ctypes.c_void_p * 4)(address_in(name), address, METH_FASTCALL, None)
-        self._definitions += (name, definition)
         shape = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, *[ctypes.py_object] * 2)
         new_function = shape(("PyCFunction_NewEx", ctypes.pythonapi))
-        made: Callable[..., Any] = new_function(definition, own, None)
+        # In place of a module, it holds on to all that it points into.
+        made: Callable[..., Any] = new_function(definition, own, (self, name, definition))
         return made
