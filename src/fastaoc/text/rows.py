@@ -29,19 +29,19 @@ def tidy(text: bytes, body: Body, rules: Rules) -> bytes:
     to_tiles = bytes.maketrans(rules.stand_ins.encode(), rules.stand_ins.swapcase().encode())
     rows = lines.translate(to_tiles, BLANKS)
     had_blanks = len(rows) < len(lines)
-    while b"\n\n" in rows:
+    while not is_clean(rows, rules):
+        if b"\n\n" not in rows:
+            return b""
         rows = rows.replace(b"\n\n", b"\n")
-    if not is_clean(rows, rules):
-        return b""
     # A blank inside a row would have vanished too, so each row must have been one word.
     word = b"x" * rows.index(b"\n")
-    if had_blanks and lines.translate(AS_WORDS).count(word) != rows.count(b"\n"):
+    if had_blanks and lines.translate(AS_WORDS).count(word) != len(rows) // (len(word) + 1):
         return b""
     return rows
 
 
 def blank_line_notes(text: bytes, body: Body, rows: bytes) -> list[str]:
-    count = text.count(b"\n", body.start, body.end) + 1 - rows.count(b"\n")
+    count = text.count(b"\n", body.start, body.end) + 1 - len(rows) // (body.width + 1)
     if not count:
         return []
     first_few = islice(BLANK_LINE.finditer(text, body.start, body.end), MOST_LINES_NAMED)
