@@ -15,7 +15,6 @@ import llvmlite
 import numba
 import numpy
 from llvmlite import binding
-from platformdirs import user_cache_path
 
 from fastaoc.runtime import fingerprint
 
@@ -29,6 +28,8 @@ may_announce = True
 
 
 def folder() -> Path:
+    from platformdirs import user_cache_path  # the library is built with Numba alone
+
     chosen = os.environ.get("FASTAOC_CACHE_DIR")
     return Path(chosen).expanduser().absolute() if chosen else user_cache_path("fastaoc", False)
 
