@@ -11,7 +11,7 @@ from fastaoc.files import output
 from fastaoc.files.folders import Found
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.headings import ARROWS, NAMES
-from fastaoc.puzzles.picture import Findings, heading_of
+from fastaoc.puzzles.picture import Findings, caption_of
 from fastaoc.solver.explanation import examine
 
 FORMATS = ("text", "json")
@@ -70,7 +70,7 @@ def execute(arguments: Namespace) -> int:
     if form in canvas.IMAGE_FORMATS:
         from fastaoc.drawing import image
 
-        output.save(arguments.output, image.draw(findings.picture(), heading_of(answer), form))
+        output.save(arguments.output, image.draw(findings.picture(), caption_of(answer), form))
     elif arguments.output:
         with output.spool() as spool:
             write(answer, findings, form, spool)
@@ -109,4 +109,4 @@ def write(answer: Answer, findings: Findings, form: str, out: IO[str]) -> None:
     else:
         from fastaoc.drawing import glyphs
 
-        glyphs.draw(findings.picture(), heading_of(answer), out)
+        glyphs.draw(findings.picture(), caption_of(answer), out)

@@ -38,9 +38,9 @@ class Sheet:
         return textwrap.wrap(text, self.window or 100, subsequent_indent=indent)
 
 
-def draw(picture: Picture, heading: list[str], out: IO[str]) -> None:
+def draw(picture: Picture, caption: list[str], out: IO[str]) -> None:
     sheet = Sheet(out)
-    lines = [line for text in heading for line in sheet.wrapped(text)]
+    lines = [line for text in caption for line in sheet.wrapped(text)]
     for panel in picture.panels:
         lines += ["", *sheet.wrapped(panel.title), *_grid(panel, sheet), *_legend(panel, sheet)]
     if picture.chart:

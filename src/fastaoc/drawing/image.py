@@ -40,17 +40,17 @@ STROKES: dict[str, list[list[tuple[float, float]]]] = {
 
 
 @own_settings()
-def draw(picture: Picture, heading: list[str], form: str) -> bytes:
+def draw(picture: Picture, caption: list[str], form: str) -> bytes:
     first, count = picture.panels[0], len(picture.panels)
     shape = min(max(first.height / first.width, 0.08), 1.3)
     width = 13.0 if count > 1 or shape < 0.3 else 9.0
     panel_inches = (width / count - 0.7) * shape + 0.8
     legend = {label: marks for panel in picture.panels for label, marks in legend_of(panel).items()}
-    text_inches = 0.3 * len(heading) + 0.25 * math.ceil(len(legend) / LEGEND_COLUMNS) + 0.7
+    text_inches = 0.3 * len(caption) + 0.25 * math.ceil(len(legend) / LEGEND_COLUMNS) + 0.7
     heights = [panel_inches, CHART_INCHES] if picture.chart else [panel_inches]
 
     figure = Figure((width, sum(heights) + text_inches))
-    figure.suptitle("\n".join(heading), fontsize=14, wrap=True)
+    figure.suptitle("\n".join(caption), fontsize=14, wrap=True)
     parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     row = parts[0].subplots(1, count, squeeze=False)[0]
     for axes, panel in zip(row, picture.panels, strict=True):

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from fastaoc.model import Answer
-from fastaoc.puzzles.picture import Findings, as_plain_data, heading_of
+from fastaoc.puzzles.picture import Findings, as_plain_data, caption_of
 
 
 class ExplanationFields(NamedTuple):
@@ -41,12 +41,12 @@ class Explanation(ExplanationFields):
         """An image, or text if matplotlib is not installed."""
         if not self._findings:
             return None
-        picture, heading = self._findings.picture(), heading_of(self.answer)
+        picture, caption = self._findings.picture(), caption_of(self.answer)
         if find_spec("matplotlib"):
             from fastaoc.drawing import image
 
-            return {"image/png": b64encode(image.draw(picture, heading, "png")).decode()}
+            return {"image/png": b64encode(image.draw(picture, caption, "png")).decode()}
         from fastaoc.drawing import glyphs
 
-        glyphs.draw(picture, heading, text := io.StringIO())
+        glyphs.draw(picture, caption, text := io.StringIO())
         return {"text/plain": text.getvalue()}

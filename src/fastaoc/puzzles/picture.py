@@ -85,7 +85,7 @@ class Findings(Protocol):
     def picture(self) -> Picture: ...
 
 
-def heading_of(answer: Answer) -> list[str]:
+def caption_of(answer: Answer) -> list[str]:
     part2 = "no answer" if answer.part2 is None else answer.part2
     name = f"Advent of Code {answer.puzzle}, {PUZZLES[answer.puzzle].title}"
     notes = [note if len(note) <= 100 else f"{note[:97]}..." for note in answer.notes]
