@@ -40,12 +40,10 @@ def setting():
 
 
 def peers():
-    cells = [["Puzzle", "`solve`", "The fastest other solver takes", "Pure Python takes"]]
+    cells = [["Puzzle", "The fastest other solver", "Its time over fastaoc's"]]
     for puzzle, found in section("peers").items():
-        (ours, python), (peer, theirs) = (found["solve"], found["python"]), list(found.items())[-1]
-        cells.append(
-            [puzzle, duration(ours), f"{times(theirs / ours)} ({peer})", times(python / ours)]
-        )
+        peer, theirs = list(found.items())[-1]
+        cells.append([puzzle, peer, times(theirs / found["solve"])])
     return markdown_table(cells)
 
 
