@@ -13,6 +13,7 @@ from support import (
     PATROL,
     cli,
     needs_posix,
+    python,
     rows_of,
     write_files,
 )
@@ -158,3 +159,14 @@ def test_every_command_finds_the_same_files():
     )
     done = cli("bench", "aoc2024", "--engines", "tuned", "--budget", "0.1", check=True)
     assert ("7 given inputs" in done.stdout, done.stderr.count("skipped 2 files")) == (True, 1)
+
+
+@needs_posix
+def test_a_tree_deeper_than_the_recursion_limit():
+    write_files(".", {"in/" + "a/" * 150 + "input.txt": PATROL})
+    code = """
+        import pathlib, fastaoc
+        sys.setrecursionlimit(100)
+        print(fastaoc.solve_table(pathlib.Path("in"))["part1"])
+    """
+    assert python(code) == "[13]"

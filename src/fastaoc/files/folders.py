@@ -1,6 +1,7 @@
 """From the paths that a user names to the files that they mean."""
 
 import os
+from itertools import islice
 from stat import S_ISREG
 
 from fastaoc.model import InputError
@@ -57,18 +58,21 @@ def is_batch(found: list[Found]) -> bool:
 
 def _search(top: str) -> list[Found]:
     """Each folder's files by name, then its folders. Links are followed, but never twice."""
-    found, entered = [], set()
+    found, folders, entered = [], [top], set()
 
     def report(error: OSError) -> None:
         found.append(Found(error.filename, unreadable(error, "folder")))
 
-    for folder, subfolders, names in os.walk(top, onerror=report, followlinks=True):
+    while folders:
+        folder = folders.pop()
         if (real := os.path.realpath(folder)) in entered:
-            subfolders.clear()
             continue
         entered.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        found += [_in_folder(os.path.join(folder, name)) for name in sorted(names)]
+        # One level only: in Python 3.11, os.walk recurses, and fails on a deep tree.
+        for _, subfolders, names in islice(os.walk(folder, onerror=report), 1):
+            found += [_in_folder(os.path.join(folder, name)) for name in sorted(names)]
+            visible = (name for name in subfolders if not name.startswith("."))
+            folders += [os.path.join(folder, name) for name in sorted(visible, reverse=True)]
     return found
 
 
