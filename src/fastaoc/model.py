@@ -31,6 +31,7 @@ Parts = tuple[int, int | None, tuple[str, ...]]
 MAX_INPUT_BYTES = 128 * 2**20
 
 ENGINES = ("python", "direct", "tuned")
+BOTH_PARTS = ("part1", "part2")  # as an answer's fields, and as columns
 
 # How much a text that cannot be solved is like one of our inputs; see `solver.likeness`.
 FOREIGN, BLANK, POSSIBLE, LIKELY, DAMAGED = range(5)

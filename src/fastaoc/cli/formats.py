@@ -8,7 +8,6 @@ from fastaoc.model import Answer, CommandError, InputError
 
 Outcomes = Iterator[tuple[Found, Answer | InputError]]
 
-BOTH_PARTS = ("part1", "part2")
 MOST_NAME_WIDTH = 60
 MEMBER_NAME_WIDTH = 30  # a guess, since an archive is opened only when its turn comes
 

@@ -7,12 +7,12 @@ import os
 import sys
 from functools import partial
 
-from fastaoc.cli.formats import BOTH_PARTS, as_table
+from fastaoc.cli.formats import as_table
 from fastaoc.cli.summary import Summary
 from fastaoc.cli.terminal import complain
 from fastaoc.files.folders import Found
 from fastaoc.files.outcomes import solve_files
-from fastaoc.model import CommandError, InputError
+from fastaoc.model import BOTH_PARTS, CommandError, InputError
 
 
 def main(argv: list[str]) -> int:

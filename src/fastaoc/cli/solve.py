@@ -10,6 +10,7 @@ from fastaoc.cli.summary import Format, Summary
 from fastaoc.cli.terminal import printable
 from fastaoc.files.folders import STDIN, Found, find_inputs, is_batch
 from fastaoc.files.outcomes import solve_files
+from fastaoc.model import BOTH_PARTS
 
 FORMATS = ("table", "json", "jsonl", "csv")
 EXAMPLES = """\
@@ -54,7 +55,7 @@ def execute(arguments: Namespace) -> int:
 
 
 def choose_format(arguments: Namespace, files: list[Found]) -> Format:
-    parts = (f"part{arguments.part}",) if arguments.part else formats.BOTH_PARTS
+    parts = (f"part{arguments.part}",) if arguments.part else BOTH_PARTS
     form = options.format_of(arguments, FORMATS)
     if form == "csv":
         from fastaoc.files.answers_csv import as_csv, names_from

@@ -15,12 +15,11 @@ from fastaoc.files.archives import locate_members
 from fastaoc.files.folders import STDIN, Found
 from fastaoc.files.outcomes import solve_files
 from fastaoc.files.table import COLUMNS, cells_of
-from fastaoc.model import Answer, InputError
+from fastaoc.model import BOTH_PARTS, Answer, InputError
 from fastaoc.puzzles.catalogue import BY_SPELLING, named
 from fastaoc.solver.data import read_file
 from fastaoc.text.lines import decode
 
-PARTS = ("part1", "part2")
 DELIMITERS = ",;\t|"
 NO_HEADER = "found no header with the columns file, puzzle, part1 and part2"
 NOT_TEXT = re.compile(r"^(?=[\s=+@'-].|[=+@]|[\d.,:eE-]+$)", re.DOTALL)  # to a spreadsheet
@@ -131,7 +130,7 @@ def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
     if not (header := _as_header(next(reader))):
         raise InputError(NO_HEADER)
-    if any(header.count(column) > 1 for column in ("file", "puzzle", *PARTS)):
+    if any(header.count(column) > 1 for column in ("file", "puzzle", *BOTH_PARTS)):
         raise InputError("found a column twice in the header, expected each once")
     return [
         (first + reader.line_num, dict(zip(header, row + [""] * len(header), strict=False)))
@@ -142,13 +141,13 @@ def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
 
 def _as_header(cells: list[str]) -> list[str] | None:
     columns = [re.sub(r'[\s"_-]', "", cell).lower() for cell in cells]
-    return columns if "file" in columns and set(PARTS) & set(columns) else None
+    return columns if "file" in columns and set(BOTH_PARTS) & set(columns) else None
 
 
 def _parse(row: dict[str, str], folder: str) -> Listed:
     if not row["file"].strip():
         raise ValueError("found no file name")
-    parts = {part: _number(row[part].strip(), part) for part in PARTS if part in row}
+    parts = {part: _number(row[part].strip(), part) for part in BOTH_PARTS if part in row}
     path = os.path.join(folder, row["file"])
     if not os.path.lexists(path):
         path = os.path.join(folder, row["file"].strip().translate(FROM_WINDOWS))

@@ -18,7 +18,7 @@ class Found:
 
     def __init__(
         self, name: str, content: bytes | InputError | None = None, by_search: bool = False
-    ):
+    ) -> None:
         self.name, self.by_search = name, by_search
         self.content = content  # unless it is a file that can be read later
         self.size = len(content) if isinstance(content, bytes) else 0

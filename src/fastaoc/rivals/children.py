@@ -41,7 +41,9 @@ class Drain(threading.Thread):
 
 
 class Child:
-    def __init__(self, words: Sequence[str], folder: Any, env: Mapping[str, str], stdin: Any):
+    def __init__(
+        self, words: Sequence[str], folder: Any, env: Mapping[str, str], stdin: Any
+    ) -> None:
         self.output, self.errors, self.expired = Drain(), Drain(), False
         pipes: dict[str, Any] = {"stdout": self.output.inlet, "stderr": self.errors.inlet}
         try:

@@ -4,9 +4,9 @@ A kernel is called as `solve(text, size, scratch)`, and returns a status. All el
 each other is in the 64-bit *slots* with which the scratch memory begins.
 """
 
-# Statuses. They pass for Numba's own return codes, which take the numbers from -3 to 1.
+# Statuses. They pass for Numba's own return codes, which take the numbers from -3 to 1. Any other
+# means an exception, such as a failed bounds check.
 SOLVED = 0
-CRASHED = 1  # Numba's code for an exception, such as a failed bounds check
 NOT_CLEAN = -10  # the text needs tidying, or is no valid input
 NEEDS_SCRATCH = -11  # call again with more scratch memory than the CURSOR slot says
 NEEDS_CREW = -12  # call again with the CREW slot filled in

@@ -22,7 +22,9 @@ LEAST_BYTES_FOR_A_THREAD = {"tuned": 1 << 18, "direct": 1 << 11}
 class Chunk:
     """A `lenient` one takes data of a wrong type for a bad input, and not for the caller's bug."""
 
-    def __init__(self, puzzle: Puzzle | None, engine: str, threads: int | None, lenient: bool):
+    def __init__(
+        self, puzzle: Puzzle | None, engine: str, threads: int | None, lenient: bool
+    ) -> None:
         self.puzzle, self.engine, self.threads, self.lenient = puzzle, engine, threads, lenient
         self.texts: list[bytes] = []
         self.size = 0  # of those that were filled in one by one
