@@ -29,9 +29,9 @@ class KernelsHook(BuildHookInterface):
         return [*compiler, self.config["linker"]] if TAG else []
 
     def initialize(self, version, build_data):
-        self.workshop = TemporaryDirectory()
+        self.build_folder = TemporaryDirectory()
         editable = version == "editable"
-        folder = SOURCE / "fastaoc" / "runtime" if editable else Path(self.workshop.name)
+        folder = SOURCE / "fastaoc" / "runtime" if editable else Path(self.build_folder.name)
         if not TAG:
             self.app.display_warning(NO_LIBRARY.format("this platform is not supported"))
         elif not self.compile_into(folder):
@@ -50,4 +50,4 @@ class KernelsHook(BuildHookInterface):
         return subprocess.run(command, cwd=SOURCE, check=bool(CROSS_TAG)).returncode == 0
 
     def finalize(self, version, build_data, artifact_path):
-        self.workshop.cleanup()
+        self.build_folder.cleanup()

@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 
 import fastaoc
-from fastaoc.jit.decorators import entry, kernel
+from fastaoc.jit.decorators import cached_njit, kernel
 from fastaoc.jit.processor import ticks
 from fastaoc.jit.spans import span_at
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.solver.verdict import identify
+from fastaoc.solver.identification import identify
 
 SEEDS = 48  # too many inputs for the branch predictor to learn
 SECONDS = 1.5
@@ -56,7 +56,7 @@ def fit_stopwatches(puzzle, also):
 
 
 def ticks_a_second():
-    clock = entry(lambda: ticks())
+    clock = cached_njit(lambda: ticks())
     clock()
     first, began = clock(), time.perf_counter()
     time.sleep(0.2)

@@ -16,9 +16,9 @@ from statistics import median
 
 from fastaoc import generate, solve, solve_table
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.runtime.callables import Table
+from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library
-from fastaoc.runtime.scratch import LENDER
+from fastaoc.runtime.scratch import SCRATCH_POOL
 from fastaoc.solver.kernels import SOLVE_ONE
 from shapes import HOSTILE
 
@@ -61,10 +61,10 @@ def levels():
 
     def at_level(level, puzzle, texts):
         (library := Library()).level = level
-        table = Table()
-        table.enter(range(256), 1, puzzle, True, library.address_of(PUZZLES[puzzle].export))
+        table = DispatchTable()
+        table.register(range(256), 1, puzzle, True, library.address_of(PUZZLES[puzzle].export))
         call = table.builtin(library.address_of(SOLVE_ONE))
-        return lambda: [call(text, LENDER.address) for text in texts]
+        return lambda: [call(text, SCRATCH_POOL.address) for text in texts]
 
     for puzzle in PUZZLES:
         texts, names = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96), Library().levels

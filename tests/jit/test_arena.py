@@ -4,9 +4,9 @@ import numba
 import numpy as np
 
 from fastaoc import generate, solve
-from fastaoc.jit.arena import bookmark, give_back, open_arena, take
+from fastaoc.jit.arena import checkpoint, open_arena, roll_back, take
 from fastaoc.jit.spans import address_of
-from fastaoc.runtime.scratch import LENDER, SMALLEST
+from fastaoc.runtime.scratch import SCRATCH_POOL, SMALLEST
 from probes import run_probe
 from support import python
 
@@ -14,8 +14,8 @@ from support import python
 @numba.njit
 def probe(address, size, scratch):
     arena = open_arena(scratch)
-    first, before, second = take(arena, np.uint8, 65), bookmark(arena), take(arena, np.uint32, 3)
-    give_back(arena, before)
+    first, before, second = take(arena, np.uint8, 65), checkpoint(arena), take(arena, np.uint32, 3)
+    roll_back(arena, before)
     third = take(arena, np.int64, 1)
     return (
         np.array([address_of(first, 0), address_of(second, 0), address_of(third, 0)]) - scratch,
@@ -28,7 +28,7 @@ def test_tables_have_cache_lines_of_their_own_until_they_are_given_back():
 
 def test_a_kernel_that_runs_out_starts_again_with_more():
     text = generate("2023/16", size=700)
-    with LENDER as scratch:
+    with SCRATCH_POOL as scratch:
         scratch._replace(SMALLEST)
     assert solve(text, threads=1) == solve(text, threads=1)
     assert scratch.used > SMALLEST
@@ -37,14 +37,14 @@ def test_a_kernel_that_runs_out_starts_again_with_more():
 def test_a_short_route_needs_no_memory_for_the_forest():
     row = b"^" + b"." * 2**21
     assert solve(row, threads=1)[1:3] == (1, 0)
-    with LENDER as scratch:
+    with SCRATCH_POOL as scratch:
         assert len(row) < scratch.used < 2 * len(row)
 
 
 def test_bounds_checks_cover_spans_and_name_the_kernel(tmp_path):
     code = """
         import numpy as np
-        from fastaoc.jit.decorators import entry, kernel
+        from fastaoc.jit.decorators import cached_njit, kernel
         from fastaoc.jit.spans import span_at
 
         @kernel
@@ -52,7 +52,7 @@ def test_bounds_checks_cover_spans_and_name_the_kernel(tmp_path):
             return span_at(address, np.uint8, 4)[index]
 
         try:
-            entry(lambda address, index: peek(address, index))(np.zeros(8).ctypes.data, 4)
+            cached_njit(lambda address, index: peek(address, index))(np.zeros(8).ctypes.data, 4)
         except IndexError as error:
             print(error)
     """

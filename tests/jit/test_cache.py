@@ -51,8 +51,8 @@ def test_a_terminal_is_told_of_compiling_once(tmp_path):
     ids=["cut", "zeroed", "empty"],
 )
 def test_a_damaged_cache_heals(folder, damage):
-    for entry in folder.iterdir():
-        entry.write_bytes(damage(entry.read_bytes()))
+    for file in folder.iterdir():
+        file.write_bytes(damage(file.read_bytes()))
     assert [probe(folder), probe(folder)] == ["359 compiled", "359 cached"]
 
 
@@ -126,7 +126,7 @@ def test_the_key_covers_the_processor_and_the_libraries(ingredient, monkeypatch)
     assert cache._key("") != before
 
 
-def test_old_entries_do_not_pile_up(tmp_path, monkeypatch):
+def test_old_files_do_not_pile_up(tmp_path, monkeypatch):
     monkeypatch.setenv("FASTAOC_CACHE_DIR", str(tmp_path))
     for name in [*(f"{age}-old{cache.SUFFIX}" for age in range(30)), "the user's own"]:
         (tmp_path / name).touch()

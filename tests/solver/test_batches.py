@@ -61,9 +61,9 @@ def test_answers_before_an_exception_are_not_lost(last, error):
 
 @needs_two_cores
 def test_no_answer_takes_the_place_of_one_that_a_worker_failed_on(monkeypatch):
-    text, marked, work, answers = generate("2024/6"), generate("2024/6", seed=1), Chunk.work, []
+    text, marked, work, answers = generate("2024/6"), generate("2024/6", seed=1), Chunk.solve, []
     monkeypatch.setattr(
-        Chunk, "work", lambda chunk: 1 / 0 if marked in chunk.texts else work(chunk)
+        Chunk, "solve", lambda chunk: 1 / 0 if marked in chunk.texts else work(chunk)
     )
     with pytest.raises(ZeroDivisionError):
         for answer in solve_many([text] * 30 + [marked] + [text] * 500, threads=2):
@@ -95,7 +95,7 @@ def test_memory_stays_flat():
 @needs_two_cores
 @pytest.mark.parametrize(("puzzle", "spread"), [("2024/6", True), ("2020/5", False)])
 def test_grids_go_to_other_threads_and_passes_do_not(puzzle, spread, monkeypatch):
-    workers, work = set(), Chunk.work
-    monkeypatch.setattr(Chunk, "work", lambda c: workers.add(threading.get_ident()) or work(c))
+    workers, work = set(), Chunk.solve
+    monkeypatch.setattr(Chunk, "solve", lambda c: workers.add(threading.get_ident()) or work(c))
     assert len(list(solve_many([generate(puzzle)] * 500, threads=2))) == 500
     assert bool(workers - {threading.get_ident()}) == spread

@@ -11,7 +11,7 @@ from functools import cached_property
 from fastaoc.cli import terminal
 from fastaoc.model import Any
 
-PATIENCE_SECONDS = 0.5
+DELAY_SECONDS = 0.5
 REDRAW_SECONDS = 0.1
 
 
@@ -19,7 +19,7 @@ class Bar:
     def __init__(self, total: float, label: str = "", *, at_once: bool = False) -> None:
         self.total, self.label, self.done = total, label, 0.0
         self._on_terminal, self._line = sys.stderr.isatty(), ""
-        self._due = time.monotonic() + (0 if at_once else PATIENCE_SECONDS)
+        self._due = time.monotonic() + (0 if at_once else DELAY_SECONDS)
 
     def __enter__(self) -> "Bar":
         return self

@@ -66,7 +66,7 @@ def execute(arguments: Namespace) -> int:
     except InputError as error:
         error.file = None if arguments.file == "-" else arguments.file
         raise
-    findings = look_closer(findings, answer, arguments)
+    findings = apply_obstruct_or_enter(findings, answer, arguments)
     if form in canvas.IMAGE_FORMATS:
         from fastaoc.drawing import image
 
@@ -89,7 +89,7 @@ def choose_format(arguments: Namespace) -> str:
     return options.format_of(arguments, (*FORMATS, *canvas.IMAGE_FORMATS))
 
 
-def look_closer(findings: Findings, answer: Answer, arguments: Namespace) -> Findings:
+def apply_obstruct_or_enter(findings: Findings, answer: Answer, arguments: Namespace) -> Findings:
     """Each option is a method of the findings of the puzzle that it suits."""
     for option in ("obstruct", "enter"):
         if (place := getattr(arguments, option)) is None:

@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    cache: Any = forks.import_part("jit.cache")
+    cache: Any = forks.import_submodule("jit.cache")
     try:
         cache.prepare_folder()
     except OSError as error:

@@ -17,7 +17,7 @@ LARGEST_ON_A_TERMINAL = 300  # rows, and columns
 RULER_STEP = 10
 
 
-class Sheet:
+class Display:
     """Where the text goes, and what it may look like there."""
 
     def __init__(self, out: IO[str]) -> None:
@@ -39,26 +39,33 @@ class Sheet:
 
 
 def draw(picture: Picture, caption: list[str], out: IO[str]) -> None:
-    sheet = Sheet(out)
-    lines = [line for text in caption for line in sheet.wrapped(text)]
+    display = Display(out)
+    lines = [line for text in caption for line in display.wrapped(text)]
     for panel in picture.panels:
-        lines += ["", *sheet.wrapped(panel.title), *_grid(panel, sheet), *_legend(panel, sheet)]
+        lines += [
+            "",
+            *display.wrapped(panel.title),
+            *_grid(panel, display),
+            *_legend(panel, display),
+        ]
     if picture.chart:
         lines += ["", picture.chart_title]
     for label, counts in picture.chart:
-        lines += sheet.wrapped(f"{label}: {' '.join(map(str, counts))}", "  ")
+        lines += display.wrapped(f"{label}: {' '.join(map(str, counts))}", "  ")
     out.writelines(f"{line}\n" for line in lines)
 
 
-def _grid(panel: Panel, sheet: Sheet) -> Iterator[str]:
+def _grid(panel: Panel, display: Display) -> Iterator[str]:
     height, width = panel.height, panel.width
-    if sheet.window and max(height, width) > LARGEST_ON_A_TERMINAL:
+    if display.window and max(height, width) > LARGEST_ON_A_TERMINAL:
         height, width = min(height, LARGEST_ON_A_TERMINAL), min(width, LARGEST_ON_A_TERMINAL)
-        yield from sheet.wrapped(f"Only the top-left {height} x {width}; pipe it or use --output.")
+        yield from display.wrapped(
+            f"Only the top-left {height} x {width}; pipe it or use --output."
+        )
     cells, marks = _with_pins(panel)
-    glyphs = bytes(ord(sheet.glyph(marks[key])) if key in marks else 0 for key in range(256))
+    glyphs = bytes(ord(display.glyph(marks[key])) if key in marks else 0 for key in range(256))
     margin = len(str(height))
-    band = width if sheet.window is None else max(sheet.window - margin - 1, 1)
+    band = width if display.window is None else max(display.window - margin - 1, 1)
     if RULER_STEP < band < width:
         band -= band % RULER_STEP
     for left in range(0, width, band):
@@ -68,7 +75,7 @@ def _grid(panel: Panel, sheet: Sheet) -> Iterator[str]:
         for row in range(height):
             keys = cells[row * panel.width + left : row * panel.width + right]
             plain = keys.translate(glyphs).decode()
-            text = _in_colour(keys, marks, sheet) if sheet.coloured else plain
+            text = _in_colour(keys, marks, display) if display.coloured else plain
             yield f"{row + panel.first_number:{margin}} {text}"
     yield ""
 
@@ -89,16 +96,16 @@ def _ruler(first: int, length: int) -> str:
     return ruler if len(ruler) <= length or len(numbers) == 1 else ruler.rpartition(" ")[0].rstrip()
 
 
-def _in_colour(keys: bytearray, marks: dict[int, Mark], sheet: Sheet) -> str:
+def _in_colour(keys: bytearray, marks: dict[int, Mark], display: Display) -> str:
     runs = groupby((marks[key] for key in keys), key=lambda mark: mark.role)
-    return "".join(sheet.styled("".join(map(sheet.glyph, run)), role) for role, run in runs)
+    return "".join(display.styled("".join(map(display.glyph, run)), role) for role, run in runs)
 
 
-def _legend(panel: Panel, sheet: Sheet) -> Iterator[str]:
+def _legend(panel: Panel, display: Display) -> Iterator[str]:
     for label, marks in legend_of(panel).items():
-        glyphs = "".join(sorted(set(map(sheet.glyph, marks)), reverse=True))
+        glyphs = "".join(sorted(set(map(display.glyph, marks)), reverse=True))
         crossing = " (arrows are headings, + is several)" if set(glyphs) & set("^>v<+") else ""
-        first, *rest = sheet.wrapped(f"{glyphs:7}{label}{crossing}", " " * 7)
-        yield from (sheet.styled(glyphs, marks[0].role) + first[len(glyphs) :], *rest)
+        first, *rest = display.wrapped(f"{glyphs:7}{label}{crossing}", " " * 7)
+        yield from (display.styled(glyphs, marks[0].role) + first[len(glyphs) :], *rest)
     if panel.axes != ("row", "column"):
         yield "{}s run down, and {}s across".format(*panel.axes).capitalize()

@@ -57,7 +57,7 @@ def draw(picture: Picture, caption: list[str], form: str) -> bytes:
         _draw_panel(axes, panel, 72 * (width / count - 0.8))
     if picture.chart:
         _draw_chart(parts[1], picture)
-    handles = [_legend_entry(label, marks[0], picture.panels) for label, marks in legend.items()]
+    handles = [_legend_handle(label, marks[0], picture.panels) for label, marks in legend.items()]
     figure.legend(handles=handles, loc="outside lower center", ncols=LEGEND_COLUMNS, frameon=False)
     return render(figure, form)
 
@@ -126,7 +126,7 @@ def _draw_chart(figure: Any, picture: Picture) -> None:
     figure.suptitle(f"{picture.chart_title} (▼ marks the best)", fontsize=11)
 
 
-def _legend_entry(label: str, mark: Mark, panels: Sequence[Panel]) -> Any:
+def _legend_handle(label: str, mark: Mark, panels: Sequence[Panel]) -> Any:
     fill, ink, _ = PALETTE[mark.role]
     label = textwrap.fill(label, LEGEND_CHARACTERS)
     if any(pin.mark == mark for panel in panels for pin in panel.pins):

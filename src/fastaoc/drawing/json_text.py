@@ -19,8 +19,8 @@ def _members(fields: dict[str, Any], opening: str, between: str, closing: str) -
             yield from _members(value, "{", ", ", "}")
         elif isinstance(value, Cells):
             yield "["
-            for number, slab in enumerate(filter(None, value.slabs())):
-                yield ", " * bool(number) + json.dumps(slab)[1:-1]
+            for number, block in enumerate(filter(None, value.blocks())):
+                yield ", " * bool(number) + json.dumps(block)[1:-1]
             yield "]"
         else:
             yield json.dumps(value)

@@ -30,7 +30,7 @@ FROM_WINDOWS = {0xDC00 + code: chr(code) for code in range(0xA0, 0x100)} | {ord(
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
 
 
-class Listed(NamedTuple):
+class AnswerRow(NamedTuple):
     """One row. `parts` has the columns that the file has; None is a part without an answer."""
 
     path: str
@@ -73,7 +73,7 @@ def relative_folder(folder: str, start: str) -> str:
     return "" if path == "." else path.replace(os.sep, "/").rstrip("/") + "/"
 
 
-def read_answers(path: str) -> tuple[list[Listed], list[InputError]]:
+def read_answers(path: str) -> tuple[list[AnswerRow], list[InputError]]:
     """The rows that make sense, and an error for each of the others."""
     try:
         rows = _read_rows(decode(read_file(path), "surrogateescape"))
@@ -92,7 +92,7 @@ def read_answers(path: str) -> tuple[list[Listed], list[InputError]]:
 
 
 def check_rows(
-    rows: list[Listed], engine: str, threads: int | None
+    rows: list[AnswerRow], engine: str, threads: int | None
 ) -> Iterator[list[str] | InputError]:
     """For each row, how its file's answers differ from it, or why there are none."""
     for puzzle, group in groupby(rows, key=lambda row: row.puzzle):
@@ -105,7 +105,7 @@ def check_rows(
                 yield InputError(outcome.detail if outcome else "", file=row.path)
 
 
-def _differences(row: Listed, answer: Answer) -> list[str]:
+def _differences(row: AnswerRow, answer: Answer) -> list[str]:
     return [
         f"{row.path}: part {part[-1]}: expected {_in_words(expected)}, got {_in_words(found)}"
         for part, expected in row.parts.items()
@@ -144,14 +144,14 @@ def _as_header(cells: list[str]) -> list[str] | None:
     return columns if "file" in columns and set(BOTH_PARTS) & set(columns) else None
 
 
-def _parse(row: dict[str, str], folder: str) -> Listed:
+def _parse(row: dict[str, str], folder: str) -> AnswerRow:
     if not row["file"].strip():
         raise ValueError("found no file name")
     parts = {part: _number(row[part].strip(), part) for part in BOTH_PARTS if part in row}
     path = os.path.join(folder, row["file"])
     if not os.path.lexists(path):
         path = os.path.join(folder, row["file"].strip().translate(FROM_WINDOWS))
-    return Listed(path, _puzzle(row.get("puzzle", "").strip()), parts)
+    return AnswerRow(path, _puzzle(row.get("puzzle", "").strip()), parts)
 
 
 def _puzzle(cell: str) -> str | None:

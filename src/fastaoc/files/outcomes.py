@@ -35,7 +35,7 @@ def solve_files(
 
 def likeness_of_file(path: str, puzzle: str | None = None) -> int:
     """Going by its opening only."""
-    from fastaoc.solver.verdict import identify
+    from fastaoc.solver.identification import identify
 
     try:
         with open(path, "rb") as file:
@@ -99,7 +99,9 @@ def _unless_skipped(found: Found, outcome: Answer | InputError, puzzle: str | No
             wrapped = any("ignored a" in note and "blank" not in note for note in outcome.notes)
             if wrapped and not naming.is_data:
                 found.why_skipped = "a source file or a document"
-        elif outcome._likeness < naming.demands([named(puzzle)] if puzzle else PUZZLES.values()):
+        elif outcome._likeness < naming.failure_threshold(
+            [named(puzzle)] if puzzle else PUZZLES.values()
+        ):
             found.why_skipped = "binary" if "binary" in outcome.reason else _not_ours(puzzle)
     return None if found.why_skipped else outcome
 

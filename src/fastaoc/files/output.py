@@ -56,8 +56,8 @@ def save(path: str, content: bytes | TextIOWrapper) -> None:
                 file = stack.enter_context(open(path, "ab"))
             else:
                 stack.enter_context(tidying_up_first(interrupt=False))  # or the draft would stay
-                draft = f".fastaoc-{os.urandom(8).hex()}"
-                file = stack.enter_context(atomic_save(os.path.realpath(path), part_file=draft))
+                temporary = f".fastaoc-{os.urandom(8).hex()}"
+                file = stack.enter_context(atomic_save(os.path.realpath(path), part_file=temporary))
             source.seek(0)
             copyfileobj(source, file)
     except OSError as error:

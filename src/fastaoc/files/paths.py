@@ -39,7 +39,7 @@ class Naming(NamedTuple):
         ours = any(map(self.allows, PUZZLES.values()))
         return self.spelled and self.year is not None and not ours
 
-    def demands(self, puzzles: Iterable[Puzzle]) -> int:
+    def failure_threshold(self, puzzles: Iterable[Puzzle]) -> int:
         if not self.is_data or (self.days and not any(map(self.allows, puzzles))):
             return DAMAGED
         if self.year is None or not self.days:

@@ -45,7 +45,7 @@ def _append(columns: list[list[Any]], chunk: Chunk) -> None:
     for index, origin in chunk.origins.items():
         if isinstance(origin, os.PathLike):
             columns[0][start + index] = _as_text(os.fsdecode(origin))
-    for index, outcome in chunk.settled.items():
+    for index, outcome in chunk.other_outcomes.items():
         for column, cell in zip(columns[1:], cells_of(outcome), strict=True):
             column[start + index] = cell
 

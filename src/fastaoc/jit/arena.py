@@ -15,7 +15,7 @@ from fastaoc.jit.decorators import kernel
 from fastaoc.jit.primitives import I32, Code, Value, primitive
 from fastaoc.jit.spans import Span, address_of, atomic_add, span_at
 from fastaoc.runtime import protocol
-from fastaoc.runtime.protocol import CAPACITY, CURSOR, EXHIBITS, FIRST_EXHIBIT, PEAK, SLOTS
+from fastaoc.runtime.protocol import CAPACITY, CURSOR, EVIDENCE_COUNT, EVIDENCE_OFFSETS, PEAK, SLOTS
 
 Arena: TypeAlias = Span  # of the slots
 
@@ -32,7 +32,7 @@ def stop(code: Code, status: Value) -> None:
 @kernel
 def open_arena(scratch: int) -> Arena:
     arena = span_at(scratch, np.int64, SLOTS)
-    arena[CURSOR], arena[PEAK], arena[EXHIBITS] = 8 * SLOTS, 0, 0
+    arena[CURSOR], arena[PEAK], arena[EVIDENCE_COUNT] = 8 * SLOTS, 0, 0
     return arena
 
 
@@ -48,13 +48,13 @@ def take(arena: Arena, dtype: Any, length: int) -> Span:
 
 
 @kernel
-def bookmark(arena: Arena) -> int:
+def checkpoint(arena: Arena) -> int:
     return arena[CURSOR]
 
 
 @kernel
-def give_back(arena: Arena, since: int) -> None:
-    """Free every table that was taken since that bookmark."""
+def roll_back(arena: Arena, since: int) -> None:
+    """Free every table that was taken since that checkpoint."""
     arena[PEAK], arena[CURSOR] = max(arena[PEAK], arena[CURSOR]), since
 
 
@@ -64,12 +64,12 @@ def wants_evidence(arena: Arena) -> bool:
 
 
 @kernel
-def hand_over(arena: Arena, table: Span) -> None:
+def add_evidence(arena: Arena, table: Span) -> None:
     """Add a table to the evidence, which the caller gets in this order."""
-    slot = FIRST_EXHIBIT + 2 * arena[EXHIBITS]
+    slot = EVIDENCE_OFFSETS + 2 * arena[EVIDENCE_COUNT]
     arena[slot] = address_of(table, 0) - address_of(arena, 0)
     arena[slot + 1] = address_of(table, len(table)) - address_of(arena, 0)
-    arena[EXHIBITS] += 1
+    arena[EVIDENCE_COUNT] += 1
 
 
 @kernel

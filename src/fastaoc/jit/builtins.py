@@ -18,12 +18,12 @@ from fastaoc.jit.decorators import kernel
 from fastaoc.jit.primitives import I64, Code, Value, primitive
 from fastaoc.jit.spans import Span, span_at, text_at
 from fastaoc.runtime import callables, protocol
-from fastaoc.runtime.callables import BRIEF, NAME, OWN_TABLE, SOLVER, TABLE_LENGTH
+from fastaoc.runtime.callables import BRIEF, NAME, SOLVER, TABLE_IN_SELF, TABLE_LENGTH
 from fastaoc.runtime.protocol import NO_PART2, NOT_CLEAN, PART1, PART2, PUZZLE, SOLVED, STATUS
 
 FUNCTIONS = range(callables.FIRST_FUNCTION, TABLE_LENGTH)
-BYTES_OF, SIZE_OF, ROOM_IN, ADDRESS_IN, NEW_INT, HOLD, NEW_TUPLE, SET_FIELD = FUNCTIONS[:8]
-LENGTH_OF, GET_ITEM, SET_ITEM, RELEASE_GIL, TAKE_GIL = FUNCTIONS[8:]
+BYTES_DATA, BYTES_SIZE, BYTEARRAY_DATA, INT_AS_POINTER, NEW_INT, INCREF = FUNCTIONS[:6]
+NEW_TUPLE, TUPLE_SET, LIST_SIZE, LIST_GET, LIST_SET, RELEASE_GIL, TAKE_GIL = FUNCTIONS[6:]
 FAILED = 0  # NULL: the interpreter is out of memory, and has raised that
 EMPTY, CR, LF = b".\r\n"
 
@@ -37,8 +37,9 @@ def call_c(code: Code, function: Value, arguments: Value) -> int:
 
 
 @kernel
-def _own_table(own: int) -> Span:
-    return span_at(span_at(own, np.int64, OWN_TABLE + 1)[OWN_TABLE], np.int64, TABLE_LENGTH)
+def _dispatch_table(self_object: int) -> Span:
+    address = span_at(self_object, np.int64, TABLE_IN_SELF + 1)[TABLE_IN_SELF]
+    return span_at(address, np.int64, TABLE_LENGTH)
 
 
 @kernel
@@ -59,36 +60,36 @@ def _solve(table: Span, puzzle: int, address: int, size: int, scratch: int) -> t
 
 
 @kernel
-def _held(table: Span, slot: int) -> int:
+def _new_reference(table: Span, slot: int) -> int:
     """A new reference to the object in that slot."""
-    call_c(table[HOLD], (table[slot],))
+    call_c(table[INCREF], (table[slot],))
     return table[slot]
 
 
 @kernel
 def _as_objects(table: Span, puzzle: int, part1: int, part2: int) -> tuple[int, int, int]:
-    name = _held(table, NAME + puzzle)
+    name = _new_reference(table, NAME + puzzle)
     return name, call_c(table[NEW_INT], (part1,)), call_c(table[NEW_INT], (part2,))
 
 
 @kernel
-def solve_one(own: int, arguments: int, count: int) -> int:
+def solve_one(self_object: int, arguments: int, count: int) -> int:
     """`solve_one(text, scratch)` returns an Answer's fields if it has both parts, or else None."""
-    table, given = _own_table(own), span_at(arguments, np.int64, count)
-    address, size = call_c(table[BYTES_OF], (given[0],)), call_c(table[SIZE_OF], (given[0],))
-    puzzle, scratch = _puzzle_of(table, address, size), call_c(table[ADDRESS_IN], (given[1],))
+    table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
+    address, size = call_c(table[BYTES_DATA], (given[0],)), call_c(table[BYTES_SIZE], (given[0],))
+    puzzle, scratch = _puzzle_of(table, address, size), call_c(table[INT_AS_POINTER], (given[1],))
     brief = table[BRIEF + puzzle]  # such a kernel takes less time than handing over the GIL
     thread = 0 if brief else call_c(table[RELEASE_GIL], (0,))
     part1, part2 = _solve(table, puzzle, address, size, scratch)
     if not brief:
         call_c(table[TAKE_GIL], (thread,))
     if part2 == NO_PART2:
-        return _held(table, callables.NONE)
+        return _new_reference(table, callables.NONE)
     objects, fields = _as_objects(table, puzzle, part1, part2), call_c(table[NEW_TUPLE], (4,))
     if FAILED in (objects[1], objects[2], fields):
         return FAILED
-    for index, field in enumerate((*objects, _held(table, callables.NO_NOTES))):
-        call_c(table[SET_FIELD], (fields, index, field))
+    for index, field in enumerate((*objects, _new_reference(table, callables.NO_NOTES))):
+        call_c(table[TUPLE_SET], (fields, index, field))
     return fields
 
 
@@ -96,9 +97,9 @@ def solve_one(own: int, arguments: int, count: int) -> int:
 def _solve_without_gil(table: Span, texts: int, cells: Span, scratch: int) -> None:
     """A row's three cells hold its text's address and size, and then its puzzle and both parts."""
     for row in range(len(cells) // 3):
-        text = call_c(table[GET_ITEM], (texts, row))
-        cells[3 * row] = call_c(table[BYTES_OF], (text,))
-        cells[3 * row + 1] = call_c(table[SIZE_OF], (text,))
+        text = call_c(table[LIST_GET], (texts, row))
+        cells[3 * row] = call_c(table[BYTES_DATA], (text,))
+        cells[3 * row + 1] = call_c(table[BYTES_SIZE], (text,))
     thread = call_c(table[RELEASE_GIL], (0,))
     for first in range(0, len(cells), 3):
         address, size = cells[first], cells[first + 1]
@@ -108,15 +109,15 @@ def _solve_without_gil(table: Span, texts: int, cells: Span, scratch: int) -> No
 
 
 @kernel
-def solve_each(own: int, arguments: int, count: int) -> int:
-    """`solve_each(texts, scratch, room, puzzles, parts1, parts2)` fills in the last three lists.
+def solve_each(self_object: int, arguments: int, count: int) -> int:
+    """`solve_each(texts, scratch, buffer, puzzles, parts1, parts2)` fills in the last three lists.
 
-    `room` is a bytearray with 24 bytes for each text. It returns how many rows it left alone.
+    `buffer` is a bytearray with 24 bytes for each text. It returns how many rows it left alone.
     """
-    table, given = _own_table(own), span_at(arguments, np.int64, count)
-    rows, left = call_c(table[LENGTH_OF], (given[0],)), 0
-    cells = span_at(call_c(table[ROOM_IN], (given[2],)), np.int64, 3 * rows)
-    _solve_without_gil(table, given[0], cells, call_c(table[ADDRESS_IN], (given[1],)))
+    table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
+    rows, left = call_c(table[LIST_SIZE], (given[0],)), 0
+    cells = span_at(call_c(table[BYTEARRAY_DATA], (given[2],)), np.int64, 3 * rows)
+    _solve_without_gil(table, given[0], cells, call_c(table[INT_AS_POINTER], (given[1],)))
     for row in range(rows):
         puzzle, part1, part2 = cells[3 * row], cells[3 * row + 1], cells[3 * row + 2]
         if part2 == NO_PART2:
@@ -125,5 +126,5 @@ def solve_each(own: int, arguments: int, count: int) -> int:
         for column, cell in enumerate(_as_objects(table, puzzle, part1, part2)):
             if cell == FAILED:
                 return FAILED
-            call_c(table[SET_ITEM], (given[3 + column], row, cell))
+            call_c(table[LIST_SET], (given[3 + column], row, cell))
     return call_c(table[NEW_INT], (left,))

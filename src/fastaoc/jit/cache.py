@@ -113,8 +113,8 @@ def _is_private(status: os.stat_result) -> bool:
 
 def _prune() -> None:
     newest_first = sorted(folder().glob(f"*{SUFFIX}"), key=os.path.getmtime, reverse=True)
-    keys = [entry.name.partition("-")[0] for entry in newest_first]
+    keys = [file.name.partition("-")[0] for file in newest_first]
     kept = list(dict.fromkeys(keys))[:KEPT_KEYS]
-    for entry, key in zip(newest_first, keys, strict=True):
+    for file, key in zip(newest_first, keys, strict=True):
         if key not in kept:
-            entry.unlink()
+            file.unlink()

@@ -11,7 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from fastaoc.jit import cache
-from fastaoc.jit.pipeline import Drafts, PlainDrafts
+from fastaoc.jit.pipeline import IrOnlyCompiler, PlainLoopCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,22 +32,22 @@ prange = cast(Callable[[int], range], numba.prange)
 
 def kernel(function: Function) -> Function:
     """A function that other kernels call, and that is inlined into them."""
-    return register_jitable(pipeline_class=PlainDrafts, **INLINED)(function)
+    return register_jitable(pipeline_class=PlainLoopCompiler, **INLINED)(function)
 
 
 def bulk_kernel(function: Function) -> Function:
     """A kernel with one long and simple loop, which LLVM is left to vectorise."""
-    return register_jitable(pipeline_class=Drafts, **INLINED)(function)
+    return register_jitable(pipeline_class=IrOnlyCompiler, **INLINED)(function)
 
 
-def entry(function: Callable[..., Any]) -> "Entry":
+def cached_njit(function: Callable[..., Any]) -> "CachedNjit":
     """An njit function that Python calls. It releases the GIL, and is compiled on first use."""
-    return Entry(function, parallel=False)
+    return CachedNjit(function, parallel=False)
 
 
-def parallel_entry(function: Callable[..., Any]) -> "Entry":
-    """An entry with a prange loop. Call it only inside `crew.claim`."""
-    return Entry(function, parallel=True)
+def cached_parallel_njit(function: Callable[..., Any]) -> "CachedNjit":
+    """An entry with a prange loop. Call it only inside `reserve_threads`."""
+    return CachedNjit(function, parallel=True)
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def compiling() -> Iterator[None]:
             config.DISABLE_JIT = disabled
 
 
-class Entry:
+class CachedNjit:
     """An njit function that is kept in `cache`, in place of Numba's `cache=True`."""
 
     def __init__(self, function: Callable[..., Any], *, parallel: bool) -> None:

@@ -11,7 +11,7 @@ from numba.core import codegen
 
 from fastaoc.jit import cache
 from fastaoc.jit.decorators import INLINED, compiling
-from fastaoc.jit.pipeline import PlainDrafts
+from fastaoc.jit.pipeline import PlainLoopCompiler
 from fastaoc.runtime import forks
 
 # Numba's own C wrapper reports exceptions through its runtime library, which need not be loaded.
@@ -40,11 +40,11 @@ class Exported:
 
     def __init__(self, export: str) -> None:
         module, _, name = export.partition(":")
-        function = getattr(forks.import_part(module), name)
+        function = getattr(forks.import_submodule(module), name)
         kinds = (numba.int64,) * function.__code__.co_argcount
         self.parameters = ", ".join(f"i64 %given{n}" for n in range(len(kinds)))
         with compiling():
-            dispatcher: Any = numba.njit(pipeline_class=PlainDrafts, **INLINED)(function)
+            dispatcher: Any = numba.njit(pipeline_class=PlainLoopCompiler, **INLINED)(function)
             dispatcher.compile(numba.int64(*kinds))
             compiled = dispatcher.overloads[kinds]
             self.module = compiled.library._get_module_for_linking()

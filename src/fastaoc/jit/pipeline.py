@@ -22,7 +22,7 @@ from numba.core.typed_passes import NativeLowering
 PLAIN_LOOP_HINTS = ("llvm.loop.unroll.runtime.disable", "llvm.loop.isvectorized")
 
 
-class Draft(CPUCodeLibrary):
+class IrOnlyLibrary(CPUCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -52,11 +52,11 @@ class PlainLoopLower(Lower):
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class DraftLowering(NativeLowering):
-    _name = "fastaoc_draft"
+class IrOnlyLowering(NativeLowering):
+    _name = "fastaoc_ir_only"
 
     def run_pass(self, state: Any) -> bool:
-        state.library = Draft(state.targetctx.codegen(), state.func_id.func_qualname)  # type: ignore[no-untyped-call]
+        state.library = IrOnlyLibrary(state.targetctx.codegen(), state.func_id.func_qualname)  # type: ignore[no-untyped-call]
         state.flags.no_compile = True
         super().run_pass(state)  # type: ignore[no-untyped-call]
         # Numba files a function under its entry point. Any built-in method of the draft will do.
@@ -67,13 +67,13 @@ class DraftLowering(NativeLowering):
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class PlainDraftLowering(DraftLowering):
-    _name = "fastaoc_plain_draft"
+class PlainLoopLowering(IrOnlyLowering):
+    _name = "fastaoc_plain_loops"
     lowering_class = PlainLoopLower
 
 
-class Drafts(Compiler):
-    lowering: type = DraftLowering
+class IrOnlyCompiler(Compiler):
+    lowering: type = IrOnlyLowering
 
     def define_pipelines(self) -> Any:
         pipelines = super().define_pipelines()  # type: ignore[no-untyped-call]
@@ -85,5 +85,5 @@ class Drafts(Compiler):
         return pipelines
 
 
-class PlainDrafts(Drafts):
-    lowering = PlainDraftLowering
+class PlainLoopCompiler(IrOnlyCompiler):
+    lowering = PlainLoopLowering

@@ -5,7 +5,7 @@ from types import ModuleType
 
 from fastaoc.model import MAX_INPUT_BYTES, whole_number
 from fastaoc.runtime import forks
-from fastaoc.text.rules import Rules
+from fastaoc.text.syntax import Syntax
 
 
 class Puzzle:
@@ -14,12 +14,12 @@ class Puzzle:
         name: str,
         title: str,
         folder: str,
-        rules: Rules,
+        syntax: Syntax,
         official_size: int,
         *,
         brief: bool = False,
     ) -> None:
-        self.name, self.title, self.folder, self.rules = name, title, folder, rules
+        self.name, self.title, self.folder, self.syntax = name, title, folder, syntax
         self.year, self.day = map(int, name.split("/"))
         self.official_size = official_size  # a grid's side, or the number of passes
         self.brief = brief  # solved in about a microsecond, so that threads cannot repay
@@ -27,7 +27,7 @@ class Puzzle:
 
     def text_size(self, size: int) -> int:
         """The bytes of a generated input."""
-        return size * ((len(self.rules.layout) or size) + 1)
+        return size * ((len(self.syntax.layout) or size) + 1)
 
     def module(self, name: str) -> ModuleType:
         """One of the files that every puzzle's folder has."""
@@ -36,14 +36,14 @@ class Puzzle:
 
 @cache
 def _imported(name: str) -> ModuleType:
-    return forks.import_part(name, needs_numba=name.endswith(".direct"))
+    return forks.import_submodule(name, needs_numba=name.endswith(".direct"))
 
 
-PASSES = Rules("pass", "FBLR", stand_ins="fblr", layout=("FB",) * 7 + ("LR",) * 3)
-MAPS = Rules("row", ".#^>v<", stand_ins="V", guards="^>v<")
+PASSES = Syntax("pass", "FBLR", aliases="fblr", layout=("FB",) * 7 + ("LR",) * 3)
+MAPS = Syntax("row", ".#^>v<", aliases="V", guards="^>v<")
 
 BOARDING = Puzzle("2020/5", "boarding passes", "boarding", PASSES, 864, brief=True)
-BEAMS = Puzzle("2023/16", "beams", "beams", Rules("row", "./\\|-"), 110)
+BEAMS = Puzzle("2023/16", "beams", "beams", Syntax("row", "./\\|-"), 110)
 PATROL = Puzzle("2024/6", "guard patrol", "patrol", MAPS, 130)
 
 PUZZLES = {puzzle.name: puzzle for puzzle in (BOARDING, BEAMS, PATROL)}

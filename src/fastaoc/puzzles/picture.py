@@ -12,7 +12,7 @@ from fastaoc.puzzles.catalogue import PUZZLES
 # answers, and the tables that the kernel handed over.
 Run: TypeAlias = Callable[..., tuple[Parts, list[bytes]]]
 
-SLAB = 1 << 14  # cells
+CELLS_PER_BLOCK = 1 << 14  # cells
 
 
 class Mark(NamedTuple):
@@ -58,19 +58,19 @@ class Cells:
     def __init__(self, marks: Any, items: Callable[[Any, Any], list[Any]] | None = None) -> None:
         self.marks, self.items = marks, items  # a 2-D array, and what cells and marks become
 
-    def slabs(self) -> Iterator[list[Any]]:
+    def blocks(self) -> Iterator[list[Any]]:
         import numpy as np
 
         width, marks = self.marks.shape[1], self.marks.ravel()
-        for start in range(0, self.marks.size, SLAB):
-            slab = marks[start : start + SLAB]
-            cells = (np.column_stack(divmod(start + slab.nonzero()[0], width)) + 1).tolist()
-            yield self.items(cells, slab[slab != 0].tolist()) if self.items else cells
+        for start in range(0, self.marks.size, CELLS_PER_BLOCK):
+            block = marks[start : start + CELLS_PER_BLOCK]
+            cells = (np.column_stack(divmod(start + block.nonzero()[0], width)) + 1).tolist()
+            yield self.items(cells, block[block != 0].tolist()) if self.items else cells
 
 
 def as_plain_data(evidence: Any) -> Any:
     if isinstance(evidence, Cells):
-        return reduce(iadd, evidence.slabs(), [])
+        return reduce(iadd, evidence.blocks(), [])
     if isinstance(evidence, dict):
         return {key: as_plain_data(value) for key, value in evidence.items()}
     return evidence

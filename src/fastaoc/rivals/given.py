@@ -10,7 +10,7 @@ from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals.trial import Case
 from fastaoc.solver.batches import is_one_input
 from fastaoc.solver.data import load
-from fastaoc.solver.verdict import identify
+from fastaoc.solver.identification import identify
 
 
 def read_cases(inputs: Any, puzzle: str | None) -> tuple[list[Case], list[InputError]]:

@@ -20,7 +20,7 @@ FUNCTIONS = (
     *("PyList_GetItem", "PyList_SetItem", "PyEval_SaveThread", "PyEval_RestoreThread"),
 )
 TABLE_LENGTH = FIRST_FUNCTION + len(FUNCTIONS)
-OWN_TABLE = 16  # the word of a built-in function's own object that holds the table's address
+TABLE_IN_SELF = 16  # the word of a built-in function's own object that holds the table's address
 METH_FASTCALL = 0x80
 
 
@@ -28,13 +28,15 @@ def address_in(pointer: Any) -> int:
     return ctypes.c_void_p.from_buffer(pointer).value or 0
 
 
-class Table:
+class DispatchTable:
     def __init__(self) -> None:
         self._words = (ctypes.c_int64 * TABLE_LENGTH)()
         functions = [address_in(getattr(ctypes.pythonapi, name)) for name in FUNCTIONS]
         self._words[NONE:] = [id(None), id(()), *functions]
 
-    def enter(self, tiles: Iterable[int], number: int, name: str, brief: bool, solver: int) -> None:
+    def register(
+        self, tiles: Iterable[int], number: int, name: str, brief: bool, solver: int
+    ) -> None:
         """The tiles come last, since another thread may be going by the table already."""
         self._words[SOLVER + number] = solver
         self._words[NAME + number] = id(name)
@@ -45,11 +47,11 @@ class Table:
     def builtin(self, address: int) -> Callable[..., Any]:
         """The export at that address is called as `export(own, arguments, count)`."""
         # An object's header has no fixed size. Repeated, the address is found behind any header.
-        own = bytes(ctypes.c_void_p(ctypes.addressof(self._words))) * (OWN_TABLE + 1)
+        self_object = bytes(ctypes.c_void_p(ctypes.addressof(self._words))) * (TABLE_IN_SELF + 1)
         name = ctypes.c_char_p(b"solve")
         definition = (ctypes.c_void_p * 4)(address_in(name), address, METH_FASTCALL, None)
         shape = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, *[ctypes.py_object] * 2)
         new_function = shape(("PyCFunction_NewEx", ctypes.pythonapi))
         # In place of a module, it holds on to all that it points into.
-        made: Callable[..., Any] = new_function(definition, own, (self, name, definition))
+        made: Callable[..., Any] = new_function(definition, self_object, (self, name, definition))
         return made

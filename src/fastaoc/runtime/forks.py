@@ -24,7 +24,7 @@ def usable_threads(wanted: int | None) -> int:
     return 1 if wanted == 1 or _forked or _forked_before_import() else cores(wanted)
 
 
-def import_part(name: str, *, needs_numba: bool = True) -> ModuleType:
+def import_submodule(name: str, *, needs_numba: bool = True) -> ModuleType:
     """Import a module of the package so that no fork catches it half done."""
     from importlib import import_module
 

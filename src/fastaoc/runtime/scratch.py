@@ -45,11 +45,11 @@ class Scratch:
 
     def evidence(self) -> list[bytes]:
         """The tables that the last kernel handed over."""
-        ends = self.slots[protocol.FIRST_EXHIBIT :][: 2 * self.slots[protocol.EXHIBITS]]
+        ends = self.slots[protocol.EVIDENCE_OFFSETS :][: 2 * self.slots[protocol.EVIDENCE_COUNT]]
         return [self._memory[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
 
     def reset(self) -> None:
-        self.slots[protocol.THREADS : protocol.QUESTION + 1] = [0, 0, 0, 0]
+        self.slots[protocol.THREADS : protocol.QUERY + 1] = [0, 0, 0, 0]
         if self.used > MOST_KEPT:
             self._replace(SMALLEST)
 
@@ -65,7 +65,7 @@ class Scratch:
                 self._memory.madvise(mmap.MADV_HUGEPAGE)
 
 
-class Lender(_local):
+class ScratchPool(_local):
     """`address` is good for one native call that leaves nothing to be read afterwards.
 
     For longer, borrow with `with`. A signal handler may solve meanwhile, and gets other memory.
@@ -89,4 +89,4 @@ class Lender(_local):
         self.address = scratch.address
 
 
-LENDER = Lender()
+SCRATCH_POOL = ScratchPool()

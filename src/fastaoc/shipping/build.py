@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastaoc.runtime import library
-from fastaoc.runtime.forks import import_part
+from fastaoc.runtime.forks import import_submodule
 from fastaoc.runtime.levels import BASELINE
 from fastaoc.runtime.machine import cores
 from fastaoc.shipping.linker import link
@@ -25,7 +25,7 @@ PROCESSOR_EXPORTS = (library.CPUID, library.XGETBV)
 
 def compile_export(target: Target, export: str) -> dict[str, bytes]:
     """An object file for each level, by its symbol."""
-    machine_code = import_part("jit.machine_code")
+    machine_code = import_submodule("jit.machine_code")
     exported = machine_code.Exported(export)
     objects = {}
     for level in [BASELINE] if export in PROCESSOR_EXPORTS else target.processors:
@@ -41,11 +41,11 @@ def build(target: Target, folder: Path) -> None:
     # A user's settings for Numba, from the environment or the working folder, must not be shipped.
     for setting in [setting for setting in os.environ if setting.startswith("NUMBA_")]:
         del os.environ[setting]
-    with TemporaryDirectory() as workshop:
-        with chdir(workshop), ProcessPoolExecutor(cores(len(exports))) as pool:
+    with TemporaryDirectory() as build_folder:
+        with chdir(build_folder), ProcessPoolExecutor(cores(len(exports))) as pool:
             compiled = list(pool.map(partial(compile_export, target), exports))
         objects = {symbol: code for each in compiled for symbol, code in each.items()}
-        made = link(target, objects, name, Path(workshop))
+        made = link(target, objects, name, Path(build_folder))
         for outdated in folder.glob(f"kernels-*{made.suffix}"):
             outdated.unlink()
         shutil.move(made, folder / name)

@@ -49,21 +49,21 @@ def solve_chunks(
     # The threads of a lone input can go to its own candidates.
     alone = isinstance(inputs, list | tuple) and len(inputs) == 1
     new = partial(Chunk, chosen, engine, threads if alone else 1, lenient)
-    at_hand = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
-    chunks = (cut_chunks if at_hand else read_chunks)(iter(inputs), new)
-    return _worked(chunks, 1 if alone or engine == "python" else threads)
+    in_memory = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
+    chunks = (cut_chunks if in_memory else read_chunks)(iter(inputs), new)
+    return _solve_in_order(chunks, 1 if alone or engine == "python" else threads)
 
 
-def _worked(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
+def _solve_in_order(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
     """In this thread, until a chunk comes that is worth starting others for."""
     for chunk in chunks:
-        if threads != 1 and chunk.repays_a_thread():
+        if threads != 1 and chunk.is_worth_a_thread():
             from fastaoc.runtime.machine import cores
 
             if (threads := cores(threads)) > 1:
                 yield from _in_a_pool(chain([chunk], chunks), threads)
                 return
-        yield chunk.work()
+        yield chunk.solve()
 
 
 def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
@@ -80,13 +80,13 @@ def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
             in_pool = future is not None and os.getpid() == process
             if in_pool and len(waiting) <= most_left and not future.done():
                 return
-            yield future.result() if in_pool else chunk.work()
+            yield future.result() if in_pool else chunk.solve()
             waiting.popleft()
 
     try:
         for chunk in chunks:
-            shared = chunk.repays_a_thread() and os.getpid() == process
-            waiting.append((chunk, pool.submit(chunk.work) if shared else None))
+            shared = chunk.is_worth_a_thread() and os.getpid() == process
+            waiting.append((chunk, pool.submit(chunk.solve) if shared else None))
             yield from finished(CHUNKS_AHEAD * threads)
     except Exception:
         yield from finished(0)  # the inputs before the failure still get their answers

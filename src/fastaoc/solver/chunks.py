@@ -10,10 +10,10 @@ from itertools import chain, islice
 from fastaoc.model import MAX_INPUT_BYTES, Answer, Any, InputError
 from fastaoc.puzzles.catalogue import BOARDING, Puzzle
 from fastaoc.solver import kernels
-from fastaoc.solver.data import blame, is_tile_array, load
+from fastaoc.solver.data import as_input_error, is_tile_array, load
 from fastaoc.solver.single import new_answer, solve_saved
 
-FEW_INPUTS, MOST_INPUTS, MOST_AT_HAND = 24, 128, 2048
+FEW_INPUTS, MOST_INPUTS, MOST_IN_MEMORY = 24, 128, 2048
 MOST_BYTES = 1 << 20
 LEAST_BYTES_FOR_A_POOL = 1 << 21
 LEAST_BYTES_FOR_A_THREAD = {"tuned": 1 << 18, "direct": 1 << 11}
@@ -29,7 +29,9 @@ class Chunk:
         self.texts: list[bytes] = []
         self.size = 0  # of those that were filled in one by one
         self.origins: dict[int, object] = {}  # by index: an input that was not given as bytes
-        self.settled: dict[int, Answer | InputError] = {}  # by index, outside the native call
+        self.other_outcomes: dict[
+            int, Answer | InputError
+        ] = {}  # by index, outside the native call
         self.columns: list[list[Any]] = []  # the puzzle and both parts, or None if settled
 
     def fill(self, inputs: Iterator[Any], most: int) -> None:
@@ -51,24 +53,24 @@ class Chunk:
                 raise data
             return load(data)
         except (InputError, MemoryError) as error:
-            self.settled[len(self.texts)] = blame(error, data).with_traceback(None)
+            self.other_outcomes[len(self.texts)] = as_input_error(error, data).with_traceback(None)
         except TypeError as error:
             if not self.lenient:
                 raise
-            self.settled[len(self.texts)] = InputError(f"found {data!r:.20}, but {error}")
+            self.other_outcomes[len(self.texts)] = InputError(f"found {data!r:.20}, but {error}")
         return b""
 
-    def repays_a_thread(self) -> bool:
+    def is_worth_a_thread(self) -> bool:
         return self.size >= LEAST_BYTES_FOR_A_THREAD[self.engine] and not _are_brief(self.texts)
 
-    def work(self) -> "Chunk":
+    def solve(self) -> "Chunk":
         """Any thread may do this. What the native call leaves open is solved the long way."""
         self.columns = [[None] * len(self.texts) for _ in range(3)]
         native = self.engine == "tuned" and len(self.texts) > 1
         if not native or kernels.solve_each(self.texts, self.puzzle, self.columns):
             for index, puzzle in enumerate(self.columns[0]):
-                if puzzle is None and index not in self.settled:
-                    self.settled[index] = self._solve_one(index)
+                if puzzle is None and index not in self.other_outcomes:
+                    self.other_outcomes[index] = self._solve_one(index)
         return self
 
     def _solve_one(self, index: int) -> Answer | InputError:
@@ -78,12 +80,12 @@ class Chunk:
         try:
             return solve_saved(text, self.puzzle, self.engine, threads, bare=is_tile_array(data))
         except (InputError, MemoryError) as error:
-            return blame(error, data).with_traceback(None)
+            return as_input_error(error, data).with_traceback(None)
 
     def outcomes(self) -> list[Answer | InputError]:
         fields = zip(*self.columns, [()] * len(self.texts), strict=True)
         outcomes: list[Answer | InputError] = [new_answer(Answer, each) for each in fields]
-        for index, outcome in self.settled.items():
+        for index, outcome in self.other_outcomes.items():
             outcomes[index] = outcome
         return outcomes
 
@@ -111,7 +113,7 @@ def cut_chunks(inputs: Iterator[Any], new: Callable[[], Chunk]) -> Iterator[Chun
             yield from read_chunks(chain([first], inputs), new, FEW_INPUTS)
             return
         chunk = new()
-        chunk.texts = [first, *islice(inputs, MOST_AT_HAND - 1)]
+        chunk.texts = [first, *islice(inputs, MOST_IN_MEMORY - 1)]
         if _stay_together(chunk.texts):
             yield chunk
         else:
@@ -128,4 +130,4 @@ def _stay_together(inputs: list[Any]) -> bool:
 
 def _are_brief(texts: list[bytes]) -> bool:
     """A hint for sharing out work, on which no answer depends."""
-    return all(texts[end][:1] in BOARDING.rules.telltales for end in (0, -1))
+    return all(texts[end][:1] in BOARDING.syntax.unique_tiles for end in (0, -1))

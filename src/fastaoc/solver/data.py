@@ -27,7 +27,7 @@ def load(data: Data) -> bytes:
     return _array_bytes(data) if is_tile_array(data) else _buffer_bytes(data)
 
 
-def blame(error: InputError | MemoryError, data: object) -> InputError:
+def as_input_error(error: InputError | MemoryError, data: object) -> InputError:
     """Add what only the caller's argument can tell: the file's name, or that it is one."""
     if isinstance(error, MemoryError):
         error = InputError(OUT_OF_MEMORY)

@@ -6,8 +6,8 @@ from fastaoc.model import Answer, Data, InputError
 from fastaoc.puzzles.catalogue import named
 from fastaoc.puzzles.picture import Findings
 from fastaoc.solver import kernels
-from fastaoc.solver.data import blame, is_tile_array, load
-from fastaoc.solver.verdict import identify
+from fastaoc.solver.data import as_input_error, is_tile_array, load
+from fastaoc.solver.identification import identify
 
 
 def examine(data: Data, puzzle: str | None) -> tuple[Answer, Findings]:
@@ -17,6 +17,6 @@ def examine(data: Data, puzzle: str | None) -> tuple[Answer, Findings]:
         run = partial(kernels.gather_evidence, chosen)
         findings: Findings = chosen.module("evidence").examine(text, run)
     except (InputError, MemoryError) as error:
-        raise blame(error, data) from None
+        raise as_input_error(error, data) from None
     part1, part2, more_notes = findings.parts
     return Answer(chosen.name, part1, part2, notes + more_notes), findings

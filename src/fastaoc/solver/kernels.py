@@ -6,9 +6,9 @@ from functools import cache
 from fastaoc.model import Answer, Any, Parts
 from fastaoc.puzzles.catalogue import BY_SPELLING, PUZZLES, Puzzle
 from fastaoc.runtime import forks, protocol
-from fastaoc.runtime.callables import Table
+from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library, find_library
-from fastaoc.runtime.scratch import LENDER, Scratch
+from fastaoc.runtime.scratch import SCRATCH_POOL, Scratch
 
 NUMBERED = dict(enumerate(PUZZLES.values(), 1))
 SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
@@ -20,40 +20,43 @@ EXPORTS = (*(puzzle.export for puzzle in reversed(PUZZLES.values())), SOLVE_ONE,
 LEAST_FOR_THREADS, LEAST_FOR_THREADS_UNASKED = 1 << 18, 1 << 26
 
 # For any puzzle under None, and for each one alone.
-TABLES = {puzzle: Table() for puzzle in (None, *PUZZLES.values())}
+DISPATCH_TABLES = {puzzle: DispatchTable() for puzzle in (None, *PUZZLES.values())}
 # `solve_one` for the solvers at hand, under None and under each spelling of a puzzle's name.
-AT_HAND: dict[str | None, Callable[[bytes, int], tuple[Any, ...] | None]] = {}
+LOADED_SOLVERS: dict[str | None, Callable[[bytes, int], tuple[Any, ...] | None]] = {}
 
 
 @cache
 def address_of(export: str) -> int:
     if isinstance(library := find_library(), Library):
         return library.address_of(export)
-    return int(forks.import_part("jit.machine_code").load(export))
+    return int(forks.import_submodule("jit.machine_code").load(export))
 
 
 @cache
 def _builtin(export: str, puzzle: Puzzle | None) -> Callable[..., Any]:
-    return TABLES[puzzle].builtin(address_of(export))
+    return DISPATCH_TABLES[puzzle].builtin(address_of(export))
 
 
 @cache
 def _load_solver(puzzle: Puzzle) -> None:
     number = next(number for number, each in NUMBERED.items() if each is puzzle)
-    for table, tiles in ((TABLES[puzzle], range(256)), (TABLES[None], puzzle.rules.telltales)):
-        table.enter(tiles, number, puzzle.name, puzzle.brief, address_of(puzzle.export))
+    for table, tiles in (
+        (DISPATCH_TABLES[puzzle], range(256)),
+        (DISPATCH_TABLES[None], puzzle.syntax.unique_tiles),
+    ):
+        table.register(tiles, number, puzzle.name, puzzle.brief, address_of(puzzle.export))
     for spelling in (spelling for spelling, each in BY_SPELLING.items() if each is puzzle):
-        AT_HAND[spelling] = _builtin(SOLVE_ONE, puzzle)
-    AT_HAND[None] = _builtin(SOLVE_ONE, None)
+        LOADED_SOLVERS[spelling] = _builtin(SOLVE_ONE, puzzle)
+    LOADED_SOLVERS[None] = _builtin(SOLVE_ONE, None)
 
 
-def _is_at_hand(puzzle: Puzzle | None) -> bool:
+def _has_solver(puzzle: Puzzle | None) -> bool:
     """The JIT's solvers wait for an input that is known to be good, so junk starts no compiler."""
     name = puzzle.name if puzzle else None
-    if name not in AT_HAND and isinstance(find_library(), Library):
+    if name not in LOADED_SOLVERS and isinstance(find_library(), Library):
         for each in PUZZLES.values():
             _load_solver(each)
-    return name in AT_HAND
+    return name in LOADED_SOLVERS
 
 
 def threads_for(size: int, threads: int | None) -> int:
@@ -65,9 +68,9 @@ def threads_for(size: int, threads: int | None) -> int:
 
 def try_solving(saved: bytes, puzzle: Puzzle | None, threads: int | None) -> Answer | None:
     """A kernel checks its input itself. None means that no kernel at hand takes it as it is."""
-    if not _is_at_hand(puzzle):
+    if not _has_solver(puzzle):
         return None
-    with LENDER as scratch:
+    with SCRATCH_POOL as scratch:
         return _run(saved, puzzle, scratch, {protocol.THREADS: threads_for(len(saved), threads)})
 
 
@@ -76,11 +79,11 @@ def solve_clean(text: bytes, puzzle: Puzzle, threads: int | None) -> Parts:
     return _parts_of(try_solving(text, puzzle, threads))
 
 
-def gather_evidence(puzzle: Puzzle, text: bytes, question: int = 0) -> tuple[Parts, list[bytes]]:
+def gather_evidence(puzzle: Puzzle, text: bytes, query: int = 0) -> tuple[Parts, list[bytes]]:
     """Run the kernel on clean text, and keep the tables that it hands over."""
     _load_solver(puzzle)
-    with LENDER as scratch:
-        settings = {protocol.WANTS_EVIDENCE: 1, protocol.QUESTION: question}
+    with SCRATCH_POOL as scratch:
+        settings = {protocol.WANTS_EVIDENCE: 1, protocol.QUERY: query}
         return _parts_of(_run(text, puzzle, scratch, settings)), scratch.evidence()
 
 
@@ -89,11 +92,11 @@ def solve_each(texts: list[bytes], puzzle: Puzzle | None, columns: Sequence[list
 
     Returns how many rows are left as they were, for `try_solving` and what follows it.
     """
-    if not _is_at_hand(puzzle):
+    if not _has_solver(puzzle):
         return len(texts)
-    call, room = _builtin(SOLVE_EACH, puzzle), bytearray(24 * len(texts))
-    with LENDER as scratch:
-        return int(call(texts, scratch.address, room, *columns))
+    call, buffer = _builtin(SOLVE_EACH, puzzle), bytearray(24 * len(texts))
+    with SCRATCH_POOL as scratch:
+        return int(call(texts, scratch.address, buffer, *columns))
 
 
 def _run(
@@ -114,11 +117,13 @@ def _run(
         case protocol.NEEDS_SCRATCH:
             scratch.grow(len(text))
             return _run(text, puzzle, scratch, settings)
-        case protocol.NEEDS_CREW:
-            crew = forks.import_part("jit.crew")
-            with crew.claim(settings[protocol.THREADS]) as granted:
-                loop = crew.address_of_loop() if granted > 1 else 0
-                return _run(text, puzzle, scratch, {protocol.THREADS: granted, protocol.CREW: loop})
+        case protocol.NEEDS_PRANGE_LOOP:
+            parallel = forks.import_submodule("jit.parallel")
+            with parallel.reserve_threads(settings[protocol.THREADS]) as granted:
+                loop = parallel.address_of_loop() if granted > 1 else 0
+                return _run(
+                    text, puzzle, scratch, {protocol.THREADS: granted, protocol.PRANGE_LOOP: loop}
+                )
     raise RuntimeError("a kernel failed, which is a bug; a bounds check reports on stdout")
 
 

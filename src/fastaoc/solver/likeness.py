@@ -10,7 +10,7 @@ FOREIGN   anything else
 from fastaoc.model import DAMAGED, FOREIGN, LIKELY, POSSIBLE
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
 from fastaoc.text.lines import Line
-from fastaoc.text.rules import Rules
+from fastaoc.text.syntax import Syntax
 from fastaoc.text.wrapping import Body
 
 LONGEST_VOTE = 1024  # bytes of one line
@@ -27,23 +27,23 @@ def most_resembled(text: bytes, sample: list[Line]) -> Puzzle | None:
     voters = [line.text for line in sample]
     if len(voters) <= FEW_LINES and any(_strays(v[:LONGEST_VOTE], b"./\\|-") for v in voters):
         voters = [line for line in voters if line.strip(b"-")]
-    scores = {puzzle: _votes(voters, puzzle.rules) for puzzle in PUZZLES.values()}
+    scores = {puzzle: _votes(voters, puzzle.syntax) for puzzle in PUZZLES.values()}
     if not any(map(any, scores.values())):  # a large map may be empty for as far as the sample goes
         rest = text[sample[-1].end :].translate(None, b". \t\n")[:LONGEST_VOTE]
-        scores = {puzzle: _votes([rest], puzzle.rules) for puzzle in PUZZLES.values()}
+        scores = {puzzle: _votes([rest], puzzle.syntax) for puzzle in PUZZLES.values()}
     best, runner_up = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     return best if scores[best] > scores[runner_up] else None
 
 
-def _votes(lines: list[bytes], rules: Rules) -> tuple[int, int]:
+def _votes(lines: list[bytes], syntax: Syntax) -> tuple[int, int]:
     """Telltale tiles in flawless rows, then in rows that are mostly tiles."""
     in_flawless = in_flawed = 0
     for whole in lines:
         line = (whole.lstrip(b".") if len(whole) > LONGEST_VOTE else whole)[:LONGEST_VOTE]
-        strays = len(_strays(line, rules.accepted))
-        telltales = len(line) - len(line.translate(None, rules.telltales))
-        in_flawless += telltales * (strays == 0)
-        in_flawed += telltales * (0 < 3 * strays <= len(line))
+        strays = len(_strays(line, syntax.accepted))
+        unique_tiles = len(line) - len(line.translate(None, syntax.unique_tiles))
+        in_flawless += unique_tiles * (strays == 0)
+        in_flawed += unique_tiles * (0 < 3 * strays <= len(line))
     return in_flawless, in_flawed
 
 
@@ -51,23 +51,23 @@ def _strays(line: bytes, tiles: bytes) -> str:
     return line.translate(None, tiles).decode(errors="ignore")
 
 
-def likeness_of(text: bytes, sample: list[Line], body: Body, rules: Rules) -> int:
+def likeness_of(text: bytes, sample: list[Line], body: Body, syntax: Syntax) -> int:
     lines = [line.text for line in sample if body.start <= line.start < body.end]
-    rows = [line for line in lines if _is_like_row(line, rules)]
+    rows = [line for line in lines if _is_like_row(line, syntax)]
     others = len(lines) - len(rows)
     if others >= len(rows) and (len(rows) < 2 or others > MOST_OTHER_LINES):
         return FOREIGN
     usual = b"".join(line for line in lines if len(line.decode()) == body.width) or b"".join(rows)
-    strays, all_strays = _strays(usual, rules.accepted), _strays(b"".join(lines), rules.accepted)
+    strays, all_strays = _strays(usual, syntax.accepted), _strays(b"".join(lines), syntax.accepted)
     if len(set(strays)) > MOST_KINDS_OF_STRAY or len(strays) > max(2, len(usual) // 50):
         return FOREIGN
     flawless = len(rows) > 1 and len(all_strays) == len(strays) <= len(usual) // 1000
-    guards = sum(text.count(guard, body.start, body.end) for guard in rules.telltales[1:])
-    if not rules.guards or guards == 1:
+    guards = sum(text.count(guard, body.start, body.end) for guard in syntax.unique_tiles[1:])
+    if not syntax.guards or guards == 1:
         return DAMAGED if flawless else LIKELY
     if guards > MOST_GUARDS:
         return FOREIGN
-    share = usual.count(rules.telltales[0]) / len(usual)
+    share = usual.count(syntax.unique_tiles[0]) / len(usual)
     if len(usual) < SMALL_MAP:
         plausible = guards > 0 or share <= MOST_SHARE
     else:
@@ -75,7 +75,7 @@ def likeness_of(text: bytes, sample: list[Line], body: Body, rules: Rules) -> in
     return LIKELY if flawless and plausible else POSSIBLE
 
 
-def _is_like_row(line: bytes, rules: Rules) -> bool:
-    if rules.layout and not len(rules.layout) // 2 < len(line) <= 2 * len(rules.layout):
+def _is_like_row(line: bytes, syntax: Syntax) -> bool:
+    if syntax.layout and not len(syntax.layout) // 2 < len(line) <= 2 * len(syntax.layout):
         return False
-    return 3 * len(_strays(line, rules.accepted)) <= len(line)
+    return 3 * len(_strays(line, syntax.accepted)) <= len(line)

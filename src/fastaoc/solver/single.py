@@ -2,10 +2,10 @@
 
 from fastaoc.model import ENGINES, Answer, Data, InputError, whole_number
 from fastaoc.puzzles.catalogue import Puzzle, named
-from fastaoc.runtime.scratch import LENDER
+from fastaoc.runtime.scratch import SCRATCH_POOL
 from fastaoc.solver import kernels
-from fastaoc.solver.data import blame, is_tile_array, load
-from fastaoc.solver.kernels import AT_HAND, LEAST_FOR_THREADS
+from fastaoc.solver.data import as_input_error, is_tile_array, load
+from fastaoc.solver.kernels import LEAST_FOR_THREADS, LOADED_SOLVERS
 
 new_answer = tuple.__new__  # a third of the time of Answer(...)
 
@@ -29,15 +29,15 @@ def solve(
         and (threads is None or (type(threads) is int and threads > 0))
         and len(data) < LEAST_FOR_THREADS
         and (puzzle is None or type(puzzle) is str)
-        and (shortcut := AT_HAND.get(puzzle))
-        and (fields := shortcut(data, LENDER.address))
+        and (shortcut := LOADED_SOLVERS.get(puzzle))
+        and (fields := shortcut(data, SCRATCH_POOL.address))
     ):
         return new_answer(Answer, fields)
     chosen, threads = check_options(puzzle, engine, threads)
     try:
         return solve_saved(load(data), chosen, engine, threads, bare=is_tile_array(data))
     except (InputError, MemoryError) as error:
-        raise blame(error, data) from None
+        raise as_input_error(error, data) from None
 
 
 def check_options(
@@ -56,7 +56,7 @@ def solve_saved(
     """A text that a kernel takes as it is needs no other verdict."""
     if engine == "tuned" and (answer := kernels.try_solving(saved, puzzle, threads)):
         return answer
-    from fastaoc.solver.verdict import identify
+    from fastaoc.solver.identification import identify
 
     puzzle, text, notes = identify(saved, puzzle, bare=bare)
     if engine == "tuned":

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from fastaoc.text.lines import BLANKS, line_number
-from fastaoc.text.rules import Rules
+from fastaoc.text.syntax import Syntax
 from fastaoc.text.wrapping import Body
 
 MOST_LINES_NAMED = 5
@@ -12,24 +12,24 @@ BLANK_LINE = re.compile(rb"\n(?=[ \t]*+\n)")
 AS_WORDS = bytes(ord(" " if byte in BLANKS + b"\n" else "x") for byte in range(256))
 
 
-def is_clean(text: bytes, rules: Rules) -> bool:
+def is_clean(text: bytes, syntax: Syntax) -> bool:
     """With each tile turned into the first that its column allows, all rows must be alike."""
     width = text.find(b"\n")
-    row = "".join(tiles[0] for tiles in rules.layout).encode() or rules.accepted[:1] * width
+    row = "".join(tiles[0] for tiles in syntax.layout).encode() or syntax.accepted[:1] * width
     height, rest = divmod(len(text), len(row) + 1)
-    if width < 1 or rest or text.translate(rules.to_first_tile) != (row + b"\n") * height:
+    if width < 1 or rest or text.translate(syntax.to_first_tile) != (row + b"\n") * height:
         return False
-    guards = [guard for guard in rules.guards.encode() if guard in text]
-    return not rules.guards or (len(guards) == 1 and text.count(guards[0]) == 1)
+    guards = [guard for guard in syntax.guards.encode() if guard in text]
+    return not syntax.guards or (len(guards) == 1 and text.count(guards[0]) == 1)
 
 
-def tidy(text: bytes, body: Body, rules: Rules) -> bytes:
+def tidy(text: bytes, body: Body, syntax: Syntax) -> bytes:
     """The body without blanks and blank lines, or nothing if that is not clean."""
     lines = text[body.start : body.end] + b"\n"
-    to_tiles = bytes.maketrans(rules.stand_ins.encode(), rules.stand_ins.swapcase().encode())
+    to_tiles = bytes.maketrans(syntax.aliases.encode(), syntax.aliases.swapcase().encode())
     rows = lines.translate(to_tiles, BLANKS)
     had_blanks = len(rows) < len(lines)
-    while not is_clean(rows, rules):
+    while not is_clean(rows, syntax):
         if b"\n\n" not in rows:
             return b""
         rows = rows.replace(b"\n\n", b"\n")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fastaoc.model import InputError
 from fastaoc.text.lines import BLANKS, Line, fault_at, line_number, lines_backward
-from fastaoc.text.rules import Rules
+from fastaoc.text.syntax import Syntax
 
 MOST_WRAPPING_LINES = 4  # on each side
 
@@ -32,16 +32,16 @@ class Body(NamedTuple):
     around: list[tuple[Line, str]]  # each line that is left out, and what it is
 
 
-def find_body(text: bytes, sample: list[Line], rules: Rules, *, bare: bool) -> Body:
+def find_body(text: bytes, sample: list[Line], syntax: Syntax, *, bare: bool) -> Body:
     """A `bare` input has nothing around its rows. At least one line is taken for a row."""
-    rows = [line for line in sample if not line.text.strip(rules.accepted)] or sample
-    width = len(rules.layout) or Counter(len(row.text) for row in rows).most_common(1)[0][0]
+    rows = [line for line in sample if not line.text.strip(syntax.accepted)] or sample
+    width = len(syntax.layout) or Counter(len(row.text) for row in rows).most_common(1)[0][0]
     most = 0 if bare else MOST_WRAPPING_LINES
-    above = _wrapping(sample[: min(most, len(sample) - 1)], rules, width)
+    above = _wrapping(sample[: min(most, len(sample) - 1)], syntax, width)
     start = sample[len(above)].start
     last_lines = [line for line in islice(lines_backward(text), most + 1) if line.start >= start]
-    below = _answer_pair(last_lines[:-1], rules, width)
-    below += _wrapping(last_lines[len(below) : -1], rules, width)
+    below = _answer_pair(last_lines[:-1], syntax, width)
+    below += _wrapping(last_lines[len(below) : -1], syntax, width)
     return Body(start, last_lines[len(below)].end, width, above + below[::-1])
 
 
@@ -61,51 +61,51 @@ def wrong_count(text: bytes, body: Body) -> InputError | None:
     return None
 
 
-def _answer_pair(bottom_up: list[Line], rules: Rules, width: int) -> list[tuple[Line, str]]:
+def _answer_pair(bottom_up: list[Line], syntax: Syntax, width: int) -> list[tuple[Line, str]]:
     """One bare number could be a damaged row, but two are no accident."""
     pair = bottom_up[:2]
     if len(pair) < 2 or not re.fullmatch(ANSWER_PAIR, pair[1].text + b" " + pair[0].text):
         return []
-    is_row = width == 1 and pair[1].text in rules.accepted
+    is_row = width == 1 and pair[1].text in syntax.accepted
     return [] if is_row else [(line, ANSWER) for line in pair]
 
 
-def _wrapping(outside_in: list[Line], rules: Rules, width: int) -> list[tuple[Line, str]]:
+def _wrapping(outside_in: list[Line], syntax: Syntax, width: int) -> list[tuple[Line, str]]:
     found = []
     for line in outside_in:
-        if not (kind := _kind(line.text.decode(), rules, width)):
+        if not (kind := _kind(line.text.decode(), syntax, width)):
             break
         found.append((line, kind))
     return found
 
 
-def _kind(text: str, rules: Rules, width: int) -> str | None:
+def _kind(text: str, syntax: Syntax, width: int) -> str | None:
     """None for a row."""
-    if not text.strip(rules.accepted.decode()):
+    if not text.strip(syntax.accepted.decode()):
         return None
-    if re.fullmatch(FENCE, text) and not _holds_row(text, rules, width):
+    if re.fullmatch(FENCE, text) and not _holds_row(text, syntax, width):
         return "a Markdown fence"
     if re.fullmatch(COUNT, text):
         return ROW_COUNT
     if re.fullmatch(MARKED_ANSWER, text):
         return ANSWER
-    return "a title" if _is_title(text, rules, width) else None
+    return "a title" if _is_title(text, syntax, width) else None
 
 
-def _is_title(text: str, rules: Rules, width: int) -> bool:
+def _is_title(text: str, syntax: Syntax, width: int) -> bool:
     words = re.sub(DECORATION, "", text)
     if re.fullmatch(PUZZLE_NAME, words):
         return True
-    if _holds_row(words, rules, width) or sum(map(str.isalpha, set(words))) < 2:
+    if _holds_row(words, syntax, width) or sum(map(str.isalpha, set(words))) < 2:
         return False
-    if " " not in text and (len(text) == width or not text[:2].strip(rules.tiles)):
+    if " " not in text and (len(text) == width or not text[:2].strip(syntax.tiles)):
         return False
     encoded = words.encode()
-    tiles = len(encoded) - len(encoded.translate(None, rules.accepted))
+    tiles = len(encoded) - len(encoded.translate(None, syntax.accepted))
     return 2 * tiles < len(words) - words.count(" ")
 
 
-def _holds_row(text: str, rules: Rules, width: int) -> bool:
+def _holds_row(text: str, syntax: Syntax, width: int) -> bool:
     """Whether a run of tiles is long enough to be a row with words stuck to it."""
     run = max(2, min(width, 5))
-    return re.search(f"[{re.escape(rules.accepted.decode())}]{{{run}}}", text) is not None
+    return re.search(f"[{re.escape(syntax.accepted.decode())}]{{{run}}}", text) is not None

@@ -10,7 +10,7 @@ from fastaoc.jit.decorators import kernel, prange
 from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
 from fastaoc.puzzles.beams.puzzle import edge_beams
-from fastaoc.puzzles.candidates import Grid, Numbers, Trials, as_grid, run_trials
+from fastaoc.puzzles.candidates import CandidateLoop, Grid, Numbers, as_grid, run_candidates
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, STEPS_ACROSS, STEPS_DOWN, UP
 
 EMPTY, SLASH, BACKSLASH, BAR, DASH = b"./\\|-"
@@ -68,7 +68,7 @@ def darken(seen: Grid, lit: Numbers, count: int) -> None:
         seen.flat[lit[index]] = 0
 
 
-@Trials
+@CandidateLoop
 def try_entries(grid: Grid, seen: Grid, lists: Numbers, beams: Numbers, counts: Numbers) -> None:
     """prange gives every thread an equal share. With tickets, one that runs slower takes less."""
     tickets = np.zeros(1, np.int64)
@@ -85,5 +85,5 @@ def solve(text: bytes, threads: int | None) -> Parts:
     # Room for every tile, and for two beams from each flat side of each splitter.
     room = grid.size + 2 + 4 * int(np.count_nonzero((grid == BAR) | (grid == DASH)))
     beams = np.array(edge_beams(*grid.shape), np.int32)
-    counts = run_trials(try_entries, grid, beams, room, threads)
+    counts = run_candidates(try_entries, grid, beams, room, threads)
     return int(counts[0]), int(counts.max()), ()

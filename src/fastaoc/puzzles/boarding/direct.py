@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastaoc.jit.decorators import entry
+from fastaoc.jit.decorators import cached_njit
 from fastaoc.model import Parts
 from fastaoc.puzzles.boarding.puzzle import SEATS, parts
 from fastaoc.puzzles.candidates import Grid, Numbers
@@ -11,7 +11,7 @@ BACK, RIGHT = b"BR"
 DIGITS = 10
 
 
-@entry
+@cached_njit
 def board(passes: Grid, gaps: Numbers) -> tuple[int, int]:
     """List the free seats between two taken ones. Returns the highest seat, and how many."""
     taken, highest, count = np.zeros(SEATS, np.bool_), 0, 0

@@ -6,10 +6,10 @@ cleans only those, so a candidate costs no more than its own steps.
 
 import numpy as np
 
-from fastaoc.jit.decorators import entry, kernel, prange
+from fastaoc.jit.decorators import cached_njit, kernel, prange
 from fastaoc.jit.spans import atomic_add
 from fastaoc.model import Parts
-from fastaoc.puzzles.candidates import Grid, Numbers, Trials, as_grid, run_trials
+from fastaoc.puzzles.candidates import CandidateLoop, Grid, Numbers, as_grid, run_candidates
 from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN
 from fastaoc.puzzles.patrol.puzzle import NEVER_LEAVES, find_start
 
@@ -17,7 +17,7 @@ OBSTACLE = ord("#")
 LEAST_TICKETS = 256  # one for each candidate would cost too much, if there are thousands
 
 
-@entry
+@cached_njit
 def walk(lab: Grid, seen: Grid, start: int, heading: int, route: Numbers) -> tuple[int, bool]:
     """List each first visit as 4 * cell + heading. Returns how many, and whether she leaves."""
     height, width = lab.shape
@@ -71,7 +71,7 @@ def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
     return blocked
 
 
-@Trials
+@CandidateLoop
 def try_candidates(
     lab: Grid, turns: Grid, marked: Numbers, candidates: Numbers, trapped: Numbers
 ) -> None:
@@ -92,5 +92,5 @@ def solve(text: bytes, threads: int | None) -> Parts:
     visits, leaves = walk(lab, np.zeros(lab.shape, np.uint8), start, heading, route)
     if not leaves:
         return visits, None, (NEVER_LEAVES,)
-    trapped = run_trials(try_candidates, lab, route[1:visits], lab.size + 1, threads)
+    trapped = run_candidates(try_candidates, lab, route[1:visits], lab.size + 1, threads)
     return visits, int(trapped.sum()), ()

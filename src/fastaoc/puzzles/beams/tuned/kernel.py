@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fastaoc.jit.arena import Arena, bookmark, finish, give_back, hand_over, open_arena, take
-from fastaoc.jit.crew import crew_size
+from fastaoc.jit.arena import Arena, add_evidence, checkpoint, finish, open_arena, roll_back, take
 from fastaoc.jit.decorators import kernel
+from fastaoc.jit.parallel import thread_count
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.beams.tuned.bounds import measure_reach
@@ -15,7 +15,7 @@ from fastaoc.puzzles.beams.tuned.search import find_best, highest
 from fastaoc.puzzles.beams.tuned.strands import join_strands, take_strands
 from fastaoc.puzzles.headings import HEADINGS
 from fastaoc.puzzles.scan import Scan, scan
-from fastaoc.runtime.protocol import QUESTION
+from fastaoc.runtime.protocol import QUERY
 
 CROWDED = 8  # a device on at least one tile in this many, which is more than on a real grid
 STEPS_PER_DEVICE = 16  # on foot, in the time that the graph and its first round take
@@ -29,12 +29,12 @@ def is_device(tiles: Vector) -> Vector:
 @kernel
 def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
     """On a crowded grid whose beams do not spread, the graph would cost more than it saves."""
-    before, budget = bookmark(arena), STEPS_PER_DEVICE * grid.marked
+    before, budget = checkpoint(arena), STEPS_PER_DEVICE * grid.marked
     entries = take(arena, np.uint32, len(counts))
     for turn in range(len(entries)):  # from both halves in turn, so that the first few are typical
         entries[turn] = (turn + (turn & 1) * (len(entries) - 1)) // 2
     counted = count_on_foot(grid, take_footprints(arena, grid, budget), entries, counts, budget)
-    give_back(arena, before)
+    roll_back(arena, before)
     return counted
 
 
@@ -42,9 +42,9 @@ def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
 def count_by_lanes(arena: Arena, grid: Scan, counts: Span, threads: int) -> int:
     layout = take_layout(arena, grid.shape, grid.marked)
     room = take_strands(arena, 1 + grid.shape.width + grid.shape.height + grid.marked)
-    before = bookmark(arena)
+    before = checkpoint(arena)
     strands = join_strands(arena, cut_pieces(arena, grid, layout), room)
-    give_back(arena, before)
+    roll_back(arena, before)
     graph = link_components(arena, strands, condense(arena, strands, layout.entries))
     return find_best(arena, grid, layout, graph, measure_reach(arena, graph), counts, threads)
 
@@ -53,7 +53,7 @@ def count_by_lanes(arena: Arena, grid: Scan, counts: Span, threads: int) -> int:
 def trace(arena: Arena, grid: Scan, beam: int) -> int:
     """The evidence is a bitmask for each place: the headings with which that one beam enters it."""
     prints = take_footprints(arena, grid, len(grid.text))
-    hand_over(arena, prints.seen)
+    add_evidence(arena, prints.seen)
     return shine(grid, prints, beam, HEADINGS * len(grid.text) + 1).lit
 
 
@@ -61,15 +61,15 @@ def trace(arena: Arena, grid: Scan, beam: int) -> int:
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the count of lit tiles for each entry. A question is 1 + a beam to trace."""
     arena = open_arena(scratch)
-    threads = crew_size(arena)
+    threads = thread_count(arena)
     grid = scan(arena, address, size, is_device, others=0)
-    if arena[QUESTION]:
-        return finish(arena, trace(arena, grid, arena[QUESTION] - 1), 0)
+    if arena[QUERY]:
+        return finish(arena, trace(arena, grid, arena[QUERY] - 1), 0)
     entries = 2 * (grid.shape.width + grid.shape.height)
     counts = take(arena, np.uint32, entries + 1)
     fill(counts, 0)
     of_entries = subspan(counts, 0, entries)
-    hand_over(arena, of_entries)
+    add_evidence(arena, of_entries)
     if CROWDED * grid.marked >= len(grid.text) and count_all_on_foot(arena, grid, of_entries):
         return finish(arena, counts[0], highest(of_entries))
     best = count_by_lanes(arena, grid, counts, threads)

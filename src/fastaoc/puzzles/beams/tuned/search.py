@@ -10,8 +10,8 @@ import numpy as np
 
 from fastaoc.jit.arena import Arena, take, wants_evidence
 from fastaoc.jit.bits import WORD, choose, lowest_one
-from fastaoc.jit.crew import share_out
 from fastaoc.jit.decorators import bulk_kernel, kernel
+from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, atomic_add, fill, subspan
 from fastaoc.jit.vectors import as_bits, load
 from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach, bound_of
@@ -155,7 +155,7 @@ def find_best(
             return best
         ticket[0], shares = 0, min(threads, (len(picked) + WORD - 1) // WORD)
         work = Round(arena, grid, layout, graph, contest, picked, ticket, foot_budget)
-        share_out(arena, play_round, work, shares)
+        parallel_for(arena, play_round, work, shares)
         tighten(contest, reach)
         quota, best = ROUND_GROWTH * quota, highest(counts)
         foot_budget = len(grid.text) // TILES_PER_STEP + grid.marked // DEVICES_PER_STEP

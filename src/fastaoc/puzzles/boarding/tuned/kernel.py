@@ -12,7 +12,7 @@ beforehand, since a pass starts with its highest digit.
 
 import numpy as np
 
-from fastaoc.jit.arena import finish, hand_over, open_arena, require_clean, take
+from fastaoc.jit.arena import add_evidence, finish, open_arena, require_clean, take
 from fastaoc.jit.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, Text, text_at
@@ -99,5 +99,5 @@ def solve(address: int, size: int, scratch: int) -> int:
         require_clean(board(text, seats, CRLF_PATTERNS, DIGITS + 2))
     else:
         require_clean(board(text, seats, LF_PATTERNS, DIGITS + 1))
-    hand_over(arena, seats)
+    add_evidence(arena, seats)
     return finish(arena, *survey(seats))

@@ -6,8 +6,8 @@ import numpy as np
 
 from fastaoc.jit.arena import Arena, take, wants_evidence
 from fastaoc.jit.bits import WORD, count_ones, lowest_one
-from fastaoc.jit.crew import share_out
 from fastaoc.jit.decorators import kernel
+from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, atomic_add, fill, subspan
 from fastaoc.jit.vectors import Vector, as_bits, load, load_widened, where
 from fastaoc.puzzles.patrol.puzzle import (
@@ -146,5 +146,5 @@ def count_traps(
     counters = take(arena, np.int64, 2)
     fill(counters, 0)
     sweep = Sweep(arena, marks, obstacles, forest, bands, counters)
-    share_out(arena, sweep_in_narrowest_lanes, sweep, threads)
+    parallel_for(arena, sweep_in_narrowest_lanes, sweep, threads)
     return counters[TRAPS]

@@ -17,8 +17,8 @@ import numpy as np
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.bits import WORD, WORD_SHIFT, choose, count_ones, divide, ones_below
-from fastaoc.jit.crew import share_out
 from fastaoc.jit.decorators import kernel
+from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.scan import Scan, Shape, list_places
@@ -144,7 +144,7 @@ def link_along_columns(obstacles: Obstacles, onward: Span) -> None:
 def link_bumps(arena: Arena, obstacles: Obstacles, threads: int) -> Span:
     """By bump: the one that it leads to."""
     onward = take(arena, np.uint32, HEADINGS * obstacles.with_posts)
-    share_out(arena, link_along_rows, (obstacles, onward, threads), threads)
+    parallel_for(arena, link_along_rows, (obstacles, onward, threads), threads)
     link_along_columns(obstacles, onward)
     for heading in range(HEADINGS):
         first = bump(obstacles, obstacles.total, heading)

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from fastaoc.jit.arena import Arena, finish, hand_over, open_arena
-from fastaoc.jit.crew import crew_size, share_out
+from fastaoc.jit.arena import Arena, add_evidence, finish, open_arena
 from fastaoc.jit.decorators import kernel
+from fastaoc.jit.parallel import parallel_for, thread_count
 from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.patrol.tuned.bands import count_traps
 from fastaoc.puzzles.patrol.tuned.bumps import link_bumps, locate
@@ -59,7 +59,7 @@ def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int
     onward = link_bumps(arena, obstacles, threads)
     laps = take_laps(arena, len(onward))
     forest = take_forest(arena, onward, laps)
-    share_out(arena, grow_forest_or_walk, Survey(lab, route, laps, forest), 2)
+    parallel_for(arena, grow_forest_or_walk, Survey(lab, route, laps, forest), 2)
     if route.log[FATE] == LOOPS:
         return NO_PART2
     return count_traps(arena, route.marks, obstacles, forest, threads)
@@ -69,11 +69,11 @@ def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the route's marks and its log."""
     arena = open_arena(scratch)
-    threads = crew_size(arena)
+    threads = thread_count(arena)
     lab = scan(arena, address, size, is_obstacle, others=1)  # the guard
     route = start_route(arena, lab)
-    hand_over(arena, route.marks)
-    hand_over(arena, route.log)
+    add_evidence(arena, route.marks)
+    add_evidence(arena, route.log)
     walk(lab, route, size if threads == 1 else size // SHORT_ROUTE)
     traps = NO_PART2 if route.log[FATE] == LOOPS else TOO_LONG
     if route.log[FATE] == LEAVES:

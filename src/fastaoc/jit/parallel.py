@@ -16,8 +16,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.types import UniTuple, int64, none
 
-from fastaoc.jit.arena import Arena, bookmark, give_back, stop
-from fastaoc.jit.decorators import kernel, parallel_entry, prange
+from fastaoc.jit.arena import Arena, checkpoint, roll_back, stop
+from fastaoc.jit.decorators import cached_parallel_njit, kernel, prange
 from fastaoc.jit.primitives import I64, Code, Value, primitive
 from fastaoc.runtime import forks, protocol
 
@@ -33,7 +33,7 @@ def _shape(code: Code, arguments: int) -> Any:
 
 @primitive(lambda task, work: UniTuple(int64, 2)(task, work))
 def _bind(code: Code, task: Value, work: Value) -> Value:
-    """The addresses of a function that calls `task(work, share)`, and of a copy of `work`."""
+    """The addresses of a function that calls `task(work, index)`, and of a copy of `work`."""
     context, builder, _ = code
     task_type, work_type = code.signature.args
     name = f"{builder.function.name}.{builder.module.get_unique_name('task')}"
@@ -41,10 +41,10 @@ def _bind(code: Code, task: Value, work: Value) -> Value:
     function.linkage = "internal"
     function.attributes.add("noinline")  # a second copy would only take time to compile
     inner = ir.IRBuilder(function.append_basic_block())
-    parcel, share = context.call_conv.get_arguments(function)
-    unpacked = inner.load(inner.inttoptr(parcel, work.type.as_pointer()))
+    work_address, index = context.call_conv.get_arguments(function)
+    unpacked = inner.load(inner.inttoptr(work_address, work.type.as_pointer()))
     signature = context.typing_context.resolve_function_type(task_type, (work_type, int64), {})
-    context.get_function(task_type, signature)(inner, (unpacked, share))
+    context.get_function(task_type, signature)(inner, (unpacked, index))
     context.call_conv.return_value(inner, context.get_dummy_value())
     pointers = (function, cgutils.alloca_once_value(builder, work))
     return cgutils.pack_array(builder, [builder.ptrtoint(pointer, I64) for pointer in pointers])
@@ -60,54 +60,54 @@ def _call(code: Code, address: Value, arguments: Value) -> Value:
     return builder.sext(builder.call(function, [*outputs, *values]), I64)
 
 
-@parallel_entry
-def _run_together(task: int, work: int, shares: int) -> None:
+@cached_parallel_njit
+def _prange_loop(task: int, work: int, count: int) -> None:
     """An exception inside prange would vanish, so a share's status is passed on afterwards."""
     lowest = highest = 0
-    for share in prange(shares):
-        status = _call(task, (work, share))
+    for index in prange(count):
+        status = _call(task, (work, index))
         lowest, highest = min(lowest, status), max(highest, status)
     if highest or lowest:
         stop(highest or lowest)
 
 
 @kernel
-def crew_size(arena: Arena) -> int:
+def thread_count(arena: Arena) -> int:
     """How many threads the kernel may count on. Ask before any long work: it may start again."""
-    if arena[protocol.THREADS] > 1 and not arena[protocol.CREW]:
-        stop(protocol.NEEDS_CREW)
+    if arena[protocol.THREADS] > 1 and not arena[protocol.PRANGE_LOOP]:
+        stop(protocol.NEEDS_PRANGE_LOOP)
     return max(1, arena[protocol.THREADS])
 
 
 @kernel
-def share_out(arena: Arena, task: Callable[[Work, int], None], work: Work, shares: int) -> None:
-    """Call `task(work, share)` for each share: under prange if there is a crew, or else in turn.
+def parallel_for(arena: Arena, task: Callable[[Work, int], None], work: Work, count: int) -> None:
+    """Call `task(work, index)` for each share: under prange if there is a crew, or else in turn.
 
     The tables that the shares take are given back afterwards.
     """
-    before = bookmark(arena)
-    function, parcel = _bind(task, work)
-    together = arena[protocol.CREW] != 0 and shares > 1
-    for share in range(1 if together else shares):
-        if together:
-            status = _call(arena[protocol.CREW], (function, parcel, shares))
+    before = checkpoint(arena)
+    function, work_address = _bind(task, work)
+    threaded = arena[protocol.PRANGE_LOOP] != 0 and count > 1
+    for index in range(1 if threaded else count):
+        if threaded:
+            status = _call(arena[protocol.PRANGE_LOOP], (function, work_address, count))
         else:
-            status = _call(function, (parcel, share))
+            status = _call(function, (work_address, index))
         if status:
             stop(status)
-    give_back(arena, before)
+    roll_back(arena, before)
 
 
 @cache
 def address_of_loop() -> int:
-    """What goes into the CREW slot. Call it only inside `claim`."""
+    """What goes into the PRANGE_LOOP slot. Call it only inside `reserve_threads`."""
     kinds = (int64,) * 3
-    compiled = _run_together.compile(*kinds).overloads[kinds]
+    compiled = _prange_loop.compile(*kinds).overloads[kinds]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 @contextmanager
-def claim(wanted: int | None) -> Iterator[int]:
+def reserve_threads(wanted: int | None) -> Iterator[int]:
     """Yield how many threads prange has for this block. On 1, run the serial kernel.
 
     Under the workqueue layer, two threads in prange at once abort the process. Hence the lock.

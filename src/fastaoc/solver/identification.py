@@ -20,7 +20,7 @@ SEVERAL = "found a second input, expected only one; give each a file of its own"
 BINARY = "found binary data (a zero byte), expected text"
 
 
-class Reading(NamedTuple):
+class CleanInput(NamedTuple):
     """Clean text, with notes on what was left out."""
 
     puzzle: Puzzle
@@ -28,39 +28,39 @@ class Reading(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def identify(saved: bytes, named: Puzzle | None = None, *, bare: bool = False) -> Reading:
+def identify(saved: bytes, named: Puzzle | None = None, *, bare: bool = False) -> CleanInput:
     """Raises InputError. A `bare` input is an array, and has nothing around its rows."""
     text = normalise(saved)
-    fitting = [p for p in PUZZLES.values() if not text[:OPENING].strip(p.rules.accepted + b"\n")]
+    fitting = [p for p in PUZZLES.values() if not text[:OPENING].strip(p.syntax.accepted + b"\n")]
     obvious = named or (fitting[0] if len(fitting) == 1 else None)
-    if obvious and is_clean(text, obvious.rules):
-        return Reading(obvious, text)
+    if obvious and is_clean(text, obvious.syntax):
+        return CleanInput(obvious, text)
     refuse_placeholder(saved, text)
-    verdict = _read(text, named, bare=bare)
-    if isinstance(verdict, Reading):
-        return verdict
-    if named and isinstance(other := _read(text, None, bare=bare), Reading):
+    result = _read(text, named, bare=bare)
+    if isinstance(result, CleanInput):
+        return result
+    if named and isinstance(other := _read(text, None, bare=bare), CleanInput):
         reason = f"found an input of {other.puzzle.name}, expected one of {named.name}"
         raise fault_at(text, 0, reason, FOREIGN)
     if (zero := text.find(0)) >= 0:
-        raise fault_at(text, zero, BINARY, verdict._likeness)
-    raise verdict
+        raise fault_at(text, zero, BINARY, result._likeness)
+    raise result
 
 
-def _read(text: bytes, named: Puzzle | None, *, bare: bool) -> Reading | InputError:
+def _read(text: bytes, named: Puzzle | None, *, bare: bool) -> CleanInput | InputError:
     sample = sample_of(text)
     if not (puzzle := named or most_resembled(text, sample)):
         return _cannot_tell(text, sample[0])
-    body = find_body(text, sample, puzzle.rules, bare=bare)
-    rows = tidy(text, body, puzzle.rules)
-    fault = wrong_count(text, body) if rows else first_fault(text, body, puzzle.rules)
+    body = find_body(text, sample, puzzle.syntax, bare=bare)
+    rows = tidy(text, body, puzzle.syntax)
+    fault = wrong_count(text, body) if rows else first_fault(text, body, puzzle.syntax)
     blank_lines = blank_line_notes(text, body, rows) if rows else []
     if (fault or blank_lines) and (second := _second_input(text, body, puzzle, rows)):
         return fault_at(text, second, SEVERAL)
     if fault:
-        fault._likeness = likeness_of(text, sample, body, puzzle.rules)
+        fault._likeness = likeness_of(text, sample, body, puzzle.syntax)
         return fault
-    return Reading(puzzle, rows, (*wrapping_notes(text, body), *blank_lines))
+    return CleanInput(puzzle, rows, (*wrapping_notes(text, body), *blank_lines))
 
 
 def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int | None:
@@ -69,16 +69,16 @@ def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int |
     They are still one if together they make what the puzzle gives out: a square, or a flight in
     which the second block does not book the first one's seats again.
     """
-    if not puzzle.rules.layout and len(rows) == body.width * (body.width + 1):
+    if not puzzle.syntax.layout and len(rows) == body.width * (body.width + 1):
         return None
     blocks = _blocks(text, body)
     _, first = next(blocks)
     start, second = next((each for each in blocks if not re.fullmatch(TITLE, each[1])), (0, b""))
     if min(first.count(b"\n"), second.count(b"\n")) < 2:
         return None  # a row by itself: the rows are double-spaced
-    if puzzle.rules.layout and rows and _is_one_flight(first, second):
+    if puzzle.syntax.layout and rows and _is_one_flight(first, second):
         return None
-    each_is_one = all(isinstance(_read(b, None, bare=False), Reading) for b in (first, second))
+    each_is_one = all(isinstance(_read(b, None, bare=False), CleanInput) for b in (first, second))
     return start if each_is_one else None
 
 

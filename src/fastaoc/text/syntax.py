@@ -1,7 +1,7 @@
 """What a puzzle tells the reader about its inputs."""
 
 
-class Rules:
+class Syntax:
     """The characters and the shape of one puzzle's input."""
 
     def __init__(
@@ -9,17 +9,17 @@ class Rules:
         row_name: str,
         tiles: str,
         *,
-        stand_ins: str = "",
+        aliases: str = "",
         layout: tuple[str, ...] = (),
         guards: str = "",
     ) -> None:
         self.row_name = row_name  # what a line is called in messages
         self.tiles = tiles  # every character that a clean row may hold
-        self.stand_ins = stand_ins  # letters that are read as the tile of the other case
+        self.aliases = aliases  # letters that are read as the tile of the other case
         self.layout = layout  # the tiles allowed in each column, if rows have a fixed width
         self.guards = guards  # tiles of which exactly one must be present
-        self.accepted = (tiles + stand_ins).encode()
-        self.telltales = self.accepted.replace(b".", b"")  # those that no other puzzle uses
+        self.accepted = (tiles + aliases).encode()
+        self.unique_tiles = self.accepted.replace(b".", b"")  # those that no other puzzle uses
         kinds = layout or (tiles,)
         firsts = "".join(kind[0] * len(kind) for kind in kinds)
         self.to_first_tile = bytes.maketrans("".join(kinds).encode(), firsts.encode())

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from fastaoc import generate, solve
-from fastaoc.jit import crew
+from fastaoc.jit import parallel
 from fastaoc.solver import kernels
 from support import needs_library, needs_two_cores, python
 
@@ -25,9 +25,9 @@ LARGE = "from fastaoc import generate, solve; text = generate('2024/6', size=600
     ],
 )
 def test_it_depends_on_threads_and_size_alone(size, threads, least_unasked, used, monkeypatch):
-    text, calls, loop = generate("2024/6", size=size), [], crew.address_of_loop
+    text, calls, loop = generate("2024/6", size=size), [], parallel.address_of_loop
     expected = solve(generate("2024/6", size=600), threads=2) and solve(text, threads=1)
-    monkeypatch.setattr(crew, "address_of_loop", lambda: calls.append(1) or loop())
+    monkeypatch.setattr(parallel, "address_of_loop", lambda: calls.append(1) or loop())
     if least_unasked:
         monkeypatch.setattr(kernels, "LEAST_FOR_THREADS_UNASKED", least_unasked)
     assert (solve(text, threads=threads), bool(calls)) == (expected, used)
