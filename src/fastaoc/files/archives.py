@@ -1,6 +1,5 @@
 """Read the members of an archive in place, one at a time."""
 
-import gzip
 import lzma
 import os
 import tarfile
@@ -21,14 +20,6 @@ DAMAGE = (
     *(RuntimeError, ValueError),
 )
 BLOCK = 1 << 20
-
-
-def read_gzip(path: str) -> bytes:
-    try:
-        with gzip.open(path) as file:
-            return read_to_end(file.read)
-    except DAMAGE as error:
-        raise unreadable(error, "compressed file") from None
 
 
 def members_of(path: str) -> Iterator[Found]:

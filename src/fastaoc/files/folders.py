@@ -38,7 +38,7 @@ class Found:
         if self.content is not None:
             return self.content
         if self.name.lower().endswith(".gz") and not self.by_search:
-            from fastaoc.files.archives import read_gzip
+            from fastaoc.files.gzipped import read_gzip
 
             return read_gzip(self.name)
         return read_file(0 if self.name == STDIN else self.name)
