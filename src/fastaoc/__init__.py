@@ -3,7 +3,7 @@
 The names in `__all__` are the public interface. Every submodule is private.
 """
 
-# This comes first, so that it describes the sources that are imported below.
+# Imported first, so that the checksum of the sources is taken before any of them is loaded.
 import fastaoc.runtime.fingerprint  # noqa: F401
 from fastaoc.files.table import solve_table
 from fastaoc.insights import explain, race, verify

@@ -1,10 +1,10 @@
-"""What every layer speaks of: answers, bad input and the limits."""
+"""The types and limits that every layer uses: answers, input errors and the size limit."""
 
 from collections import namedtuple
 from os import PathLike
 
-# Importing `typing` takes a sixth of a whole run, so the modules that every run needs do without.
-# They take the names for their annotations from here.
+# Importing `typing` takes a sixth of a whole run, so the modules that every run loads avoid it.
+# They import the names for their annotations from here instead.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any as Any
@@ -27,13 +27,13 @@ else:
 # What an engine returns: part 1, part 2, and notes on why part 2 has no answer.
 Parts = tuple[int, int | None, tuple[str, ...]]
 
-# The kernels count cells, and four headings for each, in 32 bits.
+# The kernels number each pair of a cell and a heading in 32 bits, which limits the input's size.
 MAX_INPUT_BYTES = 128 * 2**20
 
 ENGINES = ("python", "direct", "tuned")
-BOTH_PARTS = ("part1", "part2")  # as an answer's fields, and as columns
+BOTH_PARTS = ("part1", "part2")  # the names of an answer's fields, and of their columns
 
-# How much a text that cannot be solved is like one of our inputs; see `solver.likeness`.
+# How closely a text that cannot be solved resembles an input, least first. See `solver.likeness`.
 FOREIGN, BLANK, POSSIBLE, LIKELY, DAMAGED = range(5)
 
 

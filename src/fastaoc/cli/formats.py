@@ -13,7 +13,7 @@ MEMBER_NAME_WIDTH = 30  # a guess, since an archive is opened only when its turn
 
 
 def as_number(part: str, outcomes: Outcomes) -> Iterator[str]:
-    """One part of one input. A script must not take an empty output for an answer."""
+    """Print one part of one input. A missing answer is an error, so that a script notices it."""
     for found, answer in _answers(outcomes):
         number, notes = getattr(answer, part), f"{found.label}: {'; '.join(answer.notes)}"
         if number is None:
@@ -24,7 +24,7 @@ def as_number(part: str, outcomes: Outcomes) -> Iterator[str]:
 
 
 def as_table(parts: tuple[str, ...], files: list[Found], outcomes: Outcomes) -> Iterator[str]:
-    """The head waits for the first row, so that it never stands alone."""
+    """The header is printed with the first row, so that there is none if nothing is solved."""
     widths = [len(found.name) + MEMBER_NAME_WIDTH * found.is_archive for found in files]
     width = min(max([len("file"), *widths]), MOST_NAME_WIDTH)
 
@@ -58,5 +58,5 @@ def as_json(parts: tuple[str, ...], outcomes: Outcomes) -> Iterator[str]:
 
 
 def _answers(outcomes: Outcomes) -> Iterator[tuple[Found, Answer]]:
-    """Errors go to stderr only."""
+    """Only the answers, since `Summary` has reported the errors on stderr."""
     return ((found, outcome) for found, outcome in outcomes if isinstance(outcome, Answer))

@@ -47,7 +47,7 @@ def execute(arguments: Namespace) -> int:
 
 
 def choose_paths(arguments: Namespace, size: int) -> list[str]:
-    """All are checked before any is written."""
+    """The paths to write. All are checked first, so that a refusal leaves no partial set."""
     output, paths = arguments.output, [arguments.output]
     if arguments.count or os.path.isdir(output) or output.endswith(("/", os.sep)):
         year, day = arguments.puzzle.split("/")

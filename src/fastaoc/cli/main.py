@@ -1,6 +1,6 @@
 """The program's entry point. Start-up is most of a short run, so it imports little."""
 
-import _signal as signal  # type: ignore[import-not-found]  # the same, without building enums
+import _signal as signal  # type: ignore[import-not-found]  # `signal` is slow to import
 import gc
 import io
 import os
@@ -43,18 +43,21 @@ def run() -> None:
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()
-    except KeyboardInterrupt:  # from a command that had to tidy up first
+    except KeyboardInterrupt:  # from a command that caught Ctrl-C in order to clean up
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)
     except OSError as error:  # such as a full disk
         complain(error if error.filename else f"cannot go on: {error.strerror or error}")
         os._exit(1)  # an ordinary exit would try the same write again
-    gc.freeze()  # spares the exit a last search for garbage
+    gc.freeze()  # skips the garbage collection at exit, which only takes time
     sys.exit(status)
 
 
 def _prepare_streams() -> None:
-    """A closed stream's number must not go to the next file opened. Results cannot go nowhere."""
+    """Reopen closed standard streams, so that no later file gets their descriptors.
+
+    stdout is reopened read-only, so that printing fails instead of silently losing the results.
+    """
     for name, access in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
         if getattr(sys, name) is None:
             stream = open(os.open(os.devnull, access), "r" if name == "stdin" else "w")  # noqa: SIM115

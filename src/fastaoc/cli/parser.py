@@ -68,7 +68,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _exit_without_command(argv: list[str]) -> NoReturn:
-    """With the help, the version or an error."""
+    """Print the help, the version or a usage error, and exit."""
     parser = Parser("fastaoc", "Solve Advent of Code 2020/5, 2023/16 and 2024/6, fast.", EXAMPLES)
     parser.add_argument("--version", action=Version, nargs=0, help="say which version and kernels")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -1,7 +1,7 @@
 """A progress bar on stderr, which appears only on a terminal and only once the work is long.
 
-rich draws the line. It is not left to own the screen, because Ctrl-C ends the process at once and
-would leave the cursor hidden.
+rich only renders the line. Its live display is not used, because that hides the cursor, and Ctrl-C
+ends this process before it could be shown again.
 """
 
 import sys

@@ -90,7 +90,7 @@ def choose_format(arguments: Namespace) -> str:
 
 
 def apply_obstruct_or_enter(findings: Findings, answer: Answer, arguments: Namespace) -> Findings:
-    """Each option is a method of the findings of the puzzle that it suits."""
+    """Apply each option by calling the findings' method of that name, if the puzzle has one."""
     for option in ("obstruct", "enter"):
         if (place := getattr(arguments, option)) is None:
             continue

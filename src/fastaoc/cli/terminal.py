@@ -4,18 +4,18 @@ import sys
 
 ERASE_LINE = "\r\x1b[K"
 
-status = ""  # the line that stands on the terminal only until the next one is written
+status = ""  # the temporary line now on the terminal, such as a progress bar
 
 
 def printable(text: str) -> str:
-    """The text with control characters spelled out, so that a file name cannot drive a terminal."""
+    """Escape control characters, so that a file name cannot send commands to the terminal."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def show_status(line: str) -> None:
-    """Show an empty one before writing results to the terminal."""
+    """Replace the status line. Clear it with "" before writing results to the terminal."""
     global status
     if line != status:
         status = line

@@ -38,7 +38,7 @@ def execute(arguments: Namespace) -> int:
     except OSError as error:
         reason = error.strerror or str(error)
         raise CommandError(f"cannot keep compiled code in {cache.folder()}: {reason}") from None
-    cache.may_announce = False  # the bar says it
+    cache.may_announce = False  # the progress bar already says that kernels are compiling
     steps = [step for puzzle in PUZZLES.values() for step in steps_of(puzzle, arguments.tuned_only)]
     with Bar(len(steps), "compiling", at_once=True) as bar:
         for label, step in steps:

@@ -1,4 +1,4 @@
-"""What every image shares: matplotlib if it is installed, and the bytes of a finished figure."""
+"""What all images share: the check for matplotlib, its settings, and saving a figure as bytes."""
 
 import io
 import os
@@ -24,7 +24,11 @@ NO_MATPLOTLIB = (
 
 
 def require_matplotlib() -> None:
-    """For a command. A notebook's backend, which it inherits, may not be installed here."""
+    """Raise CommandError if matplotlib is missing.
+
+    MPLBACKEND is unset first. A command run from a notebook inherits the notebook's backend, which
+    may not be installed here.
+    """
     os.environ.pop("MPLBACKEND", None)
     try:
         import matplotlib  # noqa: F401
@@ -39,7 +43,7 @@ def image_format(path: str) -> str | None:
 
 @contextmanager
 def own_settings() -> Iterator[None]:
-    """Not the user's, which may ask for LaTeX."""
+    """Use our matplotlib settings in place of the user's, which might require LaTeX."""
     from matplotlib import style
 
     with style.context(["default", SETTINGS]):
@@ -47,7 +51,7 @@ def own_settings() -> Iterator[None]:
 
 
 def render(figure: Any, form: str) -> bytes:
-    """Without a date and the program's address, so that the same figure gives the same file."""
+    """The image's bytes. They omit the date and the creator, so that a figure is reproducible."""
     blank = {"Software": None} if form == "png" else dict.fromkeys(("Date", "Creator"))
     content = io.BytesIO()
     figure.savefig(content, format=form, metadata=blank)

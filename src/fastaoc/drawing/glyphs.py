@@ -18,7 +18,7 @@ RULER_STEP = 10
 
 
 class Display:
-    """Where the text goes, and what it may look like there."""
+    """What the output stream can show: colour or not, and how many columns."""
 
     def __init__(self, out: IO[str]) -> None:
         # FORCE_COLOR is meant for terminals and pipes, and must put no escapes into a file.
@@ -42,12 +42,8 @@ def draw(picture: Picture, caption: list[str], out: IO[str]) -> None:
     display = Display(out)
     lines = [line for text in caption for line in display.wrapped(text)]
     for panel in picture.panels:
-        lines += [
-            "",
-            *display.wrapped(panel.title),
-            *_grid(panel, display),
-            *_legend(panel, display),
-        ]
+        lines += ["", *display.wrapped(panel.title)]
+        lines += [*_grid(panel, display), *_legend(panel, display)]
     if picture.chart:
         lines += ["", picture.chart_title]
     for label, counts in picture.chart:
@@ -59,9 +55,8 @@ def _grid(panel: Panel, display: Display) -> Iterator[str]:
     height, width = panel.height, panel.width
     if display.window and max(height, width) > LARGEST_ON_A_TERMINAL:
         height, width = min(height, LARGEST_ON_A_TERMINAL), min(width, LARGEST_ON_A_TERMINAL)
-        yield from display.wrapped(
-            f"Only the top-left {height} x {width}; pipe it or use --output."
-        )
+        notice = f"Only the top-left {height} x {width}; pipe it or use --output."
+        yield from display.wrapped(notice)
     cells, marks = _with_pins(panel)
     glyphs = bytes(ord(display.glyph(marks[key])) if key in marks else 0 for key in range(256))
     margin = len(str(height))

@@ -1,4 +1,4 @@
-"""Write evidence as JSON, a slab of cells at a time, so that a large grid takes little memory."""
+"""Write evidence as JSON, a block of cells at a time, so that a large grid takes little memory."""
 
 import json
 from collections.abc import Iterator

@@ -33,7 +33,7 @@ class Explanation(ExplanationFields):
         return Answer(self.puzzle, self.part1, self.part2, self.notes)
 
     def __repr__(self) -> str:
-        """The evidence would fill many screens."""
+        """Show only the keys of the evidence, since its values would fill many screens."""
         keys = ", ".join(f"{key!r}: ..." for key in self.evidence)
         return f"Explanation{repr(self.answer).removeprefix('Answer')[:-1]}, evidence={{{keys}}})"
 

@@ -1,6 +1,6 @@
 """Colours by role, from Okabe and Ito's set, which colour-blind readers can tell apart.
 
-Roles that meet in one picture also differ in lightness, and their cells in glyph.
+Roles that appear in the same picture also differ in lightness, and have different glyphs.
 """
 
 from typing import NamedTuple

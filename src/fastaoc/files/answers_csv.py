@@ -1,4 +1,4 @@
-"""The answers CSV: written so that a spreadsheet leaves it alone, and read even if it did not."""
+"""Write the answers CSV so that spreadsheets do not alter it, and read it even if one has."""
 
 import csv
 import io
@@ -22,10 +22,11 @@ from fastaoc.text.lines import decode
 
 DELIMITERS = ",;\t|"
 NO_HEADER = "found no header with the columns file, puzzle, part1 and part2"
-NOT_TEXT = re.compile(r"^(?=[\s=+@'-].|[=+@]|[\d.,:eE-]+$)", re.DOTALL)  # to a spreadsheet
+# Matches the start of a name that a spreadsheet would read as a formula or a number.
+NOT_TEXT = re.compile(r"^(?=[\s=+@'-].|[=+@]|[\d.,:eE-]+$)", re.DOTALL)
 GROUPED = r"[0-9]{1,3}(?:([,.' \xa0\u202f])[0-9]{3})(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?"
 DECIMAL = r"[0-9]{1,18}(?:[.,][0-9]{1,15})?(?:[eE][+]?0?[0-9])?"
-# A name as Excel on Windows saves it: with backslashes, and its accents in a legacy code page.
+# Repairs a name that Excel on Windows saved with backslashes, and accents in a legacy code page.
 FROM_WINDOWS = {0xDC00 + code: chr(code) for code in range(0xA0, 0x100)} | {ord("\\"): "/"}
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
 
@@ -60,13 +61,13 @@ def _line(cells: list[Any]) -> str:
 
 
 def names_from(start: str) -> Callable[[str], str]:
-    """How a CSV in that folder names files, which is how `check` looks for them."""
+    """A function that makes a path relative to the CSV's folder, where `check` will look for it."""
     folder_of = cache(partial(relative_folder, start=start))
     return lambda path: folder_of(os.path.dirname(path)) + os.path.basename(path)
 
 
 def relative_folder(folder: str, start: str) -> str:
-    """On Windows, no relative path leaves a drive."""
+    """The folder relative to `start`. It stays absolute if it is on another drive of Windows."""
     path = os.path.realpath(folder)
     with suppress(ValueError):
         path = os.path.relpath(path, start)
@@ -155,14 +156,21 @@ def _parse(row: dict[str, str], folder: str) -> AnswerRow:
 
 
 def _puzzle(cell: str) -> str | None:
-    """Spreadsheets turn 2024/6 into a date such as Jun-24. The content then has to tell."""
+    """The puzzle's name, or None if it must be recognised from the input.
+
+    That includes a cell with a date, since spreadsheets turn 2024/6 into one such as Jun-24.
+    """
     if not cell or (cell not in BY_SPELLING and re.fullmatch(DATE, cell)):
         return None
     return named(cell).name
 
 
 def _number(cell: str, part: str) -> int | None:
-    """A point or a comma may group thousands or begin decimals. Only one reading may be whole."""
+    """Read a whole number as a spreadsheet may have formatted it.
+
+    A point or a comma may group thousands or begin decimals. A cell such as 1.000, which is a whole
+    number either way, is refused as ambiguous.
+    """
     readings = set()
     if grouped := re.fullmatch(GROUPED, cell):
         readings.add(int(re.split("[.,]", cell.replace(grouped[1], ""))[0]))

@@ -23,7 +23,10 @@ BLOCK = 1 << 20
 
 
 def members_of(path: str) -> Iterator[Found]:
-    """They are named as if the archive were a folder. If it is damaged, it is itself the last."""
+    """The members, named as if the archive were a folder.
+
+    If the archive is damaged, the last item is the archive itself, with the error.
+    """
     try:
         for name, opener in _in_zip(path) if path.lower().endswith(".zip") else _in_tar(path):
             parts = [part for part in name.split("/") if part not in ("", ".")]
@@ -34,7 +37,7 @@ def members_of(path: str) -> Iterator[Found]:
 
 
 def locate_members(paths: Iterable[str]) -> Iterator[Found]:
-    """Files that were named outright. A path may lead into an archive, as `members_of` has it."""
+    """A `Found` for each path. A path may name an archive's member, in the way of `members_of`."""
     members: Iterator[Found] = iter(())
     for path in paths:
         found = Found(path)
@@ -66,7 +69,7 @@ def _in_zip(path: str) -> Iterator[tuple[str, Callable[[], Any]]]:
 
 
 class _WholeHeader(tarfile.TarInfo):
-    """tarfile takes a header that is cut short or garbled for the archive's end."""
+    """Raises on a truncated or garbled header, which tarfile would treat as the archive's end."""
 
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
@@ -83,7 +86,7 @@ def _in_tar(path: str) -> Iterator[tuple[str, Callable[[], Any]]]:
         for member in archive:
             if member.isfile() or member.islnk():
                 yield member.name, partial(archive.extractfile, member)
-        while archive.fileobj.read(BLOCK):  # the checksum of a compressed one comes last
+        while archive.fileobj.read(BLOCK):  # read to the end, so that any checksum is verified
             pass
 
 
@@ -92,5 +95,6 @@ def _member(name: str, opener: Callable[[], IO[bytes]]) -> Found:
         with opener() as file:
             return Found(name, read_to_end(file.read), by_search=True)
     except (*DAMAGE, KeyError) as error:  # the last is a link to a member that is not there
-        # One that is merely too large may still be skipped.
+        # A member that is only too large may be skipped, like any file found by searching. Damage
+        # is always reported.
         return Found(name, unreadable(error, "archive's member"), isinstance(error, InputError))

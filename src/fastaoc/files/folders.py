@@ -1,4 +1,4 @@
-"""From the paths that a user names to the files that they mean."""
+"""Find the files that the user's paths refer to."""
 
 import os
 from itertools import islice
@@ -12,7 +12,7 @@ ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", "
 
 
 class Found:
-    """One file. If it was found `by_search`, it may turn out to be none of our business."""
+    """One file. One that was found `by_search` of a folder or an archive may be skipped."""
 
     __slots__ = ("by_search", "content", "name", "size", "why_skipped")
 
@@ -20,7 +20,7 @@ class Found:
         self, name: str, content: bytes | InputError | None = None, by_search: bool = False
     ) -> None:
         self.name, self.by_search = name, by_search
-        self.content = content  # unless it is a file that can be read later
+        self.content = content  # None for a file that is read later
         self.size = len(content) if isinstance(content, bytes) else 0
         self.why_skipped: str | None = None
 
@@ -45,7 +45,7 @@ class Found:
 
 
 def find_inputs(paths: list[str]) -> list[Found]:
-    """An archive is one of them, until `outcomes` opens it."""
+    """The files named, and those in the folders named. Archives are opened later, by `outcomes`."""
     found: list[Found] = []
     for path in paths:
         found += _search(path) if path != STDIN and os.path.isdir(path) else [Found(path)]

@@ -1,4 +1,4 @@
-"""What becomes of each file: an answer, an error, or being skipped. Every command goes by this."""
+"""Decide each file's outcome, in the same way for every command: solved, failed or skipped."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from fastaoc.solver.batches import solve_chunks
 
 Outcome = Answer | InputError | None  # None for a file that is skipped
 
-TINY = 10  # bytes; so little may solve by chance, as `//` in a source file does
+TINY = 10  # bytes; a shorter file may be a valid input by chance, such as a lone `//`
 OPENING = 1 << 18  # bytes that tell whether a larger file is worth reading whole
 
 
@@ -21,9 +21,13 @@ def solve_files(
     engine: str = "tuned",
     threads: int | None = None,
 ) -> Iterator[tuple[Found, Outcome, bytes]]:
-    """Each with its content, in order, as soon as it is known. `why_skipped` explains a None."""
+    """Yield each file with its outcome and content, in order, as soon as the outcome is known.
+
+    The outcome of a skipped file is None, and its `why_skipped` has the reason.
+    """
     alone = isinstance(files, list) and len(files) == 1 and not files[0].is_archive
-    # A batch reads ahead, so standard input gets one of its own and holds up nothing before it.
+    # A batch reads ahead. Standard input gets a batch of its own, so that waiting for it does not
+    # delay the answers for earlier files.
     for _, group in groupby(_with_members(files), key=lambda found: found.name == STDIN):
         pending: deque[Found] = deque()
         texts = _read_all(group, pending, puzzle)
@@ -34,13 +38,14 @@ def solve_files(
 
 
 def likeness_of_file(path: str, puzzle: str | None = None) -> int:
-    """Going by its opening only."""
+    """How closely the file resembles an input, judged by its first OPENING bytes."""
     from fastaoc.solver.identification import identify
 
     try:
         with open(path, "rb") as file:
             opening = file.read(OPENING)
-        # The guard or the devices of a large map may well come later.
+        # The start of a large map may be only . and #, with its guard or mirrors further on.
+        # Identifying that part alone would fail, so it counts as an input.
         if len(opening) < OPENING or opening.strip(b".#\r\n"):
             identify(opening, named(puzzle) if puzzle else None)
     except OSError:
@@ -63,7 +68,11 @@ def _with_members(files: Iterable[Found]) -> Iterator[Found]:
 def _read_all(
     files: Iterable[Found], pending: deque[Found], puzzle: str | None
 ) -> Iterator[bytes | InputError]:
-    """Most files are simply tried, and their paths looked at only if that fails."""
+    """Yield each file's content, or an error if it is unreadable or skipped.
+
+    Most files are simply read. Their paths are examined later, and only if solving fails or leaves
+    a note.
+    """
     for found in files:
         pending.append(found)
         if found.by_search and not found.why_skipped:
@@ -94,14 +103,12 @@ def _unless_skipped(found: Found, outcome: Answer | InputError, puzzle: str | No
     if found.by_search and not found.why_skipped and (type(outcome) is not Answer or outcome.notes):
         from fastaoc.files.paths import naming_of
 
-        naming = naming_of(found.name)
+        naming, puzzles = naming_of(found.name), [named(puzzle)] if puzzle else PUZZLES.values()
         if isinstance(outcome, Answer):
             wrapped = any("ignored a" in note and "blank" not in note for note in outcome.notes)
             if wrapped and not naming.is_data:
                 found.why_skipped = "a source file or a document"
-        elif outcome._likeness < naming.failure_threshold(
-            [named(puzzle)] if puzzle else PUZZLES.values()
-        ):
+        elif outcome._likeness < naming.failure_threshold(puzzles):
             found.why_skipped = "binary" if "binary" in outcome.reason else _not_ours(puzzle)
     return None if found.why_skipped else outcome
 

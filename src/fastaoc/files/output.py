@@ -29,7 +29,7 @@ def why_precious(path: str, inputs: list[str]) -> str | None:
 
 
 def check_writable(path: str) -> None:
-    """To fail before the work, and not after it."""
+    """Raise CommandError now if the path cannot be written, so that no work is wasted."""
     if os.path.isdir(path) or not os.path.basename(path):
         raise _refusal(path, "it is a folder")
     if _is_device(path):
@@ -42,7 +42,7 @@ def check_writable(path: str) -> None:
 
 
 def spool() -> TextIOWrapper:
-    """A file without a name to collect text in, so that a killed process leaves nothing behind."""
+    """An unnamed temporary file for text, so that a killed process leaves nothing behind."""
     return TextIOWrapper(
         tempfile.TemporaryFile(), "utf-8", "surrogateescape", "", write_through=True
     )
@@ -55,7 +55,8 @@ def save(path: str, content: bytes | TextIOWrapper) -> None:
             if _is_device(path):
                 file = stack.enter_context(open(path, "ab"))
             else:
-                stack.enter_context(tidying_up_first(interrupt=False))  # or the draft would stay
+                # Delay Ctrl-C, which would leave the temporary file behind.
+                stack.enter_context(tidying_up_first(interrupt=False))
                 temporary = f".fastaoc-{os.urandom(8).hex()}"
                 file = stack.enter_context(atomic_save(os.path.realpath(path), part_file=temporary))
             source.seek(0)

@@ -1,8 +1,8 @@
 """What a file's path says about it, in the layouts that Advent of Code repositories have.
 
-There is one rule. A file that cannot be solved *fails* if it is at least as like an input as its
-path demands, and is skipped otherwise. The more the path promises one of our inputs, the less it
-demands.
+A file that cannot be solved is either reported as failed or skipped. Its path sets a threshold, and
+the file fails if its likeness to an input (see `solver.likeness`) reaches it. The more clearly the
+path names one of our inputs, the lower the threshold.
 """
 
 import re
@@ -28,14 +28,14 @@ class Naming(NamedTuple):
     spelled: bool  # as in day17, and not just by a number
     is_data: bool
     says_input: bool
-    plain: bool  # the name is the day's and no more
+    plain: bool  # the name is only a number or a day, as in 06.txt or day6.txt
 
     def allows(self, puzzle: Puzzle) -> bool:
         return self.year in (None, puzzle.year) and (not self.days or puzzle.day in self.days)
 
     @property
     def spells_another_day(self) -> bool:
-        """Such a file is skipped even if it would solve, as the scaffolds of 2019/17 do."""
+        """Such a file is skipped even if it is valid, as a map of 2019/17 is for the patrol."""
         ours = any(map(self.allows, PUZZLES.values()))
         return self.spelled and self.year is not None and not ours
 
@@ -51,7 +51,8 @@ def naming_of(path: str) -> Naming:
     parts = re.sub(DATE, "", path.lower()).replace("\\", "/").split("/")[-NEAREST_PARTS:]
     tail, name = "/".join(parts), PurePosixPath(parts[-1])
     years, spelled = list(re.finditer(YEAR, tail)), re.findall(SPELLED_DAY, tail)
-    # A bare number counts behind the year, or else in the file's name and its folder's.
+    # A bare number may be the day if it comes after the year. Without a year, it must be in the
+    # name of the file or of its folder.
     numbered = tail[years[-1].end() :] if years else "/".join(parts[-2:])
     return Naming(
         year=2000 + int(years[-1][1]) if years else None,

@@ -20,7 +20,7 @@ def solve_table(
     engine: str = "tuned",
     threads: int | None = None,
 ) -> dict[str, list[Any]]:
-    """The columns `file`, `puzzle`, `part1`, `part2`, `notes` and `error`, with a row an input.
+    """The columns `file`, `puzzle`, `part1`, `part2`, `notes` and `error`, one row per input.
 
     `inputs` is an iterable of what `solve` takes, or the Path of a folder or an archive. A bad or
     missing input is a row with an error. pandas, polars and pyarrow take the result as it is.
@@ -37,7 +37,7 @@ def solve_table(
 
 
 def _append(columns: list[list[Any]], chunk: Chunk) -> None:
-    """Whole columns at a time, and then the few rows that are special."""
+    """Extend whole columns at once, then fill in file names and the outcomes kept separately."""
     start, nothing = len(columns[0]), [None] * len(chunk.texts)
     usual = (nothing, *chunk.columns, [""] * len(nothing), nothing)
     for column, cells in zip(columns, usual, strict=True):

@@ -1,14 +1,14 @@
-"""All that touches Numba's or llvmlite's insides, so that the puzzles' kernels can be plain loops.
+"""All code that uses Numba's or llvmlite's internals, so that the kernels can be plain loops.
 
 For writing kernels:
 
     decorators    what makes a function a kernel
-    spans         tables in lent memory
+    spans         tables in the scratch buffer
     arena         where the tables come from, and how a kernel ends
     vectors       SIMD values
     bits          bit counting
     primitives    how to write one more such operation in LLVM IR
-    crew          prange, for whichever kernel has work to share out
+    parallel      run a kernel's tasks on several threads, with prange
 
 For compiling them:
 

@@ -1,9 +1,9 @@
-"""The arena, from which a tuned kernel takes its tables, and the ways in which a kernel ends.
+"""The arena allocator that tuned kernels take their tables from, and the ways to end a kernel.
 
-The arena is the scratch memory that the caller lends: the slots of `protocol`, then the tables in
-the order taken. No table's place depends on anything but the cursor, so a module knows its own
-tables only. When the memory runs out, `take` ends the whole kernel, and the caller starts it again
-with more.
+The arena is the caller's scratch buffer. It holds the slots of `protocol`, and then the tables in
+the order taken. Each new table starts at the cursor, so no module needs to know about another's
+tables. When the buffer runs out, `take` ends the whole kernel, and the caller starts it again with
+a larger one.
 """
 
 from typing import Any, TypeAlias
@@ -24,7 +24,7 @@ CACHE_LINE = 64
 
 @primitive(none(int64))
 def stop(code: Code, status: Value) -> None:
-    """End the export with that status, from any depth. It travels as an exception would."""
+    """End the whole kernel with that status. Numba passes it up the calls like an exception."""
     code.builder.ret(code.builder.trunc(status, I32))
     code.builder.position_at_end(code.builder.append_basic_block("stopped"))
 

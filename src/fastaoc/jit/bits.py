@@ -1,4 +1,4 @@
-"""Bit counting on 64-bit words, as generic LLVM operations that every processor can lower.
+"""Bit counting on 64-bit words, as generic LLVM operations that compile for every processor.
 
 Words are signed like every other integer in the kernels, because Numba turns mixed signs into
 floats. So never shift a word right without masking the result.

@@ -1,10 +1,10 @@
 """The two built-in functions through which Python reaches the solvers, for one input or for many.
 
-A clean input's first tile other than `.` belongs to one puzzle only. The function's own table says
-which, and where that puzzle's solver is. The solver then checks all the rest.
+In a clean input, the first tile other than `.` identifies the puzzle. The dispatch table of
+`runtime.callables` maps that tile to the puzzle's solver, which then validates the whole input.
 
-They make the interpreter's objects themselves, by its C functions, whose addresses are in the table
-too. Nothing is checked, so the caller must pass the right types.
+Both functions build their Python results by calling the interpreter's C functions, whose addresses
+are in the table too. They do not check their arguments, so the caller must pass the right types.
 """
 
 # mypy: warn-return-any=False
@@ -52,7 +52,7 @@ def _puzzle_of(table: Span, address: int, size: int) -> int:
 
 @kernel
 def _solve(table: Span, puzzle: int, address: int, size: int, scratch: int) -> tuple[int, int]:
-    """Both parts. Unless there are two, the slots tell why."""
+    """Both answers. If part 2 is NO_PART2, the STATUS slot says whether the solver failed."""
     slots, solver = span_at(scratch, np.int64, protocol.SLOTS), table[SOLVER + puzzle]
     status = call_c(solver, (address, size, scratch)) if solver else NOT_CLEAN
     slots[STATUS], slots[PUZZLE] = status, puzzle
@@ -78,7 +78,7 @@ def solve_one(self_object: int, arguments: int, count: int) -> int:
     table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
     address, size = call_c(table[BYTES_DATA], (given[0],)), call_c(table[BYTES_SIZE], (given[0],))
     puzzle, scratch = _puzzle_of(table, address, size), call_c(table[INT_AS_POINTER], (given[1],))
-    brief = table[BRIEF + puzzle]  # such a kernel takes less time than handing over the GIL
+    brief = table[BRIEF + puzzle]  # a brief kernel takes less time than releasing the GIL
     thread = 0 if brief else call_c(table[RELEASE_GIL], (0,))
     part1, part2 = _solve(table, puzzle, address, size, scratch)
     if not brief:
@@ -95,7 +95,7 @@ def solve_one(self_object: int, arguments: int, count: int) -> int:
 
 @kernel
 def _solve_without_gil(table: Span, texts: int, cells: Span, scratch: int) -> None:
-    """A row's three cells hold its text's address and size, and then its puzzle and both parts."""
+    """Solve each text. Its three cells hold its address and size, then its puzzle and answers."""
     for row in range(len(cells) // 3):
         text = call_c(table[LIST_GET], (texts, row))
         cells[3 * row] = call_c(table[BYTES_DATA], (text,))
@@ -112,7 +112,8 @@ def _solve_without_gil(table: Span, texts: int, cells: Span, scratch: int) -> No
 def solve_each(self_object: int, arguments: int, count: int) -> int:
     """`solve_each(texts, scratch, buffer, puzzles, parts1, parts2)` fills in the last three lists.
 
-    `buffer` is a bytearray with 24 bytes for each text. It returns how many rows it left alone.
+    `buffer` is a bytearray with 24 bytes for each text. It returns the number of texts that did not
+    get both answers, whose rows it leaves unchanged.
     """
     table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
     rows, left = call_c(table[LIST_SIZE], (given[0],)), 0

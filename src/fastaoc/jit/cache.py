@@ -1,7 +1,8 @@
-"""The JIT's cache: one checksummed file an entry, and no index.
+"""The JIT's cache: one checksummed file for each compiled function, and no index.
 
-Numba's own cache misses a change in a helper's file, and crashes on a damaged entry. Here an entry
-is either whole and current or a miss, and a folder that cannot be used only costs a compile.
+Numba's own cache misses a change in a helper's source, and crashes on a damaged file. Here a
+damaged or outdated file is simply a miss, and if the folder cannot be used, the code is compiled
+again.
 """
 
 import hashlib
@@ -18,24 +19,24 @@ from llvmlite import binding
 
 from fastaoc.runtime import fingerprint
 
-SUFFIX = ".fastaoc"  # nothing without it is ever removed, as the folder may be the user's own
+SUFFIX = ".fastaoc"  # only such files are removed, since the user may keep others in the folder
 KEPT_KEYS = 8  # enough for a few environments and machines to share one folder
 CHECKSUM_SIZE = 32
-# Every other setting of Numba's is taken to change the generated code.
+# These settings of Numba's do not affect the generated code. Every other is assumed to.
 RUN_TIME_SETTINGS = ("NUM_THREADS", "THREADING_LAYER", "CACHE_DIR", "DISABLE_JIT")
 
 may_announce = True
 
 
 def folder() -> Path:
-    from platformdirs import user_cache_path  # the library is built with Numba alone
+    from platformdirs import user_cache_path  # imported late: the library's build runs without it
 
     chosen = os.environ.get("FASTAOC_CACHE_DIR")
     return Path(chosen).expanduser().absolute() if chosen else user_cache_path("fastaoc", False)
 
 
 def prepare_folder() -> None:
-    """Raises OSError, with the reason, if entries cannot be kept in the folder."""
+    """Raises OSError, with the reason, if files cannot be kept in the folder."""
     if not folder().is_absolute():
         raise FileNotFoundError("there is no home folder")
     folder().mkdir(parents=True, exist_ok=True)
@@ -44,7 +45,7 @@ def prepare_folder() -> None:
 
 
 def read(name: str) -> bytes | None:
-    """The entry, if it is whole, current, and out of other users' reach."""
+    """The cached content, if it is intact and current, and no other user can have changed it."""
     with suppress(OSError):
         path = _path(name)
         with path.open("rb") as file:
@@ -65,7 +66,7 @@ def announce_compiling() -> None:
 
 
 def write(name: str, content: bytes) -> None:
-    """Store the entry if that is possible. One that is half written is a miss, so no lock."""
+    """Store the content if possible. No lock is needed: a half-written file fails its checksum."""
     with suppress(OSError):
         path = _path(name)
         prepare_folder()
@@ -76,7 +77,11 @@ def write(name: str, content: bytes) -> None:
 
 
 def _key(sources: str) -> str:
-    """All that compiled code depends on. Numba's settings may come from a file, or a program."""
+    """A hash of everything that compiled code depends on.
+
+    Settings are read from `numba.config` and not from the environment, because a configuration file
+    or a program can set them too.
+    """
     settings = {
         name: value
         for name, value in sorted(vars(numba.config).items())
@@ -92,7 +97,10 @@ _keys_seen = {_key(fingerprint.AT_IMPORT)}
 
 
 def _path(name: str) -> Path:
-    """Once sources or settings change under a process, nobody knows what it holds in memory."""
+    """Raises OSError if the sources or Numba's settings have changed since the import.
+
+    The process may then hold a mix of old and new code, so it must not use the cache again.
+    """
     _keys_seen.add(key := _key(fingerprint.of_sources()))
     if len(_keys_seen) > 1:
         raise FileNotFoundError("the key has changed since fastaoc was imported")
@@ -100,12 +108,15 @@ def _path(name: str) -> Path:
 
 
 def _checksum(path: Path, content: bytes) -> bytes:
-    """The name is part of it, so that an entry copied over another is a miss."""
+    """It covers the file's name too, so that a cache file copied over another is a miss."""
     return hashlib.sha256(path.name.encode() + content).digest()
 
 
 def _is_private(status: os.stat_result) -> bool:
-    """Entries are run as code. Root may own them, as in an image that was warmed when built."""
+    """Whether only this user or root can write to the file, whose content is run as code.
+
+    Root is allowed because a container image may have had its cache filled when it was built.
+    """
     return sys.platform == "win32" or (
         status.st_uid in (0, os.geteuid()) and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
     )

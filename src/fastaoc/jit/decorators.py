@@ -17,7 +17,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # NumPy's error model drops the check before each division.
 OPTIONS: dict[str, Any] = {"error_model": "numpy"}
-# Without reference counting, allocating is a compile error. Nothing would call the wrappers.
+# With reference counting off, allocating is a compile error. Only other kernels call these
+# functions, so they need no wrappers for Python or C.
 INLINED: dict[str, Any] = OPTIONS | {
     "_nrt": False,
     "forceinline": True,
@@ -46,13 +47,16 @@ def cached_njit(function: Callable[..., Any]) -> "CachedNjit":
 
 
 def cached_parallel_njit(function: Callable[..., Any]) -> "CachedNjit":
-    """An entry with a prange loop. Call it only inside `reserve_threads`."""
+    """The same for a function with a prange loop. Call it only inside `reserve_threads`."""
     return CachedNjit(function, parallel=True)
 
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """NUMBA_DISABLE_JIT is meant for the user's own code. Primitives cannot run as Python."""
+    """Hold Numba's compiler lock, and ignore NUMBA_DISABLE_JIT meanwhile.
+
+    That setting is meant for the user's own code. Our primitives cannot run as plain Python.
+    """
     config: Any = numba.config
     with global_compiler_lock:
         config.reload_config()
@@ -87,7 +91,10 @@ class CachedNjit:
 
 
 def _restore(dispatcher: Any, name: str) -> bool:
-    """This and `_store` lean on private methods. A Numba without them merely compiles each time."""
+    """Load the function from the cache, and return whether it was there.
+
+    This and `_store` use private methods of Numba. If a version lacks them, nothing is cached.
+    """
     with suppress(AttributeError, TypeError):
         if stored := cache.read(name):
             context = dispatcher.targetctx

@@ -1,6 +1,7 @@
 """Turn an *export* into an object file: for any processor, or to run in this process.
 
-An export is a kernel of integers that becomes a C function. It is named `module:function`.
+An export is a kernel that takes and returns integers, and is compiled to a C function. It is named
+`module:function`.
 """
 
 from typing import Any, cast
@@ -51,7 +52,7 @@ class Exported:
             self.kernel: str = compiled.fndesc.llvm_func_name
 
     def object_file(self, machine: Any, symbol: str) -> bytes:
-        """It defines that one symbol, and needs nothing but the C library's memcpy and its kin."""
+        """An object file that defines that one symbol, and imports only the likes of memcpy."""
         source = WRAPPER.format(kernel=self.kernel, symbol=symbol, parameters=self.parameters)
         module, wrapper = self.module.clone(), binding.parse_assembly(source)
         for part in (module, wrapper):
@@ -74,7 +75,8 @@ def cross_machine(triple: str, processor: str) -> Any:
     binding.initialize_all_asmprinters()
     binding.initialize_native_asmparser()
     target = binding.Target.from_triple(triple)
-    # One instruction for a shift and a mask, as the JIT has on AMD. It is no worse on Intel.
+    # Use BEXTR, which shifts and masks in one instruction, as the JIT does on AMD. It is no slower
+    # on Intel.
     tuning = "+fast-bextr" if triple.startswith("x86") else ""
     return target.create_target_machine(processor, tuning, opt=3, reloc="pic", codemodel="small")
 
@@ -84,7 +86,7 @@ def _is_checking_bounds() -> bool:
 
 
 def load(export: str) -> int:
-    """The JIT: the address of the export, compiled for this very processor."""
+    """Compile the export for this processor, or load it from the cache. Returns its address."""
     with forks.LOADING, compiling():
         machine = _host_machine()
         if not (code := cache.read(export)):
@@ -98,7 +100,7 @@ def load(export: str) -> int:
 
 
 def _host_machine() -> Any:
-    """With Numba's own options, so that settings such as NUMBA_CPU_NAME hold."""
+    """This processor, with Numba's options, so that settings such as NUMBA_CPU_NAME apply."""
     options: dict[str, Any] = {"opt": 0 if _is_checking_bounds() else 3}
     host: Any = codegen.JITCPUCodegen("fastaoc")
     host._customize_tm_options(options)

@@ -1,6 +1,6 @@
-"""prange, for whichever kernel has work to share out.
+"""Run a kernel's tasks on several threads, with Numba's prange.
 
-One small prange loop serves every puzzle: it calls a function pointer once for each share. So a
+One small prange loop serves every puzzle: it calls a function pointer once for each task. So a
 library that was compiled ahead of time can use Numba's threads, and a first threaded call compiles
 nothing but that loop.
 """
@@ -27,7 +27,7 @@ _in_prange = threading.Lock()
 
 
 def _shape(code: Code, arguments: int) -> Any:
-    """Of a function of so many integers, in Numba's convention."""
+    """The LLVM type of a function with that many integer arguments, in Numba's convention."""
     return code.context.call_conv.get_function_type(none, (int64,) * arguments)
 
 
@@ -62,7 +62,7 @@ def _call(code: Code, address: Value, arguments: Value) -> Value:
 
 @cached_parallel_njit
 def _prange_loop(task: int, work: int, count: int) -> None:
-    """An exception inside prange would vanish, so a share's status is passed on afterwards."""
+    """Numba drops an exception raised inside prange, so a failure is passed on after the loop."""
     lowest = highest = 0
     for index in prange(count):
         status = _call(task, (work, index))
@@ -73,7 +73,11 @@ def _prange_loop(task: int, work: int, count: int) -> None:
 
 @kernel
 def thread_count(arena: Arena) -> int:
-    """How many threads the kernel may count on. Ask before any long work: it may start again."""
+    """How many threads the kernel may use.
+
+    Call this before any long work. If the prange loop is not loaded yet, it stops the kernel, and
+    the caller loads the loop and starts the kernel again.
+    """
     if arena[protocol.THREADS] > 1 and not arena[protocol.PRANGE_LOOP]:
         stop(protocol.NEEDS_PRANGE_LOOP)
     return max(1, arena[protocol.THREADS])
@@ -81,9 +85,9 @@ def thread_count(arena: Arena) -> int:
 
 @kernel
 def parallel_for(arena: Arena, task: Callable[[Work, int], None], work: Work, count: int) -> None:
-    """Call `task(work, index)` for each share: under prange if there is a crew, or else in turn.
+    """Call `task(work, index)` for each index below `count`, under prange if there are threads.
 
-    The tables that the shares take are given back afterwards.
+    The tables that the tasks take are freed afterwards.
     """
     before = checkpoint(arena)
     function, work_address = _bind(task, work)

@@ -1,13 +1,14 @@
 """Numba's compiler, changed in two ways for kernels that are inlined into others.
 
-They stay *drafts*. Numba would optimise each small function and generate its machine code, only to
-do both again in every caller. A draft is bare IR, which is optimised once, for whichever processor
-is wanted.
+They are compiled to IR only. Numba would optimise each small function and generate its machine
+code, only to do both again in every caller. Here the IR is optimised once, after linking, for
+whichever processor is wanted.
 
-Their loops stay *plain*. Vectorising and unrolling pay off only in long loops. The kernels' loops
-are mostly a few rounds long, where the extra branches are mispredicted, and the long ones use
-`vectors` outright. Left alone, LLVM turns the five stores of the boarding loop into a masked vector
-loop, and the kernel takes 60% longer.
+Their loops stay *plain*: LLVM does not vectorise them, or unroll those of unknown length.
+Vectorising and unrolling pay off only in long loops. The kernels' loops are mostly a few rounds
+long, where the extra branches are mispredicted, and the long ones use `vectors` outright. Left
+alone, LLVM turns the five stores of the boarding loop into a masked vector loop, and the kernel
+takes 60% longer.
 """
 
 from typing import Any
@@ -56,10 +57,12 @@ class IrOnlyLowering(NativeLowering):
     _name = "fastaoc_ir_only"
 
     def run_pass(self, state: Any) -> bool:
-        state.library = IrOnlyLibrary(state.targetctx.codegen(), state.func_id.func_qualname)  # type: ignore[no-untyped-call]
+        codegen, name = state.targetctx.codegen(), state.func_id.func_qualname
+        state.library = IrOnlyLibrary(codegen, name)  # type: ignore[no-untyped-call]
         state.flags.no_compile = True
         super().run_pass(state)  # type: ignore[no-untyped-call]
-        # Numba files a function under its entry point. Any built-in method of the draft will do.
+        # Numba registers a function under its entry point, but without machine code there is none.
+        # Any built-in method of this library can be the key instead.
         key = state.library.__sizeof__
         state["cr"] = state["cr"]._replace(cfunc=key)
         state.targetctx.insert_user_function(key, state["cr"].fndesc, [state.library])

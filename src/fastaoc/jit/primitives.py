@@ -1,8 +1,9 @@
 """Primitives: operations that are written in LLVM IR, for kernels to call.
 
-Each has two halves. Its *typing* is a Numba signature, or a function from the types of its operands
-to one. Its body gets the operands as LLVM values, and returns the result as one. Its
-return annotation is what kernels see, so its module tells mypy not to mind the difference.
+A primitive has a typing and a body. The *typing* is a Numba signature, or a function that makes one
+from the operands' types. The body gets the operands as LLVM values, and returns an LLVM value. Its
+return annotation gives the type that kernels see instead, which is why modules of primitives turn
+off mypy's warn-return-any.
 """
 
 from collections.abc import Callable
@@ -27,7 +28,7 @@ class Code(NamedTuple):
     signature: Any
 
     def fields(self, structure: Value) -> Any:
-        """Those of the first operand, such as the `data` and `nitems` of a span or an array."""
+        """The fields of a value of the first operand's type, such as `data` and `nitems`."""
         return self.context.make_helper(self.builder, self.signature.args[0], structure)
 
 
@@ -40,7 +41,7 @@ def _as_lowering(body: Body) -> Callable[..., Value]:
 
 def primitive(typing: Any) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     def define(body: Body) -> Any:
-        @wraps(body)  # Numba goes by the body's parameters
+        @wraps(body)  # Numba takes the primitive's parameters from this signature
         def definition(_: Any, *kinds: Any) -> Any:
             return typing(*kinds) if callable(typing) else typing, _as_lowering(body)
 
@@ -50,7 +51,7 @@ def primitive(typing: Any) -> Callable[[Callable[..., Result]], Callable[..., Re
 
 
 def operator_of(kind: type, operation: Any, typing: Any) -> Callable[[Body], Any]:
-    """A primitive behind an operator or a built-in function, if its first operand is of `kind`."""
+    """Define an operator or a built-in function as a primitive, for a first operand of `kind`."""
 
     @wraps(typing)
     def typer(first: Any, *others: Any) -> Any:

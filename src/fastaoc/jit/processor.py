@@ -1,4 +1,4 @@
-"""Instructions that Python cannot reach. `runtime.levels` makes sense of the two that x86 has."""
+"""Processor instructions that Python cannot reach. `runtime.levels` interprets CPUID and XGETBV."""
 
 # mypy: warn-return-any=False
 

@@ -1,4 +1,4 @@
-"""Spans: the tables that a tuned kernel takes from the memory that it is lent.
+"""Spans: the tables that a tuned kernel takes from its scratch buffer.
 
 A span is an address and a length. Unlike a NumPy array it has no negative indices, which cost a
 test on every access, and every item is read as an int64. NUMBA_BOUNDSCHECK=1 checks it like any
@@ -47,7 +47,7 @@ class SpanModel(models.StructModel):
 
 
 def _check_bounds(code: Code, index: Value, length: Value) -> None:
-    """Numba's IndexError names no place, and an export can pass on no more than a status."""
+    """Print the index and the kernel's name, since the caller gets only a status, not the error."""
     context, builder, _ = code
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):

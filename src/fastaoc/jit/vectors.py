@@ -55,7 +55,7 @@ def _operand(kind: Any) -> Any:
 
 
 def _shuffle(code: Code, vector: Value, lanes: list[int]) -> Value:
-    """The lanes behind the vector's own are zero."""
+    """Pick lanes by index. An index past the vector's end picks zero."""
     picks = ir.VectorType(I32, len(lanes))(lanes)
     return code.builder.shuffle_vector(vector, vector.type(None), picks)
 
@@ -110,7 +110,7 @@ def load_rest(code: Code, items: Value, index: Value) -> Vector:
 
 @primitive(lambda items, index, like: _vector_of(like)(items, int64, like))
 def load_widened(code: Code, items: Value, index: Value, like: Value) -> Vector:
-    """Narrow items, as a vector of the table `like`."""
+    """Load items, and widen each to the size of the items of the table `like`."""
     kind = code.signature.return_type
     narrow = code.builder.load(_vector_pointer(code, items, index, kind.lanes), align=1)
     return code.builder.zext(narrow, kind.llvm)
@@ -181,7 +181,11 @@ def last_lane(code: Code, vector: Value) -> Vector:
 
 
 def _running(code: Code, vector: Value, combine: Any) -> Vector:
-    """In blocks of 2, 4, 8, ... lanes, the upper half takes in the last lane of the lower."""
+    """A prefix scan.
+
+    In blocks of 2, 4, 8, ... lanes, each lane of a block's upper half is combined with the last
+    lane of its lower half.
+    """
     lanes = vector.type.count
     for half in (2**power for power in range(lanes.bit_length() - 1)):
         picks = [n - n % half - 1 if n & half else lanes + n for n in range(lanes)]
@@ -191,7 +195,7 @@ def _running(code: Code, vector: Value, combine: Any) -> Vector:
 
 @primitive(lambda vector: vector(vector))
 def running_total(code: Code, vector: Value) -> Vector:
-    """Each lane together with all before it."""
+    """The prefix sum: each lane plus all the lanes before it."""
     return _running(code, vector, code.builder.add)
 
 

@@ -1,4 +1,4 @@
-"""What the direct engines share: a grid of tiles, and one independent trial for each candidate."""
+"""What the direct engines share: a grid of tiles, and a loop over independent candidates."""
 
 import time
 from collections.abc import Callable
@@ -32,7 +32,7 @@ def as_grid(text: bytes) -> Grid:
 def run_candidates(
     loops: CandidateLoop, grid: Grid, candidates: Numbers, list_length: int, threads: int | None
 ) -> Numbers:
-    """Each candidate's result. Each worker is lent a clean grid of marks, and a list."""
+    """Each candidate's result. Each worker gets its own zeroed grid of marks, and its own list."""
     worthwhile = len(candidates) * grid.size >= LEAST_WORK_FOR_THREADS
     with reserve_threads(threads if worthwhile else 1) as workers:
         marks = np.zeros((workers, *grid.shape), np.uint8)

@@ -1,4 +1,4 @@
-"""Chance for the generators, the same on every platform and in every version of Python."""
+"""Random numbers for the generators, the same on every platform and in every version of Python."""
 
 from random import Random
 
@@ -17,7 +17,7 @@ class Dice:
         return sorted(items, key=lambda _: self._source.random())
 
     def scatter(self, count: int, shares: dict[bytes, int], rest: bytes) -> bytes:
-        """`count` tiles, each of which has its share in 256 of the chances."""
+        """`count` random tiles, each with a chance of its share in 256. The others are `rest`."""
         table = b"".join(tile * share for tile, share in shares.items()).ljust(256, rest)
         return self._source.randbytes(count).translate(table)
 

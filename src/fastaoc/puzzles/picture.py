@@ -1,4 +1,4 @@
-"""What a puzzle hands over to be drawn, in terms that suit a terminal and an image alike."""
+"""A puzzle's picture, described so that it can be drawn on a terminal or as an image."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
@@ -9,7 +9,7 @@ from fastaoc.model import Answer, Parts
 from fastaoc.puzzles.catalogue import PUZZLES
 
 # Runs the puzzle's kernel on clean text, as `run(text)` or `run(text, question)`. It returns the
-# answers, and the tables that the kernel handed over.
+# answers, and the tables of the kernel's evidence.
 Run: TypeAlias = Callable[..., tuple[Parts, list[bytes]]]
 
 CELLS_PER_BLOCK = 1 << 14  # cells
@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     glyph: str
     role: str  # a key of the palette
     label: str
-    plain_glyph: str = ""  # without colour, if the glyph alone would be ambiguous
+    plain_glyph: str = ""  # used without colour, if `glyph` alone would be ambiguous
 
 
 class Pin(NamedTuple):
@@ -53,10 +53,14 @@ class Picture(NamedTuple):
 
 
 class Cells:
-    """A list in the evidence with an item for each marked cell. It is made a slab at a time."""
+    """A list in the evidence, with an item for each marked cell. It is built in blocks.
+
+    `marks` is a 2-D array. `items` turns a block's cells and their marks into the list's items.
+    Without it, each item is a cell's [row, column].
+    """
 
     def __init__(self, marks: Any, items: Callable[[Any, Any], list[Any]] | None = None) -> None:
-        self.marks, self.items = marks, items  # a 2-D array, and what cells and marks become
+        self.marks, self.items = marks, items
 
     def blocks(self) -> Iterator[list[Any]]:
         import numpy as np

@@ -35,7 +35,7 @@ class Shape(NamedTuple):
 class Scan(NamedTuple):
     text: Text  # without the last line end
     shape: Shape
-    bitmap: Span  # one bit for each place, and for the place just behind the text
+    bitmap: Span  # one bit for each place, and for the place just after the text
     marked: int  # how many of those are set
 
 
@@ -58,7 +58,7 @@ def block_at(text: Text, start: int) -> Vector:
 
 @kernel
 def trimmed_size(address: int, size: int) -> int:
-    """The text's size without the last line end, and without empty lines behind it."""
+    """The text's size without the last line end, and without empty lines after it."""
     text = text_at(address, size)
     while size > 0 and text[size - 1] in (LF, CR):
         size -= 1
@@ -106,20 +106,22 @@ def mark(text: Text, bitmap: Span, wanted: Callable[[Vector], Vector]) -> tuple[
 def scan(
     arena: Arena, address: int, size: int, wanted: Callable[[Vector], Vector], others: int
 ) -> Scan:
-    """Stops the kernel unless all tiles but that many `others` are empty or wanted."""
+    """Mark the wanted tiles. Stops the kernel unless all but `others` tiles are empty or wanted."""
     text = text_at(address, trimmed_size(address, size))
     bitmap = take(arena, np.int64, len(text) // WORD + 1)
     marked, empty = mark(text, bitmap, wanted)
-    shape = measure(text)  # second, since it reads in strides, which is slow outside the cache
+    # Measuring reads in strides, which is slow until `mark` has brought the text into the cache.
+    shape = measure(text)
     require_clean(marked + empty + others == shape.width * shape.height)
     return Scan(text, shape, bitmap, marked)
 
 
 @kernel
 def list_places(arena: Arena, grid: Scan) -> Span:
-    """The marked places in reading order, and then one beyond every row.
+    """The marked places in reading order, followed by a sentinel that lies past the last row.
 
-    Writing too many and then stepping back is cheaper than a loop of unpredictable length.
+    Places are written BURST at a time, and the surplus is overwritten later. That is cheaper than a
+    loop of unpredictable length.
     """
     bitmap, places, listed = grid.bitmap, take(arena, np.uint32, grid.marked + BURST), 0
     for word in range(len(bitmap)):

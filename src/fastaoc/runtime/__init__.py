@@ -1,1 +1,1 @@
-"""What running a compiled kernel takes, with the standard library only."""
+"""Support for running a compiled kernel. It uses the standard library only."""

@@ -1,7 +1,8 @@
-"""Make built-in functions of `jit.builtins`. Calling one takes a seventh of a ctypes call's time.
+"""Wrap the kernels of `jit.builtins` as built-in functions of Python.
 
-They reach the interpreter through addresses in a table, all of them in CPython's stable ABI. So the
-library is linked to no Python, and serves them all.
+Calling such a function takes a seventh of the time of a ctypes call. The kernels reach the
+interpreter's C functions through addresses in a dispatch table, and use only CPython's stable ABI.
+So the library is not linked to Python, and one build works with every version.
 """
 
 import ctypes
@@ -9,10 +10,10 @@ from collections.abc import Callable, Iterable
 
 from fastaoc.model import Any
 
-# The table begins with a puzzle's number for each byte, which is 0 for none. Then, by that number,
-# it has the solver's address, the puzzle's name, and whether it is brief.
+# The table's first 256 words map a byte to its puzzle's number, or to 0 for none. Three arrays
+# indexed by that number follow: the solver's address, the puzzle's name, and its `brief` flag.
 SOLVER, NAME, BRIEF = 256, 260, 264
-# Behind those are two objects, and the interpreter's functions.
+# After those come the addresses of None, of the empty tuple, and of the interpreter's functions.
 NONE, NO_NOTES, FIRST_FUNCTION = 268, 269, 270
 FUNCTIONS = (
     *("PyBytes_AsString", "PyBytes_Size", "PyByteArray_AsString", "PyLong_AsVoidPtr"),
@@ -20,7 +21,8 @@ FUNCTIONS = (
     *("PyList_GetItem", "PyList_SetItem", "PyEval_SaveThread", "PyEval_RestoreThread"),
 )
 TABLE_LENGTH = FIRST_FUNCTION + len(FUNCTIONS)
-TABLE_IN_SELF = 16  # the word of a built-in function's own object that holds the table's address
+# The word of a built-in function's `self` object at which the kernel reads the table's address.
+TABLE_IN_SELF = 16
 METH_FASTCALL = 0x80
 
 
@@ -37,7 +39,7 @@ class DispatchTable:
     def register(
         self, tiles: Iterable[int], number: int, name: str, brief: bool, solver: int
     ) -> None:
-        """The tiles come last, since another thread may be going by the table already."""
+        """Add a solver. Its tiles are set last, because another thread may be reading the table."""
         self._words[SOLVER + number] = solver
         self._words[NAME + number] = id(name)
         self._words[BRIEF + number] = brief
@@ -45,13 +47,15 @@ class DispatchTable:
             self._words[tile] = number
 
     def builtin(self, address: int) -> Callable[..., Any]:
-        """The export at that address is called as `export(own, arguments, count)`."""
-        # An object's header has no fixed size. Repeated, the address is found behind any header.
+        """A built-in function that calls the export as `export(self_object, arguments, count)`."""
+        # The size of an object's header depends on the build of Python. The address is repeated, so
+        # that the word TABLE_IN_SELF holds it whatever that size is.
         self_object = bytes(ctypes.c_void_p(ctypes.addressof(self._words))) * (TABLE_IN_SELF + 1)
         name = ctypes.c_char_p(b"solve")
         definition = (ctypes.c_void_p * 4)(address_in(name), address, METH_FASTCALL, None)
         shape = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, *[ctypes.py_object] * 2)
         new_function = shape(("PyCFunction_NewEx", ctypes.pythonapi))
-        # In place of a module, it holds on to all that it points into.
+        # The last argument is meant for a module. Here it keeps alive the objects that the function
+        # has pointers into.
         made: Callable[..., Any] = new_function(definition, self_object, (self, name, definition))
         return made

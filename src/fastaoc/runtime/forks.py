@@ -1,4 +1,4 @@
-"""What keeps a forked child from hanging or dying in Numba."""
+"""Keep a forked child process from hanging or crashing in Numba."""
 
 import os
 import sys
@@ -18,14 +18,14 @@ _forked = False
 
 
 def usable_threads(wanted: int | None) -> int:
-    """How many of the wanted threads prange can have. Under OpenMP, it kills a forked child."""
+    """How many threads prange may use. A forked child gets one: OpenMP's prange would kill it."""
     from fastaoc.runtime.machine import cores
 
     return 1 if wanted == 1 or _forked or _forked_before_import() else cores(wanted)
 
 
 def import_submodule(name: str, *, needs_numba: bool = True) -> ModuleType:
-    """Import a module of the package so that no fork catches it half done."""
+    """Import a module of the package under a lock, so that a fork waits for the import to end."""
     from importlib import import_module
 
     if needs_numba:
@@ -36,7 +36,10 @@ def import_submodule(name: str, *, needs_numba: bool = True) -> ModuleType:
 
 @cache
 def _forked_before_import() -> bool:
-    """A worker that imports this package late missed the fork hooks; Linux still knows."""
+    """Whether this process is a fork that imported fastaoc only afterwards.
+
+    The fork hooks cannot have run in such a process, but Linux keeps a flag for it.
+    """
     try:
         with open("/proc/self/stat", "rb") as status:
             return bool(int(status.read().rpartition(b")")[2].split()[6]) & FORKED_WITHOUT_EXEC)
@@ -74,10 +77,11 @@ def _hook_into_forks() -> None:
 
 @cache
 def _expect_numba() -> None:
-    """A fork also takes the lock of `logging`, which Numba needs in order to finish.
+    """Avoid a deadlock between a fork and a thread that is compiling.
 
-    Later hooks run first, so hooking in again behind that module makes a fork wait for Numba
-    before it does that.
+    The fork hook of `logging` takes a lock that Numba needs in order to finish compiling. Hooks run
+    in reverse order of registration. Registering ours again after importing `logging` therefore
+    makes a fork wait for Numba before it takes that lock.
     """
     import logging
 

@@ -1,12 +1,12 @@
-"""The levels that the library has code for, and those that an x86-64 and its system support."""
+"""The instruction-set levels that the library has code for, and which of them can run here."""
 
 from collections.abc import Callable
 
 BASELINE, AVX2, AVX512 = LEVELS = ("x86-64", "x86-64-v3", "x86-64-v4")
-ARM = "arm64"  # its only level
+ARM = "arm64"  # ARM has only this level
 
 EAX, EBX, ECX = range(3)
-EXTENDED = 0x80000000  # a leaf
+EXTENDED = 0x80000000  # the first of CPUID's extended leaves
 
 
 def _bits(*positions: int) -> int:
@@ -23,7 +23,11 @@ AVX_STATE, AVX512_STATE = _bits(1, 2), _bits(5, 6, 7)
 
 
 def supported(cpuid: Callable[[int, int], int], xgetbv: Callable[[int], int]) -> tuple[str, ...]:
-    """The order matters: XGETBV is itself illegal without OSXSAVE, and so are leaves too high."""
+    """The levels that both this x86-64 processor and its operating system support.
+
+    The order of the checks matters. XGETBV is an illegal instruction without OSXSAVE, and a CPUID
+    leaf above the processor's highest gives meaningless values.
+    """
     if cpuid(0, EAX) < 7 or ~cpuid(1, ECX) & AVX_FEATURES:
         return (BASELINE,)
     features, state = cpuid(7, EBX), xgetbv(0)

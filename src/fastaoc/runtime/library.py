@@ -1,6 +1,7 @@
 """The shared library that holds the tuned kernels, compiled when the package was built.
 
-Its name holds the fingerprint of the sources, so a library of other sources is never found.
+Its file name includes a checksum of the sources, so a library built from other sources is never
+loaded.
 """
 
 import ctypes
@@ -27,7 +28,7 @@ def symbol(export: str, level: str) -> str:
 
 
 class Library:
-    """Raises OSError, with the reason, if the JIT has to serve in its place."""
+    """The loaded library. Raises OSError, with the reason, if the JIT must be used instead."""
 
     def __init__(self) -> None:
         wanted, path = os.environ.get(SETTING, ""), os.path.join(FOLDER, file_name(sys.platform))
@@ -59,7 +60,7 @@ class Library:
 
 @cache
 def find_library() -> Library | OSError:
-    """The library, or why the JIT has to serve."""
+    """The library, or the error that says why the JIT must be used instead."""
     try:
         return Library()
     except OSError as reason:

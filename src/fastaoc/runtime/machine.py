@@ -21,14 +21,14 @@ def cores(most: int | None = None) -> int:
 
 
 def free_memory() -> int:
-    """In bytes. Where the system does not say, allocation itself is left to fail."""
+    """The bytes that can still be allocated, or sys.maxsize if the system does not say."""
     bounds = [sys.maxsize]
     for group in _groups("memory"):
         for names in MEMORY_FILES:
             with suppress(*NO_LIMIT):
                 limit, used = _numbers(group, names)
                 figures = _figures(f"{group}/memory.stat")
-                kinds = ("active_file", "inactive_file")  # file cache, which is given up at need
+                kinds = ("active_file", "inactive_file")  # file cache, which Linux can reclaim
                 cached = sum(figures.get(f"total_{kind}", figures[kind]) for kind in kinds)
                 bounds.append(limit - used + cached)
     with suppress(*NO_LIMIT):
@@ -50,7 +50,7 @@ def _cores_by_quota() -> int:
 
 
 def _groups(controller: str) -> list[str]:
-    """The folders of this process's control group and of all above it, since each limit holds."""
+    """The folders of this process's control group and its ancestors, whose limits all apply."""
     folders = []
     with suppress(*NO_LIMIT):
         for _, controllers, path in _lines(OWN_GROUPS, ":"):

@@ -1,4 +1,4 @@
-"""The memory that a tuned kernel borrows. Each thread has its own, kept from call to call."""
+"""Scratch buffers for the tuned kernels. Each thread has its own, and reuses them."""
 
 import ctypes
 import mmap
@@ -7,10 +7,10 @@ from _thread import _local  # `threading` would add a twentieth to a whole run
 from fastaoc.runtime import protocol
 
 SMALLEST = 1 << 20  # enough for any input of the official size
-MOST_KEPT = 256 << 20  # if a kernel has touched more, it is given back
+MOST_KEPT = 256 << 20  # a buffer of which a kernel has used more is freed after the call
 HUGE_PAGE = 2 << 20
-# Pages cost nothing until they are touched, and each new start costs the work so far. So it grows
-# by leaps.
+# The buffer grows in large steps, because a kernel that runs out must start again, while pages that
+# are never touched cost nothing.
 GROWTH, BYTES_PER_CELL = 4, 32
 
 # Anonymous maps are shared by default, and a forked child would then write into its parent's.
@@ -34,7 +34,7 @@ class Scratch:
             from fastaoc.runtime.machine import free_memory
 
             self._replace(SMALLEST)
-            # Linux grants more than it has, and kills the process that goes on to use it.
+            # Linux overcommits memory: too large a map succeeds, and using it kills the process.
             wanted = min(wanted, free_memory())
         while wanted >= needed:
             try:
@@ -44,7 +44,7 @@ class Scratch:
         raise MemoryError
 
     def evidence(self) -> list[bytes]:
-        """The tables that the last kernel handed over."""
+        """The tables that the last kernel added to the evidence."""
         ends = self.slots[protocol.EVIDENCE_OFFSETS :][: 2 * self.slots[protocol.EVIDENCE_COUNT]]
         return [self._memory[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
 
@@ -66,9 +66,11 @@ class Scratch:
 
 
 class ScratchPool(_local):
-    """`address` is good for one native call that leaves nothing to be read afterwards.
+    """One thread's scratch buffers.
 
-    For longer, borrow with `with`. A signal handler may solve meanwhile, and gets other memory.
+    `address` is that of a free buffer. It is enough for one native call whose slots are not read
+    afterwards. To keep a buffer for longer, use `with`. A signal handler that solves an input in
+    the meantime then gets another buffer.
     """
 
     def __init__(self) -> None:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from fastaoc.shipping.targets import MACOS, Target
 
-# LLVM turns plain loops into the first three. The last probes a stack frame of over a page.
+# LLVM replaces simple loops with calls to the first three. It calls __chkstk for a stack frame that
+# is larger than a page.
 WINDOWS_IMPORTS = {"ucrtbase": ("memcpy", "memmove", "memset"), "ntdll": ("__chkstk",)}
 
 
 def link(target: Target, objects: dict[str, bytes], name: str, folder: Path) -> Path:
-    """`objects` are by the symbol that each exports. All files go into the folder."""
+    """`objects` maps each exported symbol to its object file. All files go into the folder."""
     files = [f"{symbol}.o" for symbol in objects]
     for file, code in zip(files, objects.values(), strict=True):
         (folder / file).write_bytes(code)

@@ -1,1 +1,1 @@
-"""The way from an input to its answer, for one input and for a batch."""
+"""Turn an input into its answer, singly or in a batch."""

@@ -46,7 +46,7 @@ def solve_chunks(
     chosen, threads = check_options(puzzle, engine, threads)
     if is_one_input(inputs):
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
-    # The threads of a lone input can go to its own candidates.
+    # A batch of one input has nothing to spread, so that input's kernel may use the threads.
     alone = isinstance(inputs, list | tuple) and len(inputs) == 1
     new = partial(Chunk, chosen, engine, threads if alone else 1, lenient)
     in_memory = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
@@ -55,7 +55,7 @@ def solve_chunks(
 
 
 def _solve_in_order(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
-    """In this thread, until a chunk comes that is worth starting others for."""
+    """Solve chunks in this thread, and switch to a thread pool once one is large enough for it."""
     for chunk in chunks:
         if threads != 1 and chunk.is_worth_a_thread():
             from fastaoc.runtime.machine import cores
@@ -67,14 +67,18 @@ def _solve_in_order(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Ch
 
 
 def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
-    """In a forked child the pool is gone, and the caller's thread does all that is left."""
+    """Solve chunks in a thread pool. A forked child has lost the pool, and solves them itself."""
     from concurrent.futures import ThreadPoolExecutor
 
     pool, process = ThreadPoolExecutor(threads, "fastaoc"), os.getpid()
     waiting: deque[tuple[Chunk, Any]] = deque()  # each with its future, if the pool has it
 
     def finished(most_left: int) -> Iterator[Chunk]:
-        """A chunk that raises stays first, so that none behind it can take its place."""
+        """Yield solved chunks in order, and wait for them while more than `most_left` remain.
+
+        A chunk that raises stays first in the queue, so that no later chunk is yielded in its
+        place.
+        """
         while waiting:
             chunk, future = waiting[0]
             in_pool = future is not None and os.getpid() == process

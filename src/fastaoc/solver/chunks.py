@@ -1,7 +1,7 @@
 """A batch's unit of work: some inputs that one thread solves in one go.
 
-A grid takes about as long as it takes threads to hand over the GIL. So the caller's thread does
-the reading, and a worker spends a whole chunk in one native call.
+Solving a grid takes about as long as passing the GIL between threads. So the caller's thread reads
+the inputs, and a worker solves a whole chunk in one native call, without the GIL.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,19 +20,18 @@ LEAST_BYTES_FOR_A_THREAD = {"tuned": 1 << 18, "direct": 1 << 11}
 
 
 class Chunk:
-    """A `lenient` one takes data of a wrong type for a bad input, and not for the caller's bug."""
+    """If `lenient`, data of a wrong type becomes that input's error, and raises no TypeError."""
 
     def __init__(
         self, puzzle: Puzzle | None, engine: str, threads: int | None, lenient: bool
     ) -> None:
         self.puzzle, self.engine, self.threads, self.lenient = puzzle, engine, threads, lenient
         self.texts: list[bytes] = []
-        self.size = 0  # of those that were filled in one by one
+        self.size = 0  # the bytes of the texts that `fill` has read
         self.origins: dict[int, object] = {}  # by index: an input that was not given as bytes
-        self.other_outcomes: dict[
-            int, Answer | InputError
-        ] = {}  # by index, outside the native call
-        self.columns: list[list[Any]] = []  # the puzzle and both parts, or None if settled
+        # By index: the errors and answers that did not come from the native call.
+        self.other_outcomes: dict[int, Answer | InputError] = {}
+        self.columns: list[list[Any]] = []  # the puzzle and both parts, None for other outcomes
 
     def fill(self, inputs: Iterator[Any], most: int) -> None:
         """Each input is read at once, since the iterable may go on to reuse its buffer."""
@@ -46,7 +45,7 @@ class Chunk:
         self.size = size
 
     def _read(self, data: Any) -> bytes:
-        """Whoever reads inputs for the batch may put an error in place of one."""
+        """An InputError may stand in for an input, such as a file that could not be read."""
         self.origins[len(self.texts)] = data
         try:
             if isinstance(data, InputError):
@@ -64,7 +63,7 @@ class Chunk:
         return self.size >= LEAST_BYTES_FOR_A_THREAD[self.engine] and not _are_brief(self.texts)
 
     def solve(self) -> "Chunk":
-        """Any thread may do this. What the native call leaves open is solved the long way."""
+        """Solve the texts in one native call, then singly any that it left. Safe in any thread."""
         self.columns = [[None] * len(self.texts) for _ in range(3)]
         native = self.engine == "tuned" and len(self.texts) > 1
         if not native or kernels.solve_each(self.texts, self.puzzle, self.columns):
@@ -91,7 +90,11 @@ class Chunk:
 
 
 def read_chunks(inputs: Iterator[Any], new: Callable[[], Chunk], most: int = 1) -> Iterator[Chunk]:
-    """Chunks start small, so that the first answers come at once. Slow engines keep them so."""
+    """Read the inputs in chunks, which start small so that the first answers come at once.
+
+    `most` is the first chunk's length. Later ones grow, but only for the tuned engine, since the
+    others are slow.
+    """
     while True:
         chunk = new()
         try:
@@ -107,9 +110,9 @@ def read_chunks(inputs: Iterator[Any], new: Callable[[], Chunk], most: int = 1) 
 
 
 def cut_chunks(inputs: Iterator[Any], new: Callable[[], Chunk]) -> Iterator[Chunk]:
-    """The same for the tuned engine, of inputs that are all in memory already."""
+    """A quicker `read_chunks`, for the tuned engine and inputs that are in memory already."""
     for first in inputs:
-        if type(first) is not bytes:  # each is copied, and a few at a time stay in the cache
+        if type(first) is not bytes:  # these must be copied, and small chunks fit the CPU's cache
             yield from read_chunks(chain([first], inputs), new, FEW_INPUTS)
             return
         chunk = new()
@@ -121,7 +124,7 @@ def cut_chunks(inputs: Iterator[Any], new: Callable[[], Chunk]) -> Iterator[Chun
 
 
 def _stay_together(inputs: list[Any]) -> bool:
-    """Whether they are all bytes and not worth dividing, without a step of Python for each."""
+    """Whether they are all bytes, and not worth splitting over threads. It avoids a Python loop."""
     if set(map(type, inputs)) != {bytes}:
         return False
     size = sum(map(len, inputs))
@@ -129,5 +132,5 @@ def _stay_together(inputs: list[Any]) -> bool:
 
 
 def _are_brief(texts: list[bytes]) -> bool:
-    """A hint for sharing out work, on which no answer depends."""
+    """Whether the first and the last look like boarding passes. A wrong guess only costs time."""
     return all(texts[end][:1] in BOARDING.syntax.unique_tiles for end in (0, -1))

@@ -1,4 +1,4 @@
-"""Get the bytes of an input, from whichever form it is given in, and blame it for a fault."""
+"""Get the bytes of an input in any accepted form, and add the input's origin to its errors."""
 
 import io
 import os
@@ -9,7 +9,7 @@ from fastaoc.model import MAX_INPUT_BYTES, Any, Data, InputError
 
 BLOCK = 1 << 16
 OUT_OF_MEMORY = "there is not enough memory to solve this input"
-# It ends in an extension or in a name in a folder, or is what the site calls a download.
+# A file name ends in an extension or in a slash and a word, or is "input", as on the puzzles' site.
 FILE_NAME = r"\w\.[A-Za-z]\w{0,7}$|[/\\]\w+$|^input\w*$"
 PATH_HINT = "; a str is taken as the content, so to read a file, pass a pathlib.Path"
 
@@ -28,7 +28,7 @@ def load(data: Data) -> bytes:
 
 
 def as_input_error(error: InputError | MemoryError, data: object) -> InputError:
-    """Add what only the caller's argument can tell: the file's name, or that it is one."""
+    """The error with the file's name, or with a hint if a file's name was passed as content."""
     if isinstance(error, MemoryError):
         error = InputError(OUT_OF_MEMORY)
     if isinstance(data, os.PathLike):
@@ -52,7 +52,7 @@ def refuse_if_large(size: int) -> None:
 
 
 def read_file(file: str | int) -> bytes:
-    """Of a path, or of a descriptor, which stays open."""
+    """Read a path, or a file descriptor, which is left open."""
     try:
         with io.FileIO(file, closefd=not isinstance(file, int)) as opened:
             number = opened.fileno()
@@ -62,7 +62,10 @@ def read_file(file: str | int) -> bytes:
 
 
 def read_to_end(read: Callable[[int], bytes], expected: int = 0) -> bytes:
-    """A pipe's size, or what an archive says of one, is no guide. So it is checked on the way."""
+    """Read all, checking the size limit after each block, since a pipe has no size in advance.
+
+    The size that an archive declares for a member cannot be trusted either.
+    """
     refuse_if_large(expected)
     blocks, total = [], 0
     try:

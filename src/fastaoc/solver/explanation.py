@@ -1,4 +1,4 @@
-"""The way to an answer together with the cells behind it."""
+"""Solve an input, and collect the cells that explain its answer."""
 
 from functools import partial
 

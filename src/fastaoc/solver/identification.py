@@ -1,4 +1,4 @@
-"""What a text is: an input of one puzzle, a damaged one, or something else."""
+"""Decide what a text is: an input of one puzzle, a damaged one, or something else."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from fastaoc.text.rows import BLANK_LINE, blank_line_notes, is_clean, tidy
 from fastaoc.text.wrapping import Body, find_body, wrapping_notes, wrong_count
 
 OPENING = 256  # bytes
-MOST_DISTINCT_ROWS = 1024  # of a fixed layout
+MOST_DISTINCT_ROWS = 1024  # that a fixed layout allows: one for each seat
 TITLE = rb"(?=.{0,80}[A-Za-z]{2}.{0,80} ).*+\n"  # one line of words
 SEVERAL = "found a second input, expected only one; give each a file of its own"
 BINARY = "found binary data (a zero byte), expected text"
@@ -64,10 +64,10 @@ def _read(text: bytes, named: Puzzle | None, *, bare: bool) -> CleanInput | Inpu
 
 
 def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int | None:
-    """Where it starts, if blank lines part two blocks of rows that are each an input by itself.
+    """The offset of a second input, if a blank line separates two blocks that are both valid.
 
-    They are still one if together they make what the puzzle gives out: a square, or a flight in
-    which the second block does not book the first one's seats again.
+    The blocks count as one input if together they have an official input's form: a square grid, or
+    a flight in which the second block does not repeat the first one's seats.
     """
     if not puzzle.syntax.layout and len(rows) == body.width * (body.width + 1):
         return None

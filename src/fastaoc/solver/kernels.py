@@ -1,4 +1,4 @@
-"""The one route into a tuned kernel: find its code, lend it memory, and offer it threads."""
+"""Call a tuned kernel: load its code, and give it a scratch buffer and threads."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -15,13 +15,13 @@ SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
 # All that the library holds, the slowest to compile first.
 EXPORTS = (*(puzzle.export for puzzle in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH)
 
-# The rule for prange, in bytes of text. Below the first, threads cost what they save. Below the
-# second, they do not repay importing Numba, so they wait for a caller to ask.
+# When prange runs, by bytes of text. Below the first size, threads cost as much as they save. Below
+# the second, they save less than importing Numba costs, so they run only if the caller asks.
 LEAST_FOR_THREADS, LEAST_FOR_THREADS_UNASKED = 1 << 18, 1 << 26
 
-# For any puzzle under None, and for each one alone.
+# One table for each puzzle, and under None one that recognises the puzzle from the text.
 DISPATCH_TABLES = {puzzle: DispatchTable() for puzzle in (None, *PUZZLES.values())}
-# `solve_one` for the solvers at hand, under None and under each spelling of a puzzle's name.
+# `solve_one` for each loaded solver, by every spelling of its puzzle's name. None is any puzzle.
 LOADED_SOLVERS: dict[str | None, Callable[[bytes, int], tuple[Any, ...] | None]] = {}
 
 
@@ -40,10 +40,8 @@ def _builtin(export: str, puzzle: Puzzle | None) -> Callable[..., Any]:
 @cache
 def _load_solver(puzzle: Puzzle) -> None:
     number = next(number for number, each in NUMBERED.items() if each is puzzle)
-    for table, tiles in (
-        (DISPATCH_TABLES[puzzle], range(256)),
-        (DISPATCH_TABLES[None], puzzle.syntax.unique_tiles),
-    ):
+    its_own, for_any = DISPATCH_TABLES[puzzle], DISPATCH_TABLES[None]
+    for table, tiles in ((its_own, range(256)), (for_any, puzzle.syntax.unique_tiles)):
         table.register(tiles, number, puzzle.name, puzzle.brief, address_of(puzzle.export))
     for spelling in (spelling for spelling, each in BY_SPELLING.items() if each is puzzle):
         LOADED_SOLVERS[spelling] = _builtin(SOLVE_ONE, puzzle)
@@ -51,7 +49,10 @@ def _load_solver(puzzle: Puzzle) -> None:
 
 
 def _has_solver(puzzle: Puzzle | None) -> bool:
-    """The JIT's solvers wait for an input that is known to be good, so junk starts no compiler."""
+    """Whether a solver is loaded, after loading the library's if there is a library.
+
+    The JIT's solvers are loaded only for a validated input, so that a bad one starts no compiler.
+    """
     name = puzzle.name if puzzle else None
     if name not in LOADED_SOLVERS and isinstance(find_library(), Library):
         for each in PUZZLES.values():
@@ -67,7 +68,7 @@ def threads_for(size: int, threads: int | None) -> int:
 
 
 def try_solving(saved: bytes, puzzle: Puzzle | None, threads: int | None) -> Answer | None:
-    """A kernel checks its input itself. None means that no kernel at hand takes it as it is."""
+    """Solve the bytes as saved. Returns None if no solver is loaded, or the text is not clean."""
     if not _has_solver(puzzle):
         return None
     with SCRATCH_POOL as scratch:
@@ -80,7 +81,7 @@ def solve_clean(text: bytes, puzzle: Puzzle, threads: int | None) -> Parts:
 
 
 def gather_evidence(puzzle: Puzzle, text: bytes, query: int = 0) -> tuple[Parts, list[bytes]]:
-    """Run the kernel on clean text, and keep the tables that it hands over."""
+    """Run the kernel on clean text. Returns the answers, and the tables of its evidence."""
     _load_solver(puzzle)
     with SCRATCH_POOL as scratch:
         settings = {protocol.WANTS_EVIDENCE: 1, protocol.QUERY: query}
@@ -90,7 +91,7 @@ def gather_evidence(puzzle: Puzzle, text: bytes, query: int = 0) -> tuple[Parts,
 def solve_each(texts: list[bytes], puzzle: Puzzle | None, columns: Sequence[list[Any]]) -> int:
     """Fill in the puzzle and both parts of each text, in one native call.
 
-    Returns how many rows are left as they were, for `try_solving` and what follows it.
+    Returns how many rows it left unchanged. The caller must solve those texts one by one.
     """
     if not _has_solver(puzzle):
         return len(texts)
@@ -102,7 +103,7 @@ def solve_each(texts: list[bytes], puzzle: Puzzle | None, columns: Sequence[list
 def _run(
     text: bytes, puzzle: Puzzle | None, scratch: Scratch, settings: dict[int, int]
 ) -> Answer | None:
-    """The kernel starts again until it has all that it asks for."""
+    """Call the kernel, and again whenever it asks for more scratch memory or the prange loop."""
     for slot, setting in settings.items():
         scratch.slots[slot] = setting
     if fields := _builtin(SOLVE_ONE, puzzle)(text, scratch.address):
@@ -121,9 +122,8 @@ def _run(
             parallel = forks.import_submodule("jit.parallel")
             with parallel.reserve_threads(settings[protocol.THREADS]) as granted:
                 loop = parallel.address_of_loop() if granted > 1 else 0
-                return _run(
-                    text, puzzle, scratch, {protocol.THREADS: granted, protocol.PRANGE_LOOP: loop}
-                )
+                settings = {protocol.THREADS: granted, protocol.PRANGE_LOOP: loop}
+                return _run(text, puzzle, scratch, settings)
     raise RuntimeError("a kernel failed, which is a bug; a bounds check reports on stdout")
 
 

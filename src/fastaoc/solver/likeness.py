@@ -1,8 +1,10 @@
-"""Which puzzle an untidy text most resembles, and how much one that fails is like an input.
+"""Guess an untidy text's puzzle, and grade how closely an unsolvable text resembles an input.
 
-DAMAGED   nothing but its tiles, in the wrong shape
-LIKELY    its rows, with a few strays or other lines, or a sparse map with a guard too few or many
-POSSIBLE  a map that several other days have too, or a file that git has hidden
+A *stray* is a character that is not one of the puzzle's tiles. The grades are:
+
+DAMAGED   only the puzzle's tiles, but in the wrong shape
+LIKELY    its rows with a few strays or other lines, or a sparse map without exactly one guard
+POSSIBLE  a map that could be another day's, or a git-crypt or Git LFS placeholder
 BLANK     an empty file
 FOREIGN   anything else
 """
@@ -14,21 +16,21 @@ from fastaoc.text.syntax import Syntax
 from fastaoc.text.wrapping import Body
 
 LONGEST_VOTE = 1024  # bytes of one line
-FEW_LINES = 4  # among more, one underline cannot sway the vote
+FEW_LINES = 4  # in a longer text, the dashes that underline a title cannot decide the vote
 MOST_OTHER_LINES = 4
-MOST_KINDS_OF_STRAY = 2  # damage repeats itself; another day's map has an alphabet
+MOST_KINDS_OF_STRAY = 2  # damage adds one or two characters, but another day's map has more
 MOST_GUARDS = 3
-SMALL_MAP = 400  # cells, too few for their share of obstacles to tell much
+SMALL_MAP = 400  # in a map with fewer cells, the share of obstacles says little
 LEAST_SHARE, MOST_SHARE = 0.03, 0.15  # other days' maps of . and # are sparser or denser
 
 
 def most_resembled(text: bytes, sample: list[Line]) -> Puzzle | None:
-    """Titles get no vote, and nor do the dashes that underline one."""
+    """The puzzle whose tiles are commonest in the rows. Titles and underlines do not count."""
     voters = [line.text for line in sample]
     if len(voters) <= FEW_LINES and any(_strays(v[:LONGEST_VOTE], b"./\\|-") for v in voters):
         voters = [line for line in voters if line.strip(b"-")]
     scores = {puzzle: _votes(voters, puzzle.syntax) for puzzle in PUZZLES.values()}
-    if not any(map(any, scores.values())):  # a large map may be empty for as far as the sample goes
+    if not any(map(any, scores.values())):  # the sampled rows of a large map may all be empty
         rest = text[sample[-1].end :].translate(None, b". \t\n")[:LONGEST_VOTE]
         scores = {puzzle: _votes([rest], puzzle.syntax) for puzzle in PUZZLES.values()}
     best, runner_up = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
@@ -36,7 +38,7 @@ def most_resembled(text: bytes, sample: list[Line]) -> Puzzle | None:
 
 
 def _votes(lines: list[bytes], syntax: Syntax) -> tuple[int, int]:
-    """Telltale tiles in flawless rows, then in rows that are mostly tiles."""
+    """Count the puzzle's unique tiles: in rows without strays, and in rows with a few."""
     in_flawless = in_flawed = 0
     for whole in lines:
         line = (whole.lstrip(b".") if len(whole) > LONGEST_VOTE else whole)[:LONGEST_VOTE]

@@ -1,4 +1,4 @@
-"""One input's way from whatever the user passed to its answer."""
+"""Solve one input, in whichever form the user passes it."""
 
 from fastaoc.model import ENGINES, Answer, Data, InputError, whole_number
 from fastaoc.puzzles.catalogue import Puzzle, named
@@ -22,7 +22,7 @@ def solve(
     Raises InputError for a bad input.
     """
     # A shortcut for the usual call, since the boarding kernel takes less time than the checks
-    # below. Whatever it does not settle starts again on the long way.
+    # below. If it gives no answer, the general path below starts from the beginning.
     if (
         type(data) is bytes
         and engine == "tuned"
@@ -53,7 +53,7 @@ def check_options(
 def solve_saved(
     saved: bytes, puzzle: Puzzle | None, engine: str, threads: int | None, *, bare: bool
 ) -> Answer:
-    """A text that a kernel takes as it is needs no other verdict."""
+    """Try the tuned kernel first. A text that it accepts needs no identifying or tidying."""
     if engine == "tuned" and (answer := kernels.try_solving(saved, puzzle, threads)):
         return answer
     from fastaoc.solver.identification import identify

@@ -31,7 +31,7 @@ def decode(saved: bytes, errors: str = "replace") -> str:
 
 
 def normalise(saved: bytes) -> bytes:
-    """UTF-8, with LF behind every line and no blanks but spaces and tabs."""
+    """UTF-8, with LF after every line and no blanks but spaces and tabs."""
     text = decode(saved).replace("\N{NO-BREAK SPACE}", " ").encode()
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

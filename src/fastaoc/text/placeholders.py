@@ -1,4 +1,4 @@
-"""What people find in a file where their input should be."""
+"""Recognise files that hold something else in place of an input, such as a failed download."""
 
 import re
 
@@ -22,7 +22,7 @@ UP_TO_THE_TITLE = rb"(?s)<.*?<title>\s*"
 
 
 def refuse_placeholder(saved: bytes, text: bytes) -> None:
-    """Raises InputError if the text holds no rows at all."""
+    """Raises InputError for an empty text, a placeholder of git's, or the site's error page."""
     for signature, reason in GIT_PLACEHOLDERS.items():
         if saved.startswith(signature):
             raise fault_at(text, 0, reason, POSSIBLE)

@@ -13,7 +13,11 @@ AS_WORDS = bytes(ord(" " if byte in BLANKS + b"\n" else "x") for byte in range(2
 
 
 def is_clean(text: bytes, syntax: Syntax) -> bool:
-    """With each tile turned into the first that its column allows, all rows must be alike."""
+    """Whether the text is clean.
+
+    Each tile is replaced by the first tile that its column allows. In a clean text that makes all
+    rows the same, so one comparison checks them all.
+    """
     width = text.find(b"\n")
     row = "".join(tiles[0] for tiles in syntax.layout).encode() or syntax.accepted[:1] * width
     height, rest = divmod(len(text), len(row) + 1)
@@ -33,7 +37,7 @@ def tidy(text: bytes, body: Body, syntax: Syntax) -> bytes:
         if b"\n\n" not in rows:
             return b""
         rows = rows.replace(b"\n\n", b"\n")
-    # A blank inside a row would have vanished too, so each row must have been one word.
+    # Blanks inside rows were removed too, but are errors. So check that each row was one word.
     word = b"x" * rows.index(b"\n")
     if had_blanks and lines.translate(AS_WORDS).count(word) != len(rows) // (len(word) + 1):
         return b""

@@ -1,4 +1,4 @@
-"""What a puzzle tells the reader about its inputs."""
+"""Describe what a puzzle's input looks like, so that it can be recognised and checked."""
 
 
 class Syntax:
@@ -19,7 +19,7 @@ class Syntax:
         self.layout = layout  # the tiles allowed in each column, if rows have a fixed width
         self.guards = guards  # tiles of which exactly one must be present
         self.accepted = (tiles + aliases).encode()
-        self.unique_tiles = self.accepted.replace(b".", b"")  # those that no other puzzle uses
+        self.unique_tiles = self.accepted.replace(b".", b"")  # tiles that no other puzzle uses
         kinds = layout or (tiles,)
         firsts = "".join(kind[0] * len(kind) for kind in kinds)
         self.to_first_tile = bytes.maketrans("".join(kinds).encode(), firsts.encode())

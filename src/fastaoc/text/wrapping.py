@@ -24,7 +24,7 @@ ROW_COUNT, ANSWER = "a row count", "an answer"
 
 
 class Body(NamedTuple):
-    """Where the rows are, from the first's first tile to the last's last."""
+    """Where the rows are: from the first tile of the first row to the end of the last row."""
 
     start: int
     end: int
@@ -33,7 +33,7 @@ class Body(NamedTuple):
 
 
 def find_body(text: bytes, sample: list[Line], syntax: Syntax, *, bare: bool) -> Body:
-    """A `bare` input has nothing around its rows. At least one line is taken for a row."""
+    """A `bare` input has nothing around its rows. At least one line is kept as a row."""
     rows = [line for line in sample if not line.text.strip(syntax.accepted)] or sample
     width = len(syntax.layout) or Counter(len(row.text) for row in rows).most_common(1)[0][0]
     most = 0 if bare else MOST_WRAPPING_LINES
@@ -62,7 +62,7 @@ def wrong_count(text: bytes, body: Body) -> InputError | None:
 
 
 def _answer_pair(bottom_up: list[Line], syntax: Syntax, width: int) -> list[tuple[Line, str]]:
-    """One bare number could be a damaged row, but two are no accident."""
+    """The last two lines, if they are both answers. One number alone might be a damaged row."""
     pair = bottom_up[:2]
     if len(pair) < 2 or not re.fullmatch(ANSWER_PAIR, pair[1].text + b" " + pair[0].text):
         return []
@@ -80,7 +80,7 @@ def _wrapping(outside_in: list[Line], syntax: Syntax, width: int) -> list[tuple[
 
 
 def _kind(text: str, syntax: Syntax, width: int) -> str | None:
-    """None for a row."""
+    """What kind of line this is, in words for a note, or None if it counts as a row."""
     if not text.strip(syntax.accepted.decode()):
         return None
     if re.fullmatch(FENCE, text) and not _holds_row(text, syntax, width):

@@ -16,7 +16,7 @@ from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, STEPS_ACROSS, 
 EMPTY, SLASH, BACKSLASH, BAR, DASH = b"./\\|-"
 NO_SPLIT = -1
 
-# By heading. They are arrays because indexing a tuple is a way to raise.
+# By heading. They are arrays, because indexing a tuple adds a check that can raise an exception.
 DOWNS, ACROSSES = np.array(STEPS_DOWN), np.array(STEPS_ACROSS)
 AFTER_SLASH = np.array([RIGHT, UP, LEFT, DOWN])
 AFTER_BACKSLASH = np.array([LEFT, DOWN, RIGHT, UP])
@@ -70,7 +70,7 @@ def darken(seen: Grid, lit: Numbers, count: int) -> None:
 
 @CandidateLoop
 def try_entries(grid: Grid, seen: Grid, lists: Numbers, beams: Numbers, counts: Numbers) -> None:
-    """prange gives every thread an equal share. With tickets, one that runs slower takes less."""
+    """Threads take entries from a shared counter, so that a slower thread takes fewer."""
     tickets = np.zeros(1, np.int64)
     for worker in prange(len(seen)):
         own_seen, own_lists, index = seen[worker], lists[worker], atomic_add(tickets, 0, 1)

@@ -1,4 +1,4 @@
-"""The lit tiles and the counts behind the answers, and the beam from any one tile."""
+"""The lit tiles and the counts that explain the answers, and the beam from any one tile."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,8 @@ from fastaoc.puzzles.beams.puzzle import edge_beams
 from fastaoc.puzzles.headings import HEADINGS, NAMES, RIGHT, glyph_of
 from fastaoc.puzzles.picture import Cells, Mark, Panel, Picture, Pin, Run, cell_at, cell_index
 
-# In a panel a cell is a dark tile's code, LIT plus a device's code, or a bitmask of headings.
+# A panel's cell holds the tile's character code if it is dark, LIT plus that code for a lit mirror
+# or splitter, and otherwise the bitmask of the headings that light it.
 LIT = 128
 EMPTY, DEVICES = ord("."), "/\\|-"
 MARKS = {

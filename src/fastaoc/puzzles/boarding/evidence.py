@@ -1,4 +1,4 @@
-"""The seat map behind the answers. Rows and columns count from 0 here, as on the passes."""
+"""The seat map that explains the answers. Rows and columns count from 0 here, as on the passes."""
 
 from typing import Any, NamedTuple
 

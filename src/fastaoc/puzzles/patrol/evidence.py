@@ -1,4 +1,4 @@
-"""The route and the obstructions behind the answers, and the walk with one obstruction."""
+"""The route and the obstructions that explain the answers, and the walk with one obstruction."""
 
 from typing import Any, NamedTuple
 
@@ -93,7 +93,7 @@ class Patrol(NamedTuple):
         return f"With an obstruction at {row},{column} {walk}"
 
     def _loop(self) -> NDArray[np.uint8]:
-        """A guard who starts on the loop walks nothing else."""
+        """The marks of the loop alone, found by walking again from a point on the loop."""
         if self.leaves:
             return np.zeros_like(self.marks)
         moved = {self.start.cell: ".", self.end.cell: ARROWS[self.end.heading]}

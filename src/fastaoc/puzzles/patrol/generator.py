@@ -91,7 +91,7 @@ def window(plan: Plan) -> tuple[int, int, int, int]:
 
 
 def choose_straight(plan: Plan, dice: Dice) -> int | None:
-    """A number of steps behind which an obstacle can stand, and which is no dead end."""
+    """How far to walk to a new obstacle that is no dead end, or None if no try finds one."""
     guard = plan.guard
     edge = window(plan)[guard.heading]
     to_edge = (guard.row - edge, edge - guard.column, edge - guard.row, guard.column - edge)
@@ -109,7 +109,7 @@ def can_leave(plan: Plan) -> bool:
 
 
 def lay_route(plan: Plan, dice: Dice) -> None:
-    """Stuck, she takes straights back: more of them the longer she has made no progress."""
+    """When she is stuck, undo some straights: the more, the longer she has made no progress."""
     wanted, tries_left = COVERED * plan.size**2, FEWEST_TRIES_LEFT + plan.size**2 // 10
     longest = setbacks = 0
     while not ((plan.crossed >= wanted or tries_left <= 0) and can_leave(plan)):

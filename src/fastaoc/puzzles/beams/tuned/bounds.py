@@ -2,8 +2,9 @@
 
 Adding up the lengths of all that a component leads to gives a bound, but a loose one: crossings
 count twice, and so does whatever is reached in two ways. On a real grid, most entries lead into one
-large component, the *core*. What that lights is counted exactly, and an entry lights at most so
-much and the lengths that lie *beyond* it.
+large component, the *core*. The tiles that the core lights are counted exactly. An entry lights at
+most that many, plus the lengths *beyond* the core: those of the components that the entry reaches
+and the core does not.
 """
 
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class Reach(NamedTuple):
 
 @bulk_kernel
 def find_core(graph: Graph) -> int:
-    """The component of the greatest length. The number rides along in the low half."""
+    """The longest component. Its index is packed below its length, so that one `max` finds both."""
     longest = 0
     for component in range(len(graph.lengths)):
         longest = max(longest, graph.lengths[component] << 32 | component)

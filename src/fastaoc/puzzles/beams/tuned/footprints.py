@@ -15,11 +15,11 @@ from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.scan import CR, Scan, Shape, step_of, tile_at
 
-# What a turn does to a heading, by exclusive or. A flat side sends a beam each way.
+# XOR with these turns a heading as that mirror does. A splitter's flat side applies both.
 AT_SLASH, AT_BACKSLASH = UP ^ RIGHT, UP ^ LEFT
 
 NO_SPLIT = -1
-HEAD_START = 32  # an entry may overdraw the budget by this share of it
+HEAD_START = 32  # entries may run ahead of their shares of the budget by 1/32 of it
 
 
 class Footprints(NamedTuple):
@@ -79,7 +79,7 @@ def follow(grid: Scan, prints: Footprints, beam: int, so_far: Effort) -> tuple[E
 
 @kernel
 def shine(grid: Scan, prints: Footprints, beam: int, steps: int) -> Effort:
-    """Light what the beam reaches. If no steps are left afterwards, there may be more."""
+    """Light what the beam reaches. If it uses up its steps, the count may be incomplete."""
     prints.queue[0] = beam
     taken, queued, effort = 0, 1, Effort(0, steps)
     while taken < queued:

@@ -18,12 +18,12 @@ from fastaoc.puzzles.beams.tuned.strands import Strands
 
 UNSEEN = 0
 FINISHED = 2**32 - 1  # higher than any position on the stack, so that `min` ignores it
-LINK = 3  # numbers in one
+LINK = 3  # numbers in each link
 
 
 class Graph(NamedTuple):
     links: Span  # for each strand, in order: its component, and the two that it lights
-    lengths: Span  # by component: those of its strands, added up
+    lengths: Span  # by component: the sum of its strands' lengths
     of_piece: Span  # the component
 
 

@@ -18,7 +18,9 @@ from fastaoc.puzzles.scan import Scan, scan
 from fastaoc.runtime.protocol import QUERY
 
 CROWDED = 8  # a device on at least one tile in this many, which is more than on a real grid
-STEPS_PER_DEVICE = 16  # on foot, in the time that the graph and its first round take
+# Building the graph and counting its first round take about as long as this many tile-by-tile steps
+# for each device.
+STEPS_PER_DEVICE = 16
 
 
 @kernel
@@ -31,7 +33,8 @@ def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
     """On a crowded grid whose beams do not spread, the graph would cost more than it saves."""
     before, budget = checkpoint(arena), STEPS_PER_DEVICE * grid.marked
     entries = take(arena, np.uint32, len(counts))
-    for turn in range(len(entries)):  # from both halves in turn, so that the first few are typical
+    # Alternate between the two halves of the entries, so that the first few are typical.
+    for turn in range(len(entries)):
         entries[turn] = (turn + (turn & 1) * (len(entries) - 1)) // 2
     counted = count_on_foot(grid, take_footprints(arena, grid, budget), entries, counts, budget)
     roll_back(arena, before)
@@ -59,7 +62,7 @@ def trace(arena: Arena, grid: Scan, beam: int) -> int:
 
 @kernel
 def solve(address: int, size: int, scratch: int) -> int:
-    """The evidence is the count of lit tiles for each entry. A question is 1 + a beam to trace."""
+    """The evidence is the count of lit tiles for each entry. A query is 1 + the beam to trace."""
     arena = open_arena(scratch)
     threads = thread_count(arena)
     grid = scan(arena, address, size, is_device, others=0)

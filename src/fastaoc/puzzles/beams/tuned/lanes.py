@@ -58,7 +58,7 @@ def pass_devices(layout: Layout, graph: Graph, lanes: Lanes, along: int, devices
 
 @kernel
 def shade_row(lanes: Lanes, entering: int, width: int, first_tile: int) -> None:
-    """The last vector overhangs the row, and the next row overwrites that."""
+    """Write one row's words. The last vector runs past its end, which the next row overwrites."""
     along = repeated(entering, lanes.changes)
     for column in range(0, width, words_per_vector(lanes.tiles)):
         changes = load(lanes.changes, column)

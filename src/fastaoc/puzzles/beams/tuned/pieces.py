@@ -25,7 +25,7 @@ from fastaoc.jit.spans import Span, subspan
 from fastaoc.puzzles.scan import Scan, Shape, list_places
 
 SLASH, BACKSLASH, BAR, DASH = b"/\\|-"
-OUTSIDE = 0  # a piece, its first end, its strand and its component
+OUTSIDE = 0  # stands for outside the grid, as a piece, an end, a strand or a component
 HALF = 32
 PER_DEVICE = 3
 
@@ -34,7 +34,7 @@ class Layout(NamedTuple):
     """Which piece lies where."""
 
     shape: Shape
-    row_ends: Span  # by row: the device behind its last
+    row_ends: Span  # by row: the index after its last device
     devices: Span  # three numbers for each: its column, and the pieces that go on right and down
     entries: Span  # by entry: along the left edge, the right, the top, and then the bottom
 
@@ -84,7 +84,8 @@ def sweep(grid: Scan, places: Span, layout: Layout, pieces: Pieces, falling: Spa
         while places[device] < (row + 1) * stride:
             tile, column = grid.text[np.uint64(places[device])], places[device] - row * stride
             above, depth = falling[column], row + column + 1
-            # An end that goes on will halt again further on, which overwrites this.
+            # Record a halt for every end, without branching. An end that goes on halts again later,
+            # which overwrites this.
             pieces.halts[left] = pieces.halts[2 * fresh + 1] = halt(depth, above)
             pieces.halts[above] = pieces.halts[2 * fresh] = halt(depth, left)
             pieces.origins[fresh], pieces.corners[corners] = depth, left

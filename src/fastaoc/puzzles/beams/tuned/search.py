@@ -1,6 +1,6 @@
 """Count the entries with the highest bounds, until no other can beat the best of them.
 
-The first round is one short word of lanes, and on a real grid it nearly always settles the matter.
+The first round is one 32-bit word of lanes, and on a real grid it nearly always settles the matter.
 Later rounds grow, and their batches are shared among the threads.
 """
 
@@ -25,12 +25,16 @@ from fastaoc.puzzles.scan import Scan
 COUNTED = 0  # in place of a bound
 SHORT_WORD, ROUND_GROWTH = 32, 4
 ENTRIES_PER_VECTOR = 16
-# A step on foot takes about as long as lanes take for so many tiles, or for so many devices.
+# One step of a tile-by-tile search takes about as long as a sweep of lanes takes for this many
+# tiles, or for this many devices.
 TILES_PER_STEP, DEVICES_PER_STEP = 16, 3
 
 
 class Contest(NamedTuple):
-    """Tables by entry. The core competes behind the entries: some entry lights all that it does."""
+    """Tables by entry, with one more item at the end for the core.
+
+    The core's count cannot exceed the answer, because some entry lights all that the core does.
+    """
 
     sources: Span  # its component
     bounds: Span
@@ -120,7 +124,11 @@ def play_round(work: Round, _: int) -> None:
 def enter_contest(
     arena: Arena, layout: Layout, graph: Graph, reach: Reach, counts: Span
 ) -> Contest:
-    """The first entry is part 1, and the core's count tightens the bounds. So they come first."""
+    """Set each entry's bound.
+
+    The first entry and the core get the highest, so that the first round counts them. The first
+    entry gives part 1, and the core's count tightens all the bounds.
+    """
     core = len(layout.entries)
     bounds = take(arena, np.uint32, (core | ENTRIES_PER_VECTOR - 1) + 1)
     fill(bounds, COUNTED)

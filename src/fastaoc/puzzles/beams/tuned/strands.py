@@ -24,7 +24,7 @@ JOINED = 0  # in place of the far end, for an end that is no longer an outer one
 class Strands(NamedTuple):
     of_piece: Span
     targets: Span  # two for each strand: the strand that it lights at that end, or the outside
-    lengths: Span  # its tiles, of which those that it crosses twice count twice
+    lengths: Span  # its number of tiles, where a tile that it crosses twice counts twice
 
 
 @bulk_kernel
@@ -35,7 +35,10 @@ def pair_ends(far: Span) -> None:
 
 @kernel
 def join_corners(pieces: Pieces, far: Span, beyond: Span) -> None:
-    """`beyond` keeps an outer end for each corner. A ring's last corner stays open, as its ends."""
+    """Join the two ends at each corner, and record in `beyond` one outer end of the result.
+
+    In a ring, the two ends at the last corner are each other's far end, and stay its outer ends.
+    """
     pair_ends(far)
     for corner in range(len(pieces.corners)):
         left = pieces.corners[corner]
@@ -47,7 +50,10 @@ def join_corners(pieces: Pieces, far: Span, beyond: Span) -> None:
 
 @kernel
 def list_first_ends(far: Span, first_ends: Span) -> int:
-    """Each end is written, and the list grows only for the lower of two outer ends: no branch."""
+    """List the lower of each strand's two outer ends.
+
+    To avoid a branch, every end is written, and the count advances only for those that belong.
+    """
     count = 0
     for end in range(len(far)):
         first_ends[count] = end
@@ -66,9 +72,11 @@ def name_pieces(pieces: Pieces, far: Span, beyond: Span, first_ends: Span, of_pi
 
 @kernel
 def connect(pieces: Pieces, far: Span, first_ends: Span, strands: Strands) -> None:
-    """A strand has one tile fewer than steps, unless it is a ring, which lights itself.
+    """Find the two strands that each strand lights, and its length.
 
-    Other strands may do that too, and then count one too many. That is harmless in a bound.
+    A strand has one tile fewer than it has steps, but a ring has as many. A ring is recognised by
+    lighting itself. Another strand that does so gets a length one too high, which is harmless in an
+    upper bound.
     """
     for strand in range(len(first_ends)):
         one = strands.of_piece[met_by(pieces, first_ends[strand]) >> 1]

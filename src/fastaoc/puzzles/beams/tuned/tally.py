@@ -17,7 +17,7 @@ from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, item_bits
 from fastaoc.jit.vectors import VECTOR_BYTES, load, repeated, store, sum_of_lanes
 
-PADDING = 32  # words that a table needs behind those to be added: two vectors
+PADDING = 32  # spare words that a table needs after those to be added: two vectors
 
 
 @kernel
@@ -27,14 +27,14 @@ def words_per_vector(words: Span) -> int:
 
 @kernel
 def take_planes(arena: Arena, word: Any, most_words: int) -> Span:
-    """Each of a vector's eight or more words has counts of its own, for its share of the words."""
+    """A plane is one vector. Each of its eight or more words counts its own share of the words."""
     digits = highest_one(most_words // 8 + 1) + 2
     return take(arena, word, digits * words_per_vector(take(arena, word, 0)))
 
 
 @kernel
 def add_words(planes: Span, words: Span, count: int) -> None:
-    """The carries overwrite the words."""
+    """Add the first `count` words to the planes. The words are overwritten with the carries."""
     step = words_per_vector(words)
     for plane in range(0, len(planes), step):
         store(words, count, 0)

@@ -61,7 +61,7 @@ def board(text: Text, seats: Span, patterns: Text, stride: int) -> bool:
         take_seats(seats, as_bits(letters == ones), stride, PASSES_PER_LOAD)
         start += PASSES_PER_LOAD * stride
 
-    # A load takes in a little of the sixth pass too, so at least one byte is left, and at most 63.
+    # Each round loads 64 bytes but advances by fewer, so from 1 to 63 bytes are left.
     rest = len(text) - start
     letters = reverse(load_rest(text, start))
     digits = as_bits(letters == ones)

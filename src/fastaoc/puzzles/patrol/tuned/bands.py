@@ -76,7 +76,7 @@ def mark_traps(marks: Span, column: int, traps: int) -> None:
 
 @kernel
 def seek_candidate(marks: Span, column: int) -> int:
-    """The first from that column on. If none is within 64 columns, it stops there."""
+    """The first candidate's column from `column` on, or `column` + 64 if none is that near."""
     return column + lowest_one(as_bits(load(marks, column) > HEADING_BITS))
 
 
@@ -103,7 +103,9 @@ def sweep_band(
     width, _, stride = obstacles.shape
     marking, total = wants_evidence(arena), 0
     doom = Doom(end_of_doom(forest), forest.stand_in)
-    # The rows that other threads took matter to the columns only, but for the last of them.
+    # Rows that other threads have swept change only the columns' outlooks, so passing their
+    # obstacles is enough. The row just above the band is the exception: `move_down` needs all of
+    # its outlooks.
     for obstacle in range(in_row(obstacles, swept)[0], in_row(obstacles, band.start - 1)[0]):
         pass_obstacle(obstacles, forest, obstacle, looks)
     for row in range(max(swept, band.start - 1), band.stop):
@@ -117,7 +119,7 @@ def sweep_band(
 
 @kernel
 def sweep_bands(sweep: Sweep, lane: Any) -> None:
-    """Sweep whichever bands this thread draws the tickets for, so a slower thread takes fewer."""
+    """Take bands from a shared counter and sweep them, so that a slower thread takes fewer."""
     arena, _, obstacles, forest, bands, counters = sweep
     width, height, _ = obstacles.shape
     looks = look_from_top(arena, obstacles, forest, lane)

@@ -28,7 +28,7 @@ MARGIN = 1
 
 
 class Obstacles(NamedTuple):
-    """The obstacles in reading order. Posts are numbered behind them, and the way out last."""
+    """The obstacles in reading order. Posts are numbered after them, and the way out last."""
 
     shape: Shape
     total: int
@@ -61,7 +61,7 @@ def post(obstacles: Obstacles, line: int) -> int:
 
 @kernel
 def in_row(obstacles: Obstacles, row: int) -> tuple[int, int]:
-    """The row's first obstacle, and the one behind its last."""
+    """The row's first obstacle, and the one after its last."""
     return obstacles.row_starts[MARGIN + row], obstacles.row_starts[MARGIN + row + 1]
 
 
@@ -75,7 +75,7 @@ def rank(obstacles: Obstacles, place: int) -> int:
 
 @kernel
 def locate(arena: Arena, lab: Scan) -> Obstacles:
-    """`link_bumps` fills in the rest."""
+    """Index the obstacles. `columns`, `below` and `tops` are filled in later, by `link_bumps`."""
     obstacles = Obstacles(
         lab.shape,
         lab.marked,
@@ -125,7 +125,7 @@ def start_at_posts(obstacles: Obstacles, nearest: Span) -> None:
 @kernel
 def link_along_columns(obstacles: Obstacles, onward: Span) -> None:
     """Sweep down the map and up again, remembering the nearest obstacle of each column."""
-    nearest = obstacles.tops  # which is what the second sweep leaves there
+    nearest = obstacles.tops  # the second sweep leaves each column's top obstacle in it
     start_at_posts(obstacles, nearest)
     for obstacle in range(obstacles.total):
         column = obstacles.columns[obstacle]

@@ -1,6 +1,7 @@
 """Try each candidate by walking, where that is quicker than linking and numbering the map.
 
-It is when the route is short, or when every deflected guard soon leaves, as on a thin map.
+Walking is quicker when the route is short, or when the guard soon leaves after every obstruction,
+as on a thin map.
 """
 
 from fastaoc.jit.bits import WORD, lowest_one
@@ -14,17 +15,18 @@ from fastaoc.puzzles.patrol.tuned.route import OBSTACLE, Guard
 from fastaoc.puzzles.scan import Scan, step_of, tile_at
 
 TOO_LONG = -2
-# The other way takes about as long as a step for each place, and so many for each bump.
+# Linking and numbering take about as long as one step for each place, plus this many for each bump.
 STEPS_PER_BUMP = 8
-USUAL_LEAST_STEPS = 16  # of one detour. With less than that to spend on each, none is tried
-HEAD_START = 8  # the detours so far may overdraw their shares of the budget by this part of it
+USUAL_LEAST_STEPS = 16  # steps of one detour. If the budget for each is less, none is tried
+HEAD_START = 8  # detours may run ahead of their shares of the budget by 1/8 of it
 
 
 @kernel
 def try_obstruction(lab: Scan, obstruction: int, heading: int, budget: int) -> tuple[bool, int]:
     """Whether it traps the guard who first meets it with that heading, and the steps left over.
 
-    A loop shows when she comes back to a landmark, which moves up to her at growing intervals.
+    Loops are found by Brent's method: she is in one if she returns to a landmark, which is moved to
+    her position after 1, 2, 4, ... turns.
     """
     place = obstruction - step_of(lab.shape.stride, heading)
     landmark, turns = Guard(place, heading), 0

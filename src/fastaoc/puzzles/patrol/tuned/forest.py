@@ -6,11 +6,11 @@ first:
 
     a------b---p---c----#      numbers:  #  a...  b...  c...
 
-So the bumps from which she will pass p on this straight have the numbers just behind that of #:
-as many as a and b weigh. These are p's *feeders*.
+So the bumps from which she will pass p on this straight have the numbers just after that of #: as
+many as a and b weigh. These are p's *feeders*.
 
 The root of each tree is the bump at which `laps` has cut a cycle. The way out is the last such
-cycle, and the trees before it are *doomed*.
+cycle, and the trees before it are *doomed*: from their bumps she never leaves.
 """
 
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Forest(NamedTuple):
     onward: Span
     feeders: Span  # the weight of its descendants
     number: Span
-    up_weight: Span  # for the up bumps only, as a child: a cut one weighs what its stand-in does
+    up_weight: Span  # by up bump: its weight as a child, which for a cut bump is its stand-in's
     stand_in: Span  # by half the number, in doomed trees only: the number of the tree's stand-in
 
 
@@ -55,7 +55,10 @@ def weight_of(forest: Forest, bump: int, heading: int) -> int:
 
 @kernel
 def join_parents(forest: Forest, heading: int) -> None:
-    """Farthest first is reading order for bumps that lead right or down, and else its reverse."""
+    """Add each bump with this heading to its parent's feeders, the farthest child first.
+
+    That is reading order for bumps that lead right or down, and its reverse for the others.
+    """
     children = with_heading(forest, heading)
     for index in range(len(children)):
         child = children.start + index if heading in (UP, RIGHT) else children.stop - 1 - index
@@ -66,7 +69,7 @@ def join_parents(forest: Forest, heading: int) -> None:
 
 @kernel
 def line_up(forest: Forest) -> None:
-    """Set each number relative to the parent's. Each heading's turn weighs the next."""
+    """Set each number relative to the parent's. Each pass yields the next heading's weights."""
     fill(forest.feeders, 0)
     join_parents(forest, UP)
     join_parents(forest, RIGHT)
@@ -88,7 +91,8 @@ def add_up_laps(forest: Forest) -> None:
 def number_roots(forest: Forest, cuts: Span) -> None:
     free = ONE
     for index in range(len(cuts) - 1, -1, -1):
-        # Its relative number is the stand-in's, and has to wait until its parent has a number.
+        # The cut bump's relative number belongs to its stand-in. Keep it until the stand-in's
+        # parent has a number.
         forest.stand_in[free // ONE] = forest.number[cuts[index]]
         forest.number[cuts[index]] = free
         free += ONE + (forest.feeders[cuts[index]] & ~ON_CYCLE)
@@ -96,7 +100,11 @@ def number_roots(forest: Forest, cuts: Span) -> None:
 
 @kernel
 def number_stand_ins(forest: Forest, laps: Laps, cuts: Span) -> None:
-    """A tree's first item is what `number_roots` left there. The first cut is the way out."""
+    """Fill each doomed tree's items of `stand_in` with the number of its stand-in.
+
+    `number_roots` left the relative number in the first item. The first cut is skipped, because it
+    is the way out.
+    """
     for index in range(1, len(cuts)):
         cut = cuts[index]
         tree = subspan(forest.stand_in, forest.number[cut] // ONE, 1 + forest.feeders[cut] // ONE)

@@ -24,7 +24,8 @@ from fastaoc.puzzles.patrol.tuned.route import (
 from fastaoc.puzzles.scan import Scan, scan
 from fastaoc.runtime.protocol import NO_PART2
 
-# With threads, a route over more than one cell in so many is finished while the forest grows.
+# With threads, the first walk pauses once it has covered one cell in this many. The rest of it runs
+# beside the building of the forest.
 SHORT_ROUTE = 128
 
 
@@ -42,7 +43,7 @@ def is_obstacle(tiles: Vector) -> Vector:
 
 @kernel
 def grow_forest_or_walk(survey: Survey, share: int) -> None:
-    """The longer task is the first, which goes to the thread that is awake already."""
+    """Building the forest takes longer, so it is task 0, whose thread is already running."""
     lab, route, laps, forest = survey
     if share == 0:
         link_laps(forest.onward, laps)

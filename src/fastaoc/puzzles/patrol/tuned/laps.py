@@ -2,7 +2,7 @@
 
 Children must be weighed before their parents, in an order that is slow to find and to follow. But
 she turns up, right, down, left and up again, which is one *lap*. So only the up bumps are put in
-order, a quarter of all, and the three bumps of each lap between them are mere weight.
+order, a quarter of all, and the three bumps of each lap between them only add to the weights.
 
 Every way ends in a cycle, which is cut at one bump. That bump becomes a root, and a *stand-in* leaf
 takes its place under its parent:
@@ -19,8 +19,8 @@ from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, fill
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT
 
-# A bump weighs two, which leaves the lowest bit free. A stand-in sets it, and so carries it into
-# every sum that includes it. A tree has only one.
+# A bump weighs two, which leaves the lowest bit free. A stand-in sets that bit, so a sum is odd
+# exactly if it includes the stand-in. A tree has only one stand-in, so the bit never carries.
 ONE, ON_CYCLE = 2, 1
 
 BATCH = 1024
@@ -31,7 +31,7 @@ class Laps(NamedTuple):
 
     next_up: Span
     weight: Span
-    waiting: Span  # its children not yet weighed, and one more until its own turn has come
+    waiting: Span  # its children not yet weighed, plus one until `weigh` first visits it
     order: Span  # children before parents, and at the far end the bumps where cycles were cut
 
 
@@ -62,7 +62,7 @@ def link_laps(onward: Span, laps: Laps) -> None:
 
 @kernel
 def release(laps: Laps, queued: int, bump: int) -> int:
-    """The bump is always written, and the queue grows only if it waits no more: no branch."""
+    """Count down the bump's wait, and queue it at zero. It is always written, to avoid a branch."""
     remaining = laps.waiting[bump] - 1
     laps.waiting[bump], laps.order[queued] = remaining, bump
     return queued + (remaining == 0)
@@ -72,8 +72,9 @@ def release(laps: Laps, queued: int, bump: int) -> int:
 def weigh(laps: Laps) -> int:
     """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
 
-    Each round gives a batch of bumps their turns and weighs one more generation. The work thus
-    moves down a large map as a front, which is kinder to the cache than whole generations.
+    Each round visits the next BATCH bumps in reading order, and weighs one more generation. The
+    work thus moves down a large map as a front, which is kinder to the cache than whole
+    generations.
     """
     queued, weighed, turns = 0, 0, 0
     while turns < len(laps.next_up) or weighed < queued:

@@ -27,7 +27,7 @@ class Guard(NamedTuple):
 
 
 class Route(NamedTuple):
-    marks: Span  # a byte for each place, as `puzzle` describes it, and some for loads to overhang
+    marks: Span  # a byte for each place (see `puzzle`), plus padding for vector loads
     log: Span  # her PLACE and HEADING so far, the CELLS that she has visited, and her FATE
 
 
@@ -56,7 +56,7 @@ def start_route(arena: Arena, lab: Scan) -> Route:
 
 @kernel
 def walk(lab: Scan, route: Route, most_cells: int) -> None:
-    """Mark her route, or pause behind so many cells. A heading seen before in a cell is a loop."""
+    """Mark her route, or pause after so many cells. A heading seen before in a cell is a loop."""
     marks, log = route
     place, heading, cells, fate = log[PLACE], log[HEADING], log[CELLS], log[FATE]
     while fate == WALKING and cells <= most_cells:

@@ -7,8 +7,9 @@ does is read from that bump's number. That gives a small table for p, such as
     met heading   up      right   down   left
     met next      right   never   up     left
 
-and she is trapped unless following it, from her first visit, ends in "never". A *meeting* goes by
-the first number of its feeders, which no other meeting with p shares.
+and she is trapped unless following it, from her first visit, ends in "never". A *meeting*, which is
+p met with one heading, is identified by the first number in its range of feeders. That number
+differs between p's four meetings.
 """
 
 from typing import NamedTuple
@@ -20,13 +21,14 @@ from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.puzzle import MET, NEVER
 from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE
 
-CAUGHT = 1  # in an old cycle. This and NEVER are lower than any meeting
+CAUGHT = 1  # in a cycle of the unchanged map. This and NEVER are lower than any meeting
 
 
 class Feeders(NamedTuple):
     """The range of bumps from which the guard will pass each candidate with one heading.
 
-    Bumps have even numbers and `first` is odd, so ON_CYCLE in `total` takes in no further bump.
+    Bumps have even numbers and `first` is odd, so ON_CYCLE in `total` does not extend the range to
+    another bump.
     """
 
     first: Vector
@@ -41,7 +43,7 @@ class Around(NamedTuple):
 
 
 class Doom(NamedTuple):
-    end: int  # the first number behind the doomed trees
+    end: int  # the first number after the doomed trees
     stand_in: Span
 
 
@@ -62,19 +64,19 @@ def innermost(around: Around, number: Vector) -> Vector:
 
 @kernel
 def next_meeting(around: Around, doom: Doom, on_cycle: int, number: Vector) -> Vector:
-    """One entry of the table. `number` is the bump that she reaches."""
+    """How she meets the candidate next, once she has reached the bump `number`."""
     never = number & NEVER  # in every lane
     meeting = maximum(innermost(around, number), where(number < doom.end, CAUGHT, never))
     circling = (on_cycle & as_bits(meeting == CAUGHT)) if on_cycle else 0
     if circling:
-        # She may still meet the candidate on her way round the cycle, behind the cut.
+        # She may still meet the candidate on her way round the cycle, after the cut.
         meeting = maximum(meeting, innermost(around, gather(doom.stand_in, number >> 1, circling)))
     return meeting
 
 
 @kernel
 def skip(meeting: Vector, skipped: Feeders, its_next: Vector) -> Vector:
-    """Whoever would meet it with that heading goes straight on to what follows."""
+    """Replace each meeting with the skipped heading by the meeting that follows it."""
     return where(meeting == skipped.first, its_next, meeting)
 
 
@@ -82,8 +84,9 @@ def skip(meeting: Vector, skipped: Feeders, its_next: Vector) -> Vector:
 def trapped(around: Around, doom: Doom, reached: tuple[Vector, ...], first_visits: Vector) -> int:
     """A bit for each candidate that traps the guard.
 
-    The table is followed by skipping one heading after the other, in every entry still needed.
-    Whoever comes back to a heading that was skipped already is in a loop.
+    To follow the table without branching, the headings are eliminated one at a time: every item
+    that leads to a heading is replaced by that heading's own item. An item that still leads to an
+    eliminated heading at the end is part of a loop.
     """
     up, right, down, left = around
     flags = (up.total | right.total | down.total | left.total) & ON_CYCLE
