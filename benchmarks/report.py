@@ -10,8 +10,8 @@ from pathlib import Path
 from tabulate import tabulate
 
 from fastaoc.bench import charts, contenders, record
-from fastaoc.bench.estimates import duration, rounded
 from fastaoc.bench.reports import setting_of
+from fastaoc.drawing.text import duration, rounded
 
 ROOT = Path(__file__).parents[1]
 RECORDED = ROOT / "benchmarks" / "recorded"

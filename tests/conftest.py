@@ -22,3 +22,28 @@ def warm_cache():
 def in_tmp(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def apart(tmp_path, monkeypatch):
+    """A working folder so deep that a solver's mirror never reaches the files of other tests."""
+    (folder := tmp_path / "a" / "b" / "c").mkdir(parents=True)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def brief_full_size(monkeypatch):
+    """For solvers in plain Python, which would use seconds on a full-size grid and not finish."""
+    from fastaoc.verification import hunt
+
+    monkeypatch.setattr(hunt, "LEAST_FULL_SIZE_SECONDS", 0)
+    monkeypatch.setattr(hunt, "LEAST_DECISIVE_SECONDS", 0)
+
+
+@pytest.fixture
+def few_lists(monkeypatch):
+    """For the tests of how a solver is run, which need no search for rare faults."""
+    from fastaoc.puzzles.boarding import cases
+
+    monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])

@@ -1,5 +1,8 @@
 """Solvers as people write them, to be tried as they are or with one thing changed."""
 
+import fastaoc
+from support import write_files
+
 PATROL = """
 def walk(grid, start, block=None):
     (row, column), (down, across) = start, (-1, 0)
@@ -58,3 +61,16 @@ def changed(source, *changes):
         assert source.count(old) == 1, old
         source = source.replace(old, new)
     return source
+
+
+def is_right_in_both_parts(result):
+    assert [(each.part, each.verdict) for each in result.parts] == [(1, "right"), (2, "right")], (
+        result
+    )
+    return result.verdict == "right"
+
+
+def verify(source, puzzle, *inputs, budget=0.5, **options):
+    """Of the function `solve` in the source, which is saved in the working folder."""
+    write_files(".", {"s.py": source})
+    return fastaoc.verify("s.py:solve", puzzle, inputs, budget=budget, **options)

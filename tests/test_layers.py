@@ -3,16 +3,19 @@
 import ast
 import sys
 from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import fastaoc
+from fastaoc.runtime.fingerprint import WITHOUT_KERNELS
 
 PACKAGE = Path(fastaoc.__file__).parent
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
 LAYERS = [
-    *("__main__", "cli", "__init__", "plugin", "insights", "bench", "rivals", "drawing", "files"),
+    *("__main__", "cli", "__init__", "plugin", "insights", "bench", "verification", "rivals"),
+    *("drawing", "files"),
     *("shipping", "solver", "puzzles", "text", "jit", "runtime", "model"),
 ]
 each_module = pytest.mark.parametrize("module", MODULES, ids=str)
@@ -39,6 +42,41 @@ def test_imports_run_down(module):
     assert layer != "runtime" or not others
     if layer == "puzzles" and len(module.parts) > 2:
         assert {name[2] for name in own} & {"boarding", "beams", "patrol"} <= {module.parts[1]}
+
+
+def test_imports_run_in_no_circle():
+    names = {".".join(("fastaoc", *module.with_suffix("").parts)): module for module in MODULES}
+    graph = {
+        name: {".".join(each[:n]) for each in imports_of(module) for n in (len(each), -1)}
+        & names.keys()
+        for name, module in names.items()
+    }
+    TopologicalSorter(graph).prepare()  # raises CycleError
+    assert "fastaoc.bench.estimates" in graph["fastaoc.bench.record"]
+
+
+def test_what_runs_in_a_solvers_process_needs_nothing_of_ours():
+    modules = [module for module in MODULES if module.parts[:2] == ("rivals", "child")]
+    assert modules
+    assert not any(name[0] == "fastaoc" for module in modules for name in imports_of(module))
+
+
+def test_no_kernel_imports_a_module_that_the_fingerprint_leaves_out():
+    kernels = [
+        m for m in MODULES if m.parts[0] == "jit" or "tuned" in m.parts or m.stem == "direct"
+    ]
+    kernels += [
+        m for m in MODULES if m.parts[0] == "puzzles" and m.stem in ("scan", "candidates", "puzzle")
+    ]
+    used = {
+        part
+        for module in kernels
+        for name in imports_of(module)
+        if name[0] == "fastaoc"
+        for part in name[1:-1]
+    }
+    assert "scan" in used
+    assert not used & WITHOUT_KERNELS
 
 
 def test_init_files_hold_no_functions():

@@ -22,19 +22,22 @@ SIGNATURES = {
     "solve_many": "(inputs, puzzle=None, *, engine='tuned', threads=None)",
     "solve_table": "(inputs, puzzle=None, *, engine='tuned', threads=None)",
     "verify": "(solver, puzzle=None, inputs=(), *, part=None, reads=None, strict=False, "
-    "budget=20.0, timeout=None, seed=0)",
+    "budget=20.0, timeout=None, seed=0, python=None, **how)",
+    "verify_each": "(folder, puzzle=None, inputs=(), *, part=None, reads=None, strict=False, "
+    "budget=20.0, timeout=None, seed=0, python=None, **how)",
     "race": "(against=(), puzzle=None, inputs=(), *, engines=('python', 'direct', 'tuned'), "
-    "part=None, reads=None, threads=None, budget=16.0, timeout=60.0)",
+    "part=None, reads=None, threads=None, budget=16.0, timeout=60.0, python=None, **how)",
 }
+HOW = "run-as python build cwd takes answer1 answer2"
 FLAGS = {
     "solve": "puzzle engine threads part format output verbose",
     "check": "engine threads",
     "show": "puzzle obstruct enter format output",
     "generate": "seed size count output force",
     "bench": "puzzle threads budget startup sizes against against-command timeout format output "
-    "plot compare threshold engines part reads from",
+    "plot compare threshold engines part reads from " + HOW,
     "warmup": "tuned-only",
-    "verify": "puzzle part reads strict budget timeout seed format output",
+    "verify": "puzzle part reads strict budget timeout seed format output each " + HOW,
 }
 GENERATED = {
     "2020/5": "65711e050b526855",
@@ -62,7 +65,7 @@ def test_names_and_signatures():
 
 @pytest.mark.parametrize("command", FLAGS)
 def test_flags(command):
-    listed = re.findall(r"^  --([a-z-]+)", cli(command, "--help").stdout, re.MULTILINE)
+    listed = re.findall(r"^  --([a-z\d-]+)", cli(command, "--help").stdout, re.MULTILINE)
     assert sorted(listed) == sorted(FLAGS[command].split())
 
 
@@ -88,6 +91,14 @@ def test_a_stored_answers_csv_opens_and_is_written_the_same():
     assert cli("check", stored).stderr == "2 match, 0 differ, 0 failed\n"
     names = re.findall(r"^\.\.[^,]*", stored.read_text(), re.MULTILINE)
     assert cli("solve", *names, "--format", "csv", cwd=SAVED).stdout == stored.read_text()
+
+
+def test_the_fields_of_a_stored_verify_json_stay():
+    stored = json.loads((SAVED / "verify-version-1.json").read_text())
+    new = json.loads(json.dumps(fastaoc.verify(lambda text: (1, 2), "2020/5", budget=0.01)))
+    assert list(new)[: len(stored)] == list(stored)
+    assert list(new["counterexample"]) == list(stored["counterexample"])
+    assert all(type(new[name]) is type(value) for name, value in stored.items())
 
 
 def holds(new, old):

@@ -6,7 +6,7 @@ The names in `__all__` are the public interface. Every submodule is private.
 # Imported first, so that the checksum of the sources is taken before any of them is loaded.
 import fastaoc.runtime.fingerprint  # noqa: F401
 from fastaoc.files.table import solve_table
-from fastaoc.insights import explain, race, verify
+from fastaoc.insights import explain, race, verify, verify_each
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import generate
 from fastaoc.solver.batches import solve_many
@@ -22,5 +22,6 @@ __all__ = [
     "solve_many",
     "solve_table",
     "verify",
+    "verify_each",
 ]
 __version__ = "0.1.0"

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 
 from fastaoc.model import TYPE_CHECKING, Data, whole_number
 
 if TYPE_CHECKING:
     from fastaoc.bench.reports import Results
     from fastaoc.drawing.notebook import Explanation
-    from fastaoc.rivals.forms import Solver
+    from fastaoc.rivals.commands import Solver
+    from fastaoc.rivals.invocation import Overrides
     from fastaoc.rivals.trial import Case
-    from fastaoc.rivals.verification import Verification
+    from fastaoc.verification.hunt import Terms
+    from fastaoc.verification.report import Verification
 
 
 def explain(data: Data, puzzle: str | None = None) -> Explanation:
@@ -36,18 +39,47 @@ def verify(
     budget: float = 20.0,
     timeout: float | None = None,
     seed: int = 0,
+    python: str | PathLike[str] | None = None,
+    **how: str | int | PathLike[str],
 ) -> Verification:
     """Hunt for an input on which the solver fails. The result is true if there is none.
 
     `solver` is a function, or what `fastaoc verify` takes. `inputs` are what `solve` takes, or
-    Paths of folders. The solver runs in a process of its own, which is no sandbox.
+    Paths of folders. The solver runs in a process of its own, which is no sandbox. `how` takes the
+    command's other options on how it is run: run_as, build, cwd, takes, answer1 and answer2.
     """
-    from fastaoc.rivals.hunt import Terms
-    from fastaoc.rivals.verification import hunt
+    from fastaoc.verification import checking
 
-    _check(part, budget=budget, timeout=timeout)
-    terms = Terms(puzzle, part, reads, strict, budget, timeout, whole_number("seed", seed))
-    return hunt(solver, _cases(inputs, puzzle), terms)
+    terms = _terms(puzzle, strict, budget, timeout, seed)
+    overrides = _overrides(part, reads=reads, python=python, **how)
+    return checking.verify(solver, _cases(inputs, puzzle), terms, overrides)
+
+
+def verify_each(
+    folder: str | PathLike[str],
+    puzzle: str | None = None,
+    inputs: Data | Iterable[Data] = (),
+    *,
+    part: int | None = None,
+    reads: str | None = None,
+    strict: bool = False,
+    budget: float = 20.0,
+    timeout: float | None = None,
+    seed: int = 0,
+    python: str | PathLike[str] | None = None,
+    **how: str | int | PathLike[str],
+) -> list[dict[str, object]]:
+    """Verify each solver file and subfolder of `folder`, as `fastaoc verify --each` does.
+
+    Returns a row for each, and the rows go into a DataFrame as they are.
+    """
+    from fastaoc.verification import each
+
+    terms = _terms(puzzle, strict, budget, timeout, seed)
+    overrides = _overrides(part, reads=reads, python=python, **how)
+    return list(
+        map(each.row_of, each.verify_each(folder, _cases(inputs, puzzle), terms, overrides))
+    )
 
 
 def race(
@@ -61,6 +93,8 @@ def race(
     threads: int | None = None,
     budget: float = 16.0,
     timeout: float = 60.0,
+    python: str | PathLike[str] | None = None,
+    **how: str | int | PathLike[str],
 ) -> Results:
     """Time solvers against each other and against our `engines`, as `fastaoc bench` does.
 
@@ -69,21 +103,41 @@ def race(
     """
     from fastaoc.bench.reports import Results
     from fastaoc.bench.suites import Plan, run_plan
-    from fastaoc.rivals.forms import by_name
+    from fastaoc.rivals.commands import by_name
     from fastaoc.solver.single import check_options
 
-    _check(part, budget=budget, timeout=timeout)
+    _check_seconds(budget=budget, timeout=timeout)
+    overrides = _overrides(part, reads=reads, python=python, **how)
     ours = (engines,) if isinstance(engines, str) else tuple(engines)
     for engine in ours or ("tuned",):
         _, threads = check_options(puzzle, engine, threads)
     given = _cases(inputs, puzzle)
-    plan = Plan(by_name(against), puzzle, given, ours, part, reads, threads, budget, timeout)
+    plan = Plan(by_name(against), puzzle, given, ours, overrides, threads, budget, timeout)
     return Results(run_plan(plan))
 
 
-def _check(part: int | None, **seconds: float | None) -> None:
-    if part not in (None, 1, 2):
-        raise ValueError(f"part must be 1 or 2, not {part!r}")
+def _terms(
+    puzzle: str | None, strict: bool, budget: float, timeout: float | None, seed: int
+) -> Terms:
+    from fastaoc.puzzles.catalogue import named
+    from fastaoc.verification.hunt import Terms
+
+    _check_seconds(budget=budget, timeout=timeout)
+    name = None if puzzle is None else named(puzzle).name
+    return Terms(name, strict, budget, timeout, whole_number("seed", seed))
+
+
+def _overrides(part: int | None, **how: object) -> Overrides:
+    from fastaoc.rivals.invocation import Overrides
+
+    if unknown := sorted(how.keys() - set(Overrides._fields)):
+        raise TypeError(f"got an unexpected keyword argument {unknown[0]!r}")
+    overrides = Overrides(part, **{name: str(x) for name, x in how.items() if x is not None})
+    overrides.check()
+    return overrides
+
+
+def _check_seconds(**seconds: float | None) -> None:
     for name, amount in seconds.items():
         if amount is not None and not 0 < amount <= 1e6:
             raise ValueError(f"{name} must be a number of seconds above 0, not {amount!r}")

@@ -9,11 +9,14 @@ from pathlib import Path
 import pytest
 
 from fastaoc import generate, solve
-from fastaoc.bench import record, rounds
+from fastaoc.bench import results, rounds
 from fastaoc.bench.contenders import Contender
-from fastaoc.bench.estimates import duration, ratio_interval, spread
-from fastaoc.rivals.forms import by_name
-from fastaoc.rivals.trial import RIGHT, TIMED_OUT, Case, Trial
+from fastaoc.bench.estimates import ratio_interval, spread
+from fastaoc.drawing.text import duration
+from fastaoc.rivals.commands import by_name
+from fastaoc.rivals.failures import Failure, Kind
+from fastaoc.rivals.rival import Timing
+from fastaoc.rivals.trial import Case, Trial
 from solvers import BOARDING, changed
 from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
 
@@ -54,27 +57,28 @@ def bench(*arguments):
 class Staged:
     """A rival whose times are made up."""
 
-    one_at_a_time, aside, parts = False, 0.0, (1, 2)
+    one_at_a_time, thread_seconds, parts, how, doubts = False, 0.0, (1, 2), None, ()
 
     def __init__(self, name, cost, log):
         self.name, self.cost, self.log = name, cost, log
 
     def attempt(self, cases, limit):
-        self.seconds = len(cases) * self.cost(sum(name == self.name for name, *_ in self.log))
-        self.log.append((self.name, [case.text for case in cases], self.seconds))
-        return [Trial(case, RIGHT, {}, "") for case in cases]
+        seconds = len(cases) * self.cost(sum(name == self.name for name, *_ in self.log))
+        self.log.append((self.name, [case.text for case in cases], seconds))
+        self.timing = Timing(seconds, self.thread_seconds)
+        return [Trial(case, (1, 2), dict(enumerate(case.answer[1:3], 1))) for case in cases]
 
 
 def staged_race(given=0, news=None, **costs):
     cases = [
         Case(text, solve(text)) for text in (generate("2020/5", seed=n) for n in range(4 + given))
     ]
-    table, log = record.Table(record.WARM, "2020/5", "generated", 4, 0, None, "python"), []
+    table, log = results.Table(results.WARM, "2020/5", "generated", 4, 0, None, "python"), []
     contenders = [
         Contender(n, Staged(n, cost, log), ours=n != "rival") for n, cost in costs.items()
     ]
-    course = rounds.Course(cases[:4], cases[4:], budget=8, timeout=60)
-    rounds.race(table, contenders, course, rounds.Watcher(tell=(news or [None]).append))
+    workload = rounds.Workload(cases[:4], cases[4:], budget=8, timeout=60)
+    rounds.race(table, contenders, workload, rounds.Watcher(tell=(news or [None]).append))
     return table, [entry[:2] for entry in log], sum(entry[2] for entry in log)
 
 
@@ -145,9 +149,12 @@ def test_one_table_for_each_puzzle():
 
 @pytest.mark.parametrize(("aside", "rows"), [(0.0, 0), (1.0, 1)])
 def test_a_row_claims_threads_only_if_they_did_work(aside, rows):
-    rival, table = Staged("direct", lambda _: 1e-3, []), record.Table("warm", "", "", 1, 0, None)
-    rival.aside, course = aside, rounds.Course([Case(PATROL, solve(PATROL))], (), 1, 60)
-    rounds.race(table, [Contender("direct", rival, 2)], course, rounds.Watcher())
+    rival, table = Staged("direct", lambda _: 1e-3, []), results.Table("warm", "", "", 1, 0, None)
+    rival.thread_seconds, workload = (
+        aside,
+        rounds.Workload([Case(PATROL, solve(PATROL))], (), 1, 60),
+    )
+    rounds.race(table, [Contender("direct", rival, 2)], workload, rounds.Watcher())
     assert len(table.rows) == rows
 
 
@@ -155,12 +162,12 @@ def test_a_row_claims_threads_only_if_they_did_work(aside, rows):
 def test_a_rivals_name_gets_it_no_favours(name):
     class Hanging(Staged):
         def attempt(self, cases, limit):
-            return [Trial(cases[0], TIMED_OUT, {}, "")]
+            return [Trial(cases[0], (1, 2), {}, (Failure(Kind.TIMED_OUT, ""),))]
 
-    table = record.Table("growth", "", "", 1, 0, None)
-    course = rounds.Course([Case(PATROL, solve(PATROL))], (), 1, 60, large=True)
+    table = results.Table("growth", "", "", 1, 0, None)
+    workload = rounds.Workload([Case(PATROL, solve(PATROL))], (), 1, 60, large=True)
     rival = Contender(name, Hanging(name, None, []), ours=False)
-    rounds.race(table, [rival], course, rounds.Watcher())
+    rounds.race(table, [rival], workload, rounds.Watcher())
     assert table.rows[0].note == "would pass the budget: over 500 ms a call"
 
 
@@ -201,6 +208,36 @@ def test_a_failing_rival_gets_a_verdict_and_no_ratio(name, verdict, words):
     assert (done.returncode, found) == (1, ["wrong", verdict, str(SMALL), None, None, []])
     expected = "expected {} and {}".format(*solve(SMALL)[1:3])
     assert all(part in done.stderr for part in (words, expected, "fastaoc verify rivals.py"))
+
+
+@needs_posix
+def test_a_rival_that_dies_between_rounds_or_cannot_start_stops_nobody_else():
+    dying = "import os, threading\nthreading.Timer(0.3, os._exit, [0]).start()\n" + BOARDING
+    write_files(".", {"dies.py": dying, "needs.py": "import absent_package", "f.py": BOARDING})
+    against = ("--against=dies.py:solve", "--against=needs.py", "--against=f.py:solve")
+    run, _, done = bench("--puzzle=2020/5", "--budget=3", *against)
+    rows = {row["name"]: row for table in run["tables"] for row in table["rows"]}
+    verdicts = [rows[name]["verdict"] for name in ("dies.py:solve", "needs.py", "f.py:solve")]
+    assert (done.returncode, verdicts) == (1, ["crashed", "cannot run", "right"])
+    assert "absent_package" in rows["needs.py"]["note"]
+    assert (rows["f.py:solve"]["parts"], "took the text" in rows["f.py:solve"]["how"]) == (
+        [1, 2],
+        True,
+    )
+
+
+def test_a_name_stays_text_in_markdown():
+    write_files(".", {"f.py": BOARDING})
+    against = ("--against", "a|<img>=f.py:solve", "--against", "*b*=f.py:solve")
+    text = cli(
+        "bench", "--puzzle=2020/5", "--engines=none", "--budget=.1", "--format=markdown", *against
+    ).stdout
+    assert ("<img>" in text, "a|" in text, "*b*" in text, r"a\|&lt;img&gt;" in text) == (
+        False,
+        False,
+        False,
+        True,
+    )
 
 
 def test_every_given_input_is_checked_though_only_some_are_timed():

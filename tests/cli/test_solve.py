@@ -12,7 +12,7 @@ import pytest
 
 import fastaoc
 from fastaoc.cli.options import expand
-from fastaoc.rivals.forms import words_of
+from fastaoc.rivals.commands import words_of
 from support import (
     BEAMS,
     COMMAND,

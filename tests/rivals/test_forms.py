@@ -2,6 +2,7 @@
 
 import functools
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -13,10 +14,11 @@ import psutil
 import pytest
 
 import fastaoc
-from solvers import BOARDING
-from support import COMMAND, HANG_SECONDS, PASSES, cli, needs_posix, write_files
+from fastaoc.rivals.child.offline import SITE, without_the_site
+from solvers import BOARDING, is_right_in_both_parts
+from support import COMMAND, HANG_SECONDS, PASSES, cli, needs_posix, snapshot, write_files
 
-pytestmark = pytest.mark.usefixtures("in_tmp")
+pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
 PYTHON = f'"{sys.executable}"'
 PRELUDE = "import fileinput, os, sys\nfrom pathlib import Path\n" + BOARDING
@@ -36,6 +38,10 @@ READING = [
     "open('input.txt').read() if len(sys.argv) == 1 else 1 / 0",
     "__import__('aocd').data",
     "__import__('helper').read()",
+    "open('/absent/from/here/input.txt').read()",
+    "open(input('File name: ')).read()",
+    "open(input()).read()",
+    "open('absent.txt').read() if os.path.isfile('absent.txt') else ''",
 ]
 FUNCTIONS = {
     "s.py:solve": "",
@@ -44,6 +50,11 @@ FUNCTIONS = {
     "s.py:of_lines": "def of_lines(data): return solve(' '.join(data + []))",
     "s.py:of_path": "def of_path(x): return solve(open(x).read())",
     "s.py:stripped": "def stripped(t): return solve(t) if all(t.split('\\n')) else 1 / 0",
+    "s.py:of_bytes": "def of_bytes(data: bytes): return solve(data.decode())",
+    "s.py:of_array": "import numpy as np\n"
+    "def of_array(rows: np.ndarray): return solve(' '.join(r.tobytes().decode() for r in rows))",
+    "s.py:of_rows": "def of_rows(x): return solve(' '.join(r[:10].ljust(10, 'F') for r in x))",
+    "s.py:of_parsed": "parse = str.split\ndef of_parsed(x): return solve(' '.join(x))",
     "s.py:main": "def main(): print(*solve(open('input.txt').read()))",
     "s.py:words": "def words(t): yield from map(str, solve(t))",
     "s.py:once": "seen = []\ndef once(t): seen.append(t); return solve(seen[0])",
@@ -55,11 +66,7 @@ FUNCTIONS = {
 
 
 def verify(solver, **options):
-    return fastaoc.verify(solver, "2020/5", budget=0.2, **options)
-
-
-def snapshot():
-    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+    return fastaoc.verify(solver, "2020/5", budget=0.01, **options)
 
 
 @pytest.mark.parametrize("reading", READING)
@@ -100,6 +107,175 @@ def test_functions(solver):
     assert result.verdict == "right"
     assert not any("Only part" in note for note in result.notes)
     assert os.listdir() == ["s.py"]
+
+
+@pytest.mark.parametrize("solver", ["s.py:of_lines", "s.py:stripped", "s.py:of_rows", "s.py:main"])
+def test_how_it_is_run_does_not_depend_on_being_right(solver):
+    right = f"{PRELUDE}\n{FUNCTIONS[solver]}"
+    hows = []
+    for source in (right, right.replace("return max(seats),", "return max(seats) + 1,")):
+        write_files(".", {"s.py": source})
+        hows.append(((result := verify(solver)).verdict, result.how))
+    assert hows == [("right", hows[0][1]), ("wrong", hows[0][1])]
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_multiprocessing(method):
+    script = f"""
+import multiprocessing
+text = open("/absent/input.txt").read()
+def part(index): return solve(text)[index]
+if __name__ == "__main__":
+    with multiprocessing.get_context({method!r}).Pool(1) as pool:
+        print(*pool.map(part, (0, 1)))
+"""
+    write_files(".", {"s.py": PRELUDE + script})
+    assert is_right_in_both_parts(verify("s.py"))
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "from aocd.models import Puzzle\np = Puzzle(2020, 5)\n"
+        "p.answer_a, p.answer_b = solve(p.input_data)",
+        "import aocd\np = aocd.get_puzzle(day=5, year=2020)\nfor each in p.examples:\n"
+        "    assert tuple(map(str, solve(each.input_data))) == each.answers\n"
+        "assert p.examples and not p.answered_a\np.answers = solve(p.input_data)",
+        "from aocd import data, extra, submit\nassert extra == {}\n"
+        "for answer, part in zip(solve(data), 'ab'): submit(answer, part=part)",
+    ],
+)
+def test_aocd(script):
+    write_files(".", {"s.py": f"{PRELUDE}\n{script}"})
+    assert is_right_in_both_parts(verify("s.py"))
+
+
+def test_even_a_command_never_gets_the_real_aocd():
+    script = "import aocd\nassert not hasattr(aocd, 'runner')\nprint(*solve(aocd.data))"
+    write_files(".", {"s.py": PRELUDE + script})
+    assert is_right_in_both_parts(verify(f"{PYTHON} s.py"))
+
+
+def test_the_sites_name_is_never_looked_up():
+    asked = []
+    look_up = without_the_site(lambda host, port: asked.append(host))
+    look_up("localhost", 80)
+    with pytest.raises(OSError, match="does not let"):
+        look_up(SITE, 443)
+    assert asked == ["localhost"]
+
+
+def test_a_notebook():
+    sources = [
+        "%pip install nothing\n!exit 1\n%matplotlib inline\n" + BOARDING,
+        "%%bash\nexit 1",
+        "%%time\ntext = open('input.txt').read()\n%time one, two = solve(text)\nodd = (one\n% 2)",
+        "one",
+        "one + 1;",
+        "if two:\n    %timeit -n 1 solve(text)\ntwo",
+    ]
+    cells = [{"cell_type": "code", "source": source, "outputs": []} for source in sources]
+    cells += [{"cell_type": "code", "source": ["1 / 0"], "outputs": [{"output_type": "error"}]}]
+    write_files(".", {"n.ipynb": json.dumps({"cells": [{"cell_type": "markdown"}, *cells]})})
+    assert is_right_in_both_parts(verify("n.ipynb"))
+
+
+BOTH, EACH = "print(*solve(open('input').read()))", "print(solve(open('input').read())[{}])"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"main.py": BOTH, "scratch.py": "1 / 0"},
+        {"seats.py": f"import helper\n{BOTH}", "helper.py": "", "test_seats.py": "1 / 0"},
+        {"part1.py": EACH.format(0), "part2.py": EACH.format(1)},
+        {"day5a.py": EACH.format(0), "day5b.py": EACH.format(1)},
+        {"inner/main.py": BOTH},
+    ],
+    ids=lambda files: " ".join(files),
+)
+def test_a_folder(files):
+    write_files("day", {name: f"{PRELUDE}\n{code}" for name, code in files.items()})
+    assert is_right_in_both_parts(verify("day"))
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "from ..lib.seats import solve",
+        "from repo.lib.seats import solve",
+        "from lib.seats import *",
+    ],
+)
+def test_helpers_elsewhere_in_the_repository(start):
+    write_files("repo", {"lib/seats.py": BOARDING, "day/s.py": f"{start}\n{BOTH}", ".git/HEAD": ""})
+    assert is_right_in_both_parts(verify("repo/day/s.py"))
+
+
+@pytest.mark.parametrize(
+    ("main", "verdict", "words"),
+    [
+        ("assert part1(open(0).read()) == 123", "right", "called part1"),
+        ("print(part1(open(0).read())); 1 / 0", "right", "As a script it crashes"),
+        ("print(part1(t := open(0).read())); t.split('\\n')[-1][0]", "crashed", "final newline"),
+    ],
+)
+def test_a_script_that_fails_and_has_functions(main, verdict, words):
+    script = f"def part1(text): return solve(text)[0]\nif __name__ == '__main__': {main}"
+    write_files(".", {"s.py": PRELUDE + script})
+    assert ((result := verify("s.py")).verdict, words in repr(result)) == (verdict, True)
+
+
+def test_a_script_that_takes_the_part():
+    write_files(".", {"s.py": PRELUDE + EACH.format("int(sys.argv[1]) - 1")})
+    assert is_right_in_both_parts(result := verify("s.py"))
+    assert "s.py {part}" in result.how
+
+
+def test_the_report_says_how_it_was_run():
+    write_files(".", {"day05.py": PRELUDE + "print(*solve(open('input.txt').read()))"})
+    how = json.loads(cli("verify", "day05.py", "--budget=0.01", "--format=json").stdout)["how"]
+    assert how == (
+        f"ran day05.py as a script with {sys.executable}; it read input.txt; "
+        "part 1 is its second-last number; part 2 is its last number"
+    )
+    assert how in cli("verify", "day05.py", "--budget=0.01").stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, "standard input"),
+        ({"takes": "argument"}, "named in its arguments"),
+        ({"run_as": "function"}, "called part1 of s.py"),
+        ({"run_as": "module"}, "as a module"),
+        ({"takes": "lines"}, "a list of lines"),
+        ({"cwd": "elsewhere"}, "in elsewhere"),
+        ({"answer1": "x", "answer2": 2}, 'part 1 is the number after "x"; part 2 is its second'),
+    ],
+)
+def test_each_choice_can_be_overridden(options, words):
+    script = """
+def part1(text): return solve(text if isinstance(text, str) else " ".join(text))[0]
+if __name__ == "__main__": print("x", *solve("".join(fileinput.input())))
+"""
+    write_files(".", {"s.py": PRELUDE + script, "elsewhere/.keep": ""})
+    result = verify("s.py", **options)
+    assert (result.verdict, words in result.how) == ("right", True)
+
+
+@pytest.mark.parametrize("solver", ["s.py", "s.py:f"])
+def test_a_given_input_arrives_byte_for_byte(solver, apart):
+    saved = b"\xef\xbb\xbf" + PASSES.replace(b"\n", b"\r\n") + b"\r\n"
+    script = f"""
+def f(data: bytes):
+    open({str(apart / "seen")!r}, "ab").write(repr(data).encode())
+    return solve(data.decode("utf-8-sig"))
+if __name__ == "__main__": print(*f(open("input.txt", "rb").read()))
+"""
+    write_files(".", {"s.py": PRELUDE + script, "mine.txt": saved})
+    assert verify(solver, inputs=Path("mine.txt"))
+    assert repr(saved) in Path("seen").read_text()
 
 
 @pytest.mark.parametrize("part", [1, 2])
@@ -179,9 +355,9 @@ def running(mark):
 
 
 @needs_posix
-@pytest.mark.parametrize("stop", [None, signal.SIGINT, signal.SIGTERM])
-def test_nothing_is_left_running(stop, in_tmp):
-    mark = str(in_tmp)
+@pytest.mark.parametrize("stop", [None, "SIGINT", "SIGTERM", "SIGHUP"])
+def test_nothing_is_left_running(stop, apart):
+    mark, stop = str(apart), stop and getattr(signal, stop)
     script = f"""
 import subprocess, time
 sleeper = [sys.executable, "-c", "import time; time.sleep(999)", {mark!r}]
@@ -191,7 +367,7 @@ print(*solve(sys.stdin.read()))
 """
     write_files(".", {"s.py": PRELUDE + script, "temp/.keep": ""})
     command = [*COMMAND, "verify", "s.py", "--puzzle=2020/5", "--budget=0.1", "--timeout=100"]
-    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(in_tmp / "temp")}) as process:
+    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(apart / "temp")}) as process:
         while stop and not running(mark):
             assert process.poll() is None
             time.sleep(0.02)

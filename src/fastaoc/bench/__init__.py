@@ -4,7 +4,8 @@ contenders  who races: our engines, as calls and as whole programs, and the user
 suites      which races make up a run
 rounds      timing them in turns, and checking their answers
 estimates   medians, intervals and ranks
-record      a run as data, and its saved form
+results     a run as data
+record      its saved form
 changes     the change since a saved run
 reports     tables, for a terminal, a file or a notebook
 charts      plots

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from fastaoc.bench.estimates import ratio_interval
-from fastaoc.bench.record import Row, Run, Table
+from fastaoc.bench.results import Row, Run, Table
 
 
 def review(run: Run, saved: Run, threshold: float | None) -> tuple[list[str], bool]:

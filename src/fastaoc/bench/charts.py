@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from fastaoc.bench.contenders import BATCHED
-from fastaoc.bench.estimates import duration, rounded
-from fastaoc.bench.record import GROWTH, Row, Run, Table
 from fastaoc.bench.reports import title_of
+from fastaoc.bench.results import GROWTH, Row, Run, Table
 from fastaoc.drawing.canvas import own_settings, render
 from fastaoc.drawing.palette import BLUE, GREEN, ORANGE, PURPLE, SKY, VERMILION
+from fastaoc.drawing.text import duration, rounded
 
 # By name, and by whether it has several threads: its part in the story, and its colour.
 STORY = {

@@ -3,16 +3,26 @@
 import os
 import pickle
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fastaoc.model import Answer
-from fastaoc.rivals.adapters import FILE, Command, Function, Rival, Setting
-from fastaoc.rivals.children import Child
-from fastaoc.rivals.trial import Reply, Trial
+from fastaoc.puzzles.catalogue import Puzzle
+from fastaoc.rivals.commands import FILE
+from fastaoc.rivals.function_runner import FunctionRunner
+from fastaoc.rivals.invocation import Channel, Form, Invocation
+from fastaoc.rivals.mirror import Mirror
+from fastaoc.rivals.printout import Place
+from fastaoc.rivals.program_runner import ProgramRunner
+from fastaoc.rivals.python_ways import CALLEE
+from fastaoc.rivals.rival import Member, Rival
+from fastaoc.rivals.runners import Batch
+from fastaoc.rivals.trial import Trial
+from fastaoc.rivals.ways import hook_settings
+from fastaoc.rivals.workspace import Workspace
 from fastaoc.runtime.library import SETTING
 from fastaoc.solver.batches import solve_many
 from fastaoc.solver.single import solve
@@ -41,48 +51,65 @@ def solve_as_batch(texts: list[bytes], puzzle: str, threads: int) -> list[Any]:
     return list(solve_many(texts, puzzle, threads=threads))
 
 
-def warm_engines(
-    setting: Setting, engines: Sequence[str], threads: int, *, batched: bool
-) -> Iterator[Contender]:
-    def contender(name: str, count: int, call: Callable[..., Any]) -> Contender:
-        pickled = pickle.dumps(partial(call, puzzle=setting.puzzle.name, threads=count))
-        return Contender(name, Function(setting, pickled, "batch"), count)
+class ColdRunner(ProgramRunner):
+    """Each run has an empty cache."""
 
-    counts = sorted({1, 1 if setting.puzzle.brief else threads})
-    for engine in engines:
-        for count in [1] if engine == BASELINE else counts:
-            yield contender(engine, count, partial(solve_singly, engine=engine))
-    if batched and "tuned" in engines:
-        yield from (contender(BATCHED, count, solve_as_batch) for count in counts)
+    def run(self, invocation: Invocation, texts: Sequence[bytes], limit: float) -> Batch:
+        settings = {**invocation.settings, "FASTAOC_CACHE_DIR": str(self.workspace.new_folder())}
+        return super().run(replace(invocation, settings=settings), texts, limit)
 
 
-class OwnCommand(Command):
-    """`fastaoc solve FILE`. If it is to be `cold`, each run has an empty cache."""
+class Engines(NamedTuple):
+    """Our own contenders for one puzzle. How they are run is known, so nothing is tried out."""
 
-    def __init__(self, setting: Setting, engine: str, *settings: str, cold: bool = False) -> None:
+    workspace: Workspace
+    puzzle: Puzzle
+    names: Sequence[str]
+    parts: tuple[int, ...]
+
+    def warm(self, threads: int, *, batched: bool) -> Iterator[Contender]:
+        counts = sorted({1, 1 if self.puzzle.brief else threads})
+        for engine in self.names:
+            for count in [1] if engine == BASELINE else counts:
+                yield self._call(engine, count, partial(solve_singly, engine=engine))
+        if batched and "tuned" in self.names:
+            yield from (self._call(BATCHED, count, solve_as_batch) for count in counts)
+
+    def processes(self, startup: bool) -> Iterator[Contender]:
+        for engine in [engine for engine in self.names if engine != "direct"] or self.names:
+            yield Contender(engine, self._solve(engine, ProgramRunner, {}))
+        if startup:
+            yield Contender(FIRST_RUN, self._solve("tuned", ColdRunner, {}), rated=False)
+            yield Contender(
+                FIRST_COMPILE, self._solve("tuned", ColdRunner, {SETTING: "jit"}), rated=False
+            )
+            for name, code in YARDSTICKS.items():
+                yardstick = self._invocation(Form.COMMAND, sys.executable, "-c", code)
+                yield Contender(name, self._rival(ProgramRunner, yardstick), rated=False)
+
+    def _invocation(self, form: Form, *words: str) -> Invocation:
+        return Invocation(form, "fastaoc", words, Path.cwd(), in_place=True, parts=self.parts)
+
+    def _rival(self, runner: type[ProgramRunner | FunctionRunner], invocation: Invocation) -> Rival:
+        unused = Mirror(self.workspace.new_folder(), self.workspace.root)
+        return Rival([Member(runner(self.workspace, self.puzzle, unused), invocation)])
+
+    def _call(self, name: str, threads: int, call: Callable[..., Any]) -> Contender:
+        invocation = replace(
+            self._invocation(Form.FUNCTION, sys.executable, *CALLEE),
+            settings=hook_settings(list(map(os.path.abspath, sys.path))),
+            function=pickle.dumps(partial(call, puzzle=self.puzzle.name, threads=threads)),
+            takes="batch",
+            channel=Channel.PARTS,
+        )
+        return Contender(name, self._rival(FunctionRunner, invocation), threads)
+
+    def _solve(self, engine: str, runner: type[ProgramRunner], settings: dict[str, str]) -> Rival:
+        """`fastaoc solve FILE`, whose row has the answers after the puzzle's name."""
         script = os.path.join(os.path.dirname(sys.executable), "fastaoc")
         start = [script] if os.access(script, os.X_OK) else [sys.executable, "-m", "fastaoc"]
         options = [] if engine == "tuned" else ["--engine", engine]
-        super().__init__(setting, [*settings, *start, "solve", FILE, *options], in_place=True)
-        self.cold = cold
-
-    def _start(self, path: Path, part: int, stdin: Any) -> Child:
-        if self.cold:
-            self.environment["FASTAOC_CACHE_DIR"] = tempfile.mkdtemp(dir=self.workshop.root)
-        return super()._start(path, part, stdin)
-
-    def _read(self, printed: str) -> Reply:
-        part1, part2 = printed.rpartition(f" {self.setting.puzzle.name} ")[2].split()[:2]
-        return Reply([{1: int(part1), 2: int(part2) if part2.isdigit() else None}])
-
-
-def own_processes(setting: Setting, engines: Sequence[str], startup: bool) -> Iterator[Contender]:
-    for engine in [engine for engine in engines if engine != "direct"] or engines:
-        yield Contender(engine, OwnCommand(setting, engine))
-    if startup:
-        yield Contender(FIRST_RUN, OwnCommand(setting, "tuned", cold=True), rated=False)
-        compiling = OwnCommand(setting, "tuned", f"{SETTING}=jit", cold=True)
-        yield Contender(FIRST_COMPILE, compiling, rated=False)
-        for name, code in YARDSTICKS.items():
-            yardstick = Command(setting, [sys.executable, "-c", code], in_place=True)
-            yield Contender(name, yardstick, rated=False)
+        invocation = self._invocation(Form.COMMAND, *start, "solve", FILE, *options)
+        places = {1: (Place(-1, before=self.puzzle.name),), 2: (Place(-1),)}
+        own = {part: places[part] for part in self.parts}
+        return self._rival(runner, replace(invocation, settings=settings, places=own))

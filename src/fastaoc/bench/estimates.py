@@ -1,12 +1,10 @@
 """From samples to the figures that are shown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 from statistics import median, quantiles
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from fastaoc.bench.record import Row, Table
+from fastaoc.bench.results import Row, Table
 
 RESAMPLES = 1000
 LEAST_SAMPLES_FOR_AN_INTERVAL = 3
@@ -33,7 +31,7 @@ def ratio_interval(above: Sequence[float], below: Sequence[float]) -> list[float
     return [cuts[0], cuts[-1]]
 
 
-def fill_in(table: "Table") -> None:
+def fill_in(table: Table) -> None:
     """All that follows from the samples. Without a baseline, the slowest row serves as one."""
     for row in table.rows:
         if row.samples:
@@ -54,7 +52,7 @@ def fill_in(table: "Table") -> None:
             row.interval = [base / end for end in reversed(row.median_interval)]
 
 
-def rank(rows: Sequence["Row"]) -> None:
+def rank(rows: Sequence[Row]) -> None:
     """A row whose interval overlaps that of a faster one shares its rank."""
     for row in rows:
         row.median_interval = ratio_interval(row.samples, [1.0] * LEAST_SAMPLES_FOR_AN_INTERVAL)
@@ -66,18 +64,5 @@ def rank(rows: Sequence["Row"]) -> None:
         row.rank = ranked[place - 1].rank if tied else place + 1
 
 
-def in_ranking(row: "Row") -> tuple[bool, bool, float]:
+def in_ranking(row: Row) -> tuple[bool, bool, float]:
     return not row.rated, not row.samples, row.median or 0
-
-
-def rounded(number: float) -> str:
-    """Three significant digits, which is more than a benchmark can vouch for anyway."""
-    value = float(f"{number:.3g}")
-    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
-
-
-def duration(seconds: float, write: Callable[[float], str] = rounded) -> str:
-    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
-        if seconds >= 0.9995 * size:
-            return f"{write(seconds / size)} {unit}"
-    return f"{write(seconds * 1e9)} ns"

@@ -8,8 +8,9 @@ from typing import Any
 
 from tabulate import tabulate
 
-from fastaoc.bench.estimates import duration, in_ranking, rounded
-from fastaoc.bench.record import KINDS, WRONG, Row, Run, Table
+from fastaoc.bench.estimates import in_ranking
+from fastaoc.bench.results import KINDS, WRONG, Row, Run, Table
+from fastaoc.drawing.text import as_csv_text, as_markdown_text, duration, rounded
 from fastaoc.puzzles.catalogue import PUZZLES
 
 NOISY = "This run was noisy: some times vary by over 10%. Close other programs and retry."
@@ -38,10 +39,12 @@ def laid_out(table: Table, style: str) -> str:
     """In one of tabulate's styles. Columns that are empty throughout are left out."""
     rows = [_cells_of(row, table) for row in sorted(table.rows, key=in_ranking)]
     names = [name for name in rows[0] if any(row[name] for row in rows)] if rows else []
-    bar = "\\|" if style == "pipe" else "|"
-    cells = [[" ".join(row[name].split()).replace("|", bar) for name in names] for row in rows]
+    escaped = as_markdown_text if style == "pipe" else str
+    cells = [[escaped(" ".join(row[name].split())) for name in names] for row in rows]
     sides = ["left" if name in TEXT_COLUMNS else "right" for name in names]
-    return str(tabulate(cells, names, style, colalign=sides, disable_numparse=True))
+    return str(
+        tabulate(cells, list(map(escaped, names)), style, colalign=sides, disable_numparse=True)
+    )
 
 
 def _cells_of(row: Row, table: Table) -> dict[str, str]:
@@ -65,9 +68,13 @@ def failures_of(table: Table) -> list[str]:
     return [line for row in failed for line in f"{row.name}: {row.note}".splitlines()]
 
 
+def invocations_in(run: Run) -> list[str]:
+    return list(dict.fromkeys(f"{row.name}: {row.how}" for _, row in run.rows() if row.how))
+
+
 def footnotes(run: Run) -> list[str]:
     warnings = [NOISY] if any(table.noisy for table in run.tables) else []
-    return [*warnings, METHOD, setting_of(run)]
+    return [*invocations_in(run), *warnings, METHOD, setting_of(run)]
 
 
 def as_lines(run: Run, *, markdown: bool) -> list[str]:
@@ -77,7 +84,7 @@ def as_lines(run: Run, *, markdown: bool) -> list[str]:
         lines += [*laid_out(table, "pipe" if markdown else "plain").splitlines(), ""]
         if failures := failures_of(table):
             lines += [*("    " * markdown + failure for failure in failures), ""]
-    return lines + footnotes(run)
+    return lines + [as_markdown_text(note) if markdown else note for note in footnotes(run)]
 
 
 def as_csv(run: Run) -> str:
@@ -86,16 +93,11 @@ def as_csv(run: Run) -> str:
     writer.writeheader()
     for table, row in run.rows():
         cells = vars(table) | vars(row)
-        cells.update(contender=_as_text(row.name), file=_as_text(row.file))
+        cells.update(contender=as_csv_text(row.name), file=as_csv_text(row.file or ""))
         cells.update(samples=len(row.samples), median_seconds=row.median)
         cells["speedup_low"], cells["speedup_high"] = row.interval or (None, None)
         writer.writerow({k: f"{v:.5g}" if isinstance(v, float) else v for k, v in cells.items()})
     return text.getvalue()
-
-
-def _as_text(cell: str | None) -> str | None:
-    """Never a formula."""
-    return f"'{cell}" if cell and not cell[0].isalnum() else cell
 
 
 class Results(list[dict[str, Any]]):

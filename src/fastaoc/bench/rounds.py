@@ -7,9 +7,11 @@ from statistics import median
 from typing import NamedTuple
 
 from fastaoc.bench.contenders import BASELINE, BATCHED, FIRST_COMPILE, YARDSTICKS, Contender
-from fastaoc.bench.estimates import duration, fill_in, spread
-from fastaoc.bench.record import LEFT_OUT, OK, WRONG, Row, Table
-from fastaoc.rivals.trial import DECLINED, RIGHT, TIMED_OUT, Case, Trial
+from fastaoc.bench.estimates import fill_in, spread
+from fastaoc.bench.results import LEFT_OUT, OK, WRONG, Row, Table
+from fastaoc.drawing.text import duration
+from fastaoc.rivals.failures import Kind
+from fastaoc.rivals.trial import CANNOT_RUN, RIGHT, TIMED_OUT, Case, Trial
 
 ROUNDS = 40
 SAMPLE_SECONDS = 0.01  # long enough for the clock; short enough to fall between disturbances
@@ -17,7 +19,8 @@ BATCH = 1000  # inputs for one call of solve_many; enough that starting the pool
 LARGEST_SHARE = 0.5  # of the budget, for one contender
 LEAST_SAMPLES = 3  # worth going a little over the budget for
 NOISY_SPREAD = 0.1
-# So many times quicker than at first sight, which took long enough to tell, is no warm cache.
+# A solver that is 20 times faster on a repeated input is caching its answers. Calls under 0.2 ms
+# are too short to judge.
 REMEMBERING, LEAST_TO_REMEMBER = 20, 2e-4
 SPINNING_SECONDS = 0.02  # OpenMP's idle threads spin for a while, which would slow the next turn
 LEAST_SHARE_OF_THREADS = 0.1  # of a call's time that further threads must work, to count as used
@@ -26,7 +29,7 @@ OWN_LIMIT = 3600.0
 OVER_BUDGET = "would pass the budget"
 
 
-class Course(NamedTuple):
+class Workload(NamedTuple):
     """`cases` are timed, and `given` are all checked. On large ones, the budget is a limit."""
 
     cases: Sequence[Case]
@@ -42,22 +45,22 @@ class Watcher(NamedTuple):
     share: float = 1.0  # of the whole run, for the race at hand
 
 
-class Runner:
-    """One contender in one race."""
+class Stopwatch:
+    """Times one contender in one race."""
 
-    def __init__(self, contender: Contender, course: Course) -> None:
-        self.contender, self.course, self.cases = contender, course, course.cases
+    def __init__(self, contender: Contender, workload: Workload) -> None:
+        self.contender, self.workload, self.cases = contender, workload, workload.cases
         self.role = contender.name if contender.ours else ""  # a rival's name must mean nothing
         self.row = Row(contender.name, contender.threads)
         self.calls = 1  # in one sample
         self.turned = 1  # through the inputs; a solver may remember the first from its first trial
-        self.each = self.at_first_sight = 0.0  # seconds for one call
-        self.spent = self.aside = 0.0  # on the samples: in all, and by further threads
+        self.each = self.first_seconds = 0.0  # seconds for one call
+        self.spent = self.thread_seconds = 0.0  # on the samples: in all, and by further threads
         self.checked: set[bytes] = set()
         self.timed: set[bytes] = set()
-        self.limit = OWN_LIMIT if contender.ours else course.timeout
-        if course.large and not self.role.startswith("tuned"):
-            self.limit = min(self.limit, LARGEST_SHARE * course.budget)
+        self.limit = OWN_LIMIT if contender.ours else workload.timeout
+        if workload.large and not self.role.startswith("tuned"):
+            self.limit = min(self.limit, LARGEST_SHARE * workload.budget)
         if contender.first_trial:
             self._judge([contender.first_trial])
 
@@ -68,9 +71,9 @@ class Runner:
         self.each = self._sample()
         count, turn = len(self.cases), share / ROUNDS
         if self.each <= turn:
-            self.row.samples, self.spent, self.aside = [], 0.0, 0.0
+            self.row.samples, self.spent, self.thread_seconds = [], 0.0, 0.0
         if 0 < self.each * count <= share / 10 and not self.contender.rival.one_at_a_time:
-            self.at_first_sight = self.each
+            self.first_seconds = self.each
             self._check(self.cases)
             self.each = (self._run(self.cases) or self.each) / count
             wanted = max(SAMPLE_SECONDS / self.each, BATCH if self.role == BATCHED else 1)
@@ -87,7 +90,7 @@ class Runner:
     def check_the_rest(self, watcher: Watcher) -> None:
         if self.row.status != OK or not self.contender.rated:
             return
-        rest = [case for case in self.course.given if case.text not in self.checked]
+        rest = [case for case in self.workload.given if case.text not in self.checked]
         doing = f"checking {self.row.name} on {len(rest):,} more inputs"
         if self.each * len(rest) > LONG_CHECK_SECONDS:
             watcher.tell(f"{doing}, which takes about {duration(self.each * len(rest))}")
@@ -107,7 +110,7 @@ class Runner:
         if seconds := self._run(cases):
             self.row.samples.append(float(f"{seconds / self.calls:.5g}"))
             self.spent += seconds
-            self.aside += self.contender.rival.aside
+            self.thread_seconds += self.contender.rival.timing.thread_seconds
             self.timed.update(case.text for case in cases[: len(self.cases)])
         return seconds / self.calls
 
@@ -116,7 +119,7 @@ class Runner:
         if self.row.status == OK:
             limit = self.limit + 4 * self.each * (len(cases) - 1)
             self._judge(self.contender.rival.attempt(cases, limit))
-        return max(self.contender.rival.seconds, 1e-9) if self.row.status == OK else 0.0
+        return max(self.contender.rival.timing.seconds, 1e-9) if self.row.status == OK else 0.0
 
     def _judge(self, trials: list[Trial]) -> None:
         self.checked.update(trial.case.text for trial in trials)
@@ -125,21 +128,24 @@ class Runner:
             return
         row = self.row
         row.status, row.samples = LEFT_OUT, []
-        limited_by_us = self.contender.ours or self.limit < self.course.timeout
-        if failure.detail == DECLINED:
+        limited_by_us = self.contender.ours or self.limit < self.workload.timeout
+        if any(each.kind == Kind.DECLINED for each in failure.failures):
             row.note = "does not solve this puzzle"
         elif failure.verdict == TIMED_OUT and limited_by_us:
             row.note = f"{OVER_BUDGET}: over {duration(self.limit)} a call"
         else:
             row.status, row.verdict, row.file = WRONG, failure.verdict, failure.case.file
-            row.note = describe(failure, self.contender.rival.parts) + self.contender.advice
+            row.note = describe(failure) + self.contender.advice
 
     def sum_up(self) -> Row:
-        row = self.row
+        row, rival = self.row, self.contender.rival
+        if not self.contender.ours:
+            row.how = rival.how and " ".join([rival.how + "." * bool(rival.doubts), *rival.doubts])
         if row.samples:
+            row.parts = list(rival.parts) if self.role not in YARDSTICKS else []
             row.verdict, row.timed = RIGHT, len(self.timed)
             unless_remembered = max(REMEMBERING * median(row.samples), LEAST_TO_REMEMBER)
-            if self.at_first_sight > unless_remembered and not self.contender.ours:
+            if self.first_seconds > unless_remembered and not self.contender.ours:
                 row.note = "no ratio: far quicker on inputs it has seen, as if it remembers them"
             row.rated = self.contender.rated and not row.note
         return row
@@ -148,7 +154,7 @@ class Runner:
     def leaves_threads_idle(self) -> bool:
         """Then its row would claim threads that did next to nothing."""
         is_threaded = (self.row.threads or 1) > 1 and self.row.status == OK
-        return is_threaded and self.aside < LEAST_SHARE_OF_THREADS * self.spent
+        return is_threaded and self.thread_seconds < LEAST_SHARE_OF_THREADS * self.spent
 
     @property
     def was_noisy(self) -> bool:
@@ -156,30 +162,41 @@ class Runner:
         return self.calls >= len(self.cases) and (spread(self.row.samples) or 0) > NOISY_SPREAD
 
 
-def describe(failure: Trial, parts: tuple[int, ...]) -> str:
-    expected = " and ".join(str(failure.case.expected(part)) for part in parts)
-    lines = 2 if failure.detail.endswith(")") else 1  # an exit status has a line to itself
-    last_words = " ".join(failure.detail.splitlines()[-lines:])
-    got = " and ".join(map(str, failure.got.values())) or f"no answers: {last_words}"
+def describe(failure: Trial) -> str:
+    last_lines = " ".join(
+        line for each in failure.failures[:1] for line in each.detail.splitlines()[-2:]
+    )
+    if failure.verdict == CANNOT_RUN:
+        return f"{CANNOT_RUN}: {last_lines}"
+    expected = " and ".join(str(failure.case.expected(part)) for part in failure.parts)
+    got = (
+        f"no answers: {last_lines}"
+        if failure.failures
+        else " and ".join(map(str, failure.got.values()))
+    )
     return f"{failure.verdict} on {failure.case.file}: expected {expected}, got {got}"
 
 
-def race(table: Table, contenders: Sequence[Contender], course: Course, watcher: Watcher) -> None:
+def race(
+    table: Table, contenders: Sequence[Contender], workload: Workload, watcher: Watcher
+) -> None:
     """Fill in the table's rows."""
-    runners = [Runner(contender, course) for contender in contenders]
-    share = course.budget * LARGEST_SHARE
-    for runner in runners:
-        runner.warm_up(share / 2)
+    stopwatches = [Stopwatch(contender, workload) for contender in contenders]
+    share = workload.budget * LARGEST_SHARE
+    for stopwatch in stopwatches:
+        stopwatch.warm_up(share / 2)
     for round_number in range(ROUNDS):
         # Nobody always follows the same contender, with the caches as that one left them.
-        for runner in runners if round_number % 2 else runners[::-1]:
-            own_share = share if runner.calls == 1 else share / 2
-            runner.take_turn(own_share * (round_number + 1) / ROUNDS, own_share)
+        for stopwatch in stopwatches if round_number % 2 else stopwatches[::-1]:
+            own_share = share if stopwatch.calls == 1 else share / 2
+            stopwatch.take_turn(own_share * (round_number + 1) / ROUNDS, own_share)
         if round_number >= LEAST_SAMPLES:
-            runners = [runner for runner in runners if not runner.leaves_threads_idle]
+            stopwatches = [
+                stopwatch for stopwatch in stopwatches if not stopwatch.leaves_threads_idle
+            ]
         watcher.advance(watcher.share / ROUNDS, "")
-    for runner in runners:
-        runner.check_the_rest(watcher)
-    table.rows += [runner.sum_up() for runner in runners]
-    table.noisy = any(runner.was_noisy for runner in runners)
+    for stopwatch in stopwatches:
+        stopwatch.check_the_rest(watcher)
+    table.rows += [stopwatch.sum_up() for stopwatch in stopwatches]
+    table.noisy = any(stopwatch.was_noisy for stopwatch in stopwatches)
     fill_in(table)

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from fastaoc.bench import changes, record, reports
-from fastaoc.bench.record import WRONG, Run
+from fastaoc.bench.results import WRONG, Run
 from fastaoc.bench.rounds import Watcher
 from fastaoc.bench.suites import Plan, run_plan
-from fastaoc.cli import options
+from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, printable, say
 from fastaoc.drawing import canvas
@@ -16,7 +16,7 @@ from fastaoc.files import output
 from fastaoc.files.folders import find_inputs
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.rivals.forms import InPlace, by_name
+from fastaoc.rivals.commands import InPlace, by_name
 from fastaoc.rivals.given import read_cases
 
 FORMATS = ("table", "json", "csv", "markdown")
@@ -45,13 +45,13 @@ def configure(parser: ArgumentParser) -> None:
     add("--sizes", nargs="*", type=sizes, metavar="N,N", help="measure growth with size instead")
     add("--from", dest="saved", metavar="SAVED.json", help="measure nothing; report this run")
 
-    add = (group := parser.add_argument_group("whom to race")).add_argument
+    add = parser.add_argument_group("whom to race").add_argument
     add_solver = partial(add, action="append", dest="solvers", default=[])
     add_solver("--against", metavar="[NAME=]SOLVER", help="whatever `fastaoc verify` takes")
     add_solver("--against-command", type=InPlace, metavar="'CMD {}'", help="run in this folder")
     add("--engines", type=engines, default=ENGINES, metavar="NAME,NAME", help="of ours, or none")
-    options.add_solver_options(group)
     add("--timeout", default=60.0, help="for one run of a solver (default: 60)", **seconds)
+    solver_options.add_to(parser)
 
     add = (group := parser.add_argument_group("what to report")).add_argument
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
@@ -117,6 +117,7 @@ def measure(arguments: Namespace) -> tuple[Run, bool]:
     arguments.given, arguments.solvers = given, by_name(arguments.solvers)
     arguments.budget = arguments.budget or (BUDGET if arguments.sizes is None else GROWTH_BUDGET)
     arguments.sizes = arguments.sizes and [size for group in arguments.sizes for size in group]
+    arguments.overrides = solver_options.overrides_in(arguments)
     plan = Plan(*(getattr(arguments, name) for name in Plan._fields))
     with Bar(1, at_once=True) as bar, options.blaming_usage(arguments):
         return run_plan(plan, Watcher(bar.advance, say)), not errors

@@ -29,8 +29,12 @@ def positive(text: str) -> int:
 
 
 def percentage(text: str) -> float:
+    return _number(text.removesuffix("%"))
+
+
+def _number(text: str) -> float:
     try:
-        number = float(text.removesuffix("%"))
+        number = float(text)
     except ValueError:
         number = math.nan
     if not 0 <= number <= 1e6:
@@ -39,14 +43,9 @@ def percentage(text: str) -> float:
 
 
 def amount(text: str) -> float:
-    if not (number := percentage(text)):
+    if not (number := _number(text)):
         raise argparse.ArgumentTypeError("expected a number above 0")
     return number
-
-
-def add_solver_options(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--part", type=int, choices=(1, 2), help="the only part that it solves")
-    parser.add_argument("--reads", metavar="PATH", help="the fixed name of the file that it reads")
 
 
 @contextmanager

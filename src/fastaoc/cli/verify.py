@@ -6,69 +6,118 @@ import time
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from fastaoc.cli import options
+from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, printable, say
 from fastaoc.files import output
 from fastaoc.files.folders import find_inputs
 from fastaoc.rivals.given import read_cases
-from fastaoc.rivals.hunt import Terms
-from fastaoc.rivals.verification import MOST_ROWS_SHOWN, Verification, hunt
+from fastaoc.rivals.trial import Case
 from fastaoc.solver.explanation import examine
+from fastaoc.verification import checking, each, roster
+from fastaoc.verification.hunt import Terms
+from fastaoc.verification.report import MOST_ROWS_SHOWN, Verification
 
 EXAMPLES = """\
-The solver runs with your rights, in a temporary mirror of its folder. This is no sandbox.
+The solver runs with your rights, in a temporary copy of its folder. This is no sandbox.
 
 examples:
   fastaoc verify day06.py
   fastaoc verify day06.py my-input.txt --output failing.txt
   fastaoc verify solutions.py:solve --puzzle 2023/16
+  fastaoc verify src/bin/day06.rs
   fastaoc verify './day06 {} {part}'
-  fastaoc verify 'node day05.js' --reads input.txt
+  fastaoc verify --each submissions --puzzle 2024/6 --output marks.csv
 
-exit status: 0 if it is right, 1 if not, 2 for wrong usage
+exit status: 0 if it is right, or with --each if all are; 1 if not; 2 for wrong usage
 """
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_seconds = partial(add, type=options.amount, metavar="SECONDS")
-    add("solver", metavar="SOLVER", help="a script, FILE.py:FUNCTION, a module, or a command")
-    add("paths", nargs="*", metavar="INPUT", help="files or folders to try first")
+    add("solver", nargs="?", metavar="SOLVER", help="a file, FILE:FUNCTION, a folder or a command")
+    add("paths", nargs="*", metavar="INPUT", help="files or folders to try as well")
+    add("--each", metavar="FOLDER", help="check every solver in it, in place of SOLVER")
     options.add_puzzle(parser)
-    options.add_solver_options(parser)
     add("--strict", action="store_true", help="also try what the puzzle never gives out")
     add_seconds("--budget", default=Terms().budget, help="for the hunt (default: 20)")
     add_seconds("--timeout", help="for one run (default: from 5 up, by the input's size)")
     add("--seed", type=int, default=0, metavar="N", help="of the random inputs (default: 0)")
-    add("--format", choices=("text", "json"), default="text")
-    options.add_output(parser, "save the failing input here")
+    add(
+        "--format",
+        choices=("text", *roster.FORMATS),
+        help="text or json; with --each, the others too",
+    )
+    options.add_output(parser, "save the failing input here; with --each, the table")
+    solver_options.add_to(parser)
 
 
 def execute(arguments: Namespace) -> int:
-    own_files = [*arguments.paths, arguments.solver, arguments.solver.rpartition(":")[0]]
-    options.check_output(arguments, arguments.output, own_files)
+    check_arguments(arguments)
     given, errors = read_cases(find_inputs(arguments.paths), arguments.puzzle)
     for error in errors:
         complain(error)
     if errors:
         return 1
-    terms, began = Terms(*(getattr(arguments, name) for name in Terms._fields)), time.monotonic()
+    terms = Terms(*(getattr(arguments, name) for name in Terms._fields))
+    return (verify_each if arguments.each else verify_one)(arguments, given, terms)
+
+
+def check_arguments(arguments: Namespace) -> None:
+    words = [*[arguments.solver] * (arguments.solver is not None), *arguments.paths]
+    if arguments.each:
+        arguments.paths = words
+        with options.blaming_usage(arguments):
+            own_files = [*words, *map(str, each.solvers_in(arguments.each))]
+        arguments.format = options.format_of(arguments, roster.FORMATS)
+    elif not words:
+        arguments.usage_error("name a SOLVER, or a folder of them with --each")
+    elif arguments.format not in (None, "text", "json"):
+        arguments.usage_error(f"--format {arguments.format} needs --each")
+    else:
+        arguments.solver, *arguments.paths = words
+        own_files = [*words, arguments.solver.rpartition(":")[0]]
+    options.check_output(arguments, arguments.output, own_files)
+
+
+def verify_one(arguments: Namespace, given: list[Case], terms: Terms) -> int:
+    began = time.monotonic()
     with Bar(terms.budget) as bar, options.blaming_usage(arguments):
 
         def progress(label: str) -> None:
             bar.advance(time.monotonic() - began - bar.done, label)
 
-        result = hunt(arguments.solver, given, terms, progress)
+        overrides = solver_options.overrides_in(arguments)
+        result = checking.verify(arguments.solver, given, terms, overrides, progress)
     if arguments.format == "json":
-        print(json.dumps(dict(result), indent=1))
+        print(json.dumps(result, indent=1))
     else:
         print(*map(printable, result.lines()), sep="\n")
         draw(result)
     if result.counterexample and arguments.output:
-        output.save(arguments.output, result.counterexample.input.encode())
+        output.save(arguments.output, result.counterexample.input.encode(errors="surrogateescape"))
         say(f"saved the input as {arguments.output}")
     return 0 if result else 1
+
+
+def verify_each(arguments: Namespace, given: list[Case], terms: Terms) -> int:
+    """With --output, the table is still shown."""
+    with Bar(1, at_once=True) as bar, options.blaming_usage(arguments):
+        overrides = solver_options.overrides_in(arguments)
+        reports = each.verify_each(arguments.each, given, terms, overrides, bar.advance)
+    print(as_text(reports, "table" if arguments.output else arguments.format), end="", flush=True)
+    if arguments.output:
+        text = as_text(reports, arguments.format)
+        output.save(arguments.output, text.encode(errors="backslashreplace"))
+    return 0 if all(reports) else 1
+
+
+def as_text(reports: list[Verification], form: str) -> str:
+    if form in ("json", "csv"):
+        return roster.as_json(reports) if form == "json" else roster.as_csv(reports)
+    lines = roster.as_lines(reports, markdown=form == "markdown")
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def draw(result: Verification) -> None:
@@ -77,6 +126,8 @@ def draw(result: Verification) -> None:
     if example and len(example.input.split()) <= MOST_ROWS_SHOWN and result.puzzle != "2020/5":
         from fastaoc.drawing import glyphs
 
-        picture = examine(example.input, result.puzzle)[1].picture()
-        panel = picture.panels[min(example.part, len(picture.panels)) - 1]
+        picture = examine(example.input.encode(errors="surrogateescape"), result.puzzle)[
+            1
+        ].picture()
+        panel = picture.panels[min(example.part or 1, len(picture.panels)) - 1]
         glyphs.draw(type(picture)([panel]), [], sys.stdout)

@@ -1,27 +1,30 @@
-"""What the two grid puzzles' `cases` share: making a grid smaller, or of the official size."""
+"""What the two grid puzzles' `cases` share: their sizes, their shape, and making them smaller."""
 
 from collections.abc import Iterator
 from itertools import product
 
 from fastaoc.puzzles.dice import Dice
 
-SIZES = (4, 5, 6, 7, 8, 10, 12, 16, 24, 40, 64)
-# Padding moves two edges away, and so hides real faults. The size is blamed only if a solver fails
-# on at least this share of the small grids.
-LEAST_FAILING = 0.8
+TINY, MIDDLING = 8, 30
+SIZES = UNFAIR_SIZES = (5, 6, 7, 8, 9, 10, 12, 14, 17, 20, 24, 30, 40)
 
 
-def shape_of(dice: Dice, size: int, strict: bool) -> tuple[int, int]:
-    return (dice.roll(1, size), dice.roll(1, size)) if strict else (size, size)
+def any_shape(dice: Dice, size: int) -> tuple[int, int]:
+    return dice.roll(1, size), dice.roll(1, size)
 
 
-def is_square(text: bytes) -> bool:
-    return len(text.split()) == len(text.split()[0])
+def is_full_square(rows: list[bytes], empty: bytes) -> bool:
+    """With something other than the `empty` tiles in every row and in every column."""
+    lines = [*rows, *map(bytes, zip(*rows, strict=True))]
+    return len(rows) == len(rows[0]) and all(line.strip(empty) for line in lines)
 
 
-def padded(text: bytes, size: int) -> bytes:
-    rows = text.split()
-    return b"".join(row.ljust(size, b".") + b"\n" for row in rows + [b""] * (size - len(rows)))
+def empty_lines(tiles: bytearray, size: int, empty: bytes) -> Iterator[range]:
+    """The places in `tiles` of each row and column that is empty when its turn comes."""
+    for index in range(size):
+        for line in (range(index * size, (index + 1) * size), range(index, size * size, size)):
+            if not tiles[line.start : line.stop : line.step].strip(empty):
+                yield line
 
 
 def smaller(text: bytes) -> Iterator[bytes]:
@@ -32,9 +35,9 @@ def smaller(text: bytes) -> Iterator[bytes]:
         for top, left in product((0, height - gone), (0, width - gone)):
             yield _without(rows, range(top, top + gone), range(left, left + gone))
         gone //= 2
-    yield from _emptier(text)
-    for row, column in product(range(-1, height), range(-1, width)):
+    for row, column in product(range(-1, height), range(-1, width)) if height <= MIDDLING else ():
         yield _without(rows, range(row, row + 1), range(column, column + 1))
+    yield from _emptier(text)
 
 
 def _without(rows: list[bytes], gone_rows: range, gone: range) -> bytes:

@@ -1,7 +1,11 @@
 """What each puzzle's `mistakes` is made of: plain rules, and subclasses that each bend one."""
 
-from collections.abc import Iterator
-from typing import Any, Self
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+RECURSION_ERRORS = "(?i)recursion|stack ?overflow|overflowed its stack|call stack size"
+USUAL_RECURSION_LIMIT = 1000  # Python's
 
 
 class Endless(Exception):
@@ -11,26 +15,55 @@ class Endless(Exception):
 class Variant:
     name = advice = ""
     forms: tuple[Any, ...] = (None,)  # the ways in which people make this mistake
-    always_hangs = False  # or crashes, where these rules find no end
-    symptom = ""  # of a mistake that shows in a crash's message, and not in the answers
+    symptom = ""  # a pattern, for a mistake that shows in a crash's message and not in the answers
+    is_endless = False  # it has that symptom even on a tiny input, wherever its rules find no end
+    is_vague = False  # its name covers other mistakes, whose answers cannot be told from its own
 
-    def __init__(self, text: bytes, form: Any = None) -> None:
-        self.text, self.rows, self.form = text, text.decode().split(), form
+    def __init__(self, text: bytes, forms: Mapping[type, Any] | None = None) -> None:
+        self.text, self.rows, self._forms = text, text.decode().split(), forms or {}
         self.height, self.width = len(self.rows), len(self.rows[0])
 
-    @classmethod
-    def mistakes(cls) -> Iterator[tuple[type[Self], Any]]:
-        return ((mistake, form) for mistake in cls.__subclasses__() for form in mistake.forms)
+    def form_of(self, mistake: type) -> Any:
+        """A variant may have two mistakes, each in a form of its own."""
+        return self._forms[mistake]
 
     def answer(self, part: int) -> int | None:
-        """None if such a solver would give none."""
+        """None if such a solver would give none, or if solvers differ in what they do."""
         try:
             return self.part1() if part == 1 else self.part2()
         except Endless:
             return None
+
+    def may_answer(self, part: int, number: object) -> bool | None:
+        """Whether such a solver would give this number. None if there is no telling."""
+        answer = self.answer(part)
+        return None if answer is None else answer == number
 
     def part1(self) -> int | None:
         raise NotImplementedError
 
     def part2(self) -> int | None:
         raise NotImplementedError
+
+
+class Flaw(NamedTuple):
+    """One mistake, in one of its forms."""
+
+    mistake: type[Variant]
+    form: Any
+
+
+def flaws_of(rules: type[Variant]) -> list[Flaw]:
+    return [Flaw(mistake, form) for mistake in rules.__subclasses__() for form in mistake.forms]
+
+
+def with_flaws(text: bytes, *flaws: Flaw) -> Variant:
+    """The rules as a solver with these mistakes applies them to the text."""
+    mistakes: list[Any] = [flaw.mistake for flaw in flaws]
+    return _combined(*mistakes)(text, dict(flaws))
+
+
+@cache
+def _combined(*mistakes: Any) -> type[Variant]:
+    combined: type[Variant] = mistakes[0] if len(mistakes) == 1 else type("Combined", mistakes, {})
+    return combined

@@ -1,4 +1,4 @@
-"""The user's inputs as cases. Solvers get the tidied text, as few take files as saved."""
+"""The user's inputs as cases. A solver gets each one byte for byte."""
 
 import os
 from typing import Any
@@ -30,7 +30,8 @@ def read_cases(inputs: Any, puzzle: str | None) -> tuple[list[Case], list[InputE
             outcome.file = found.name
             errors.append(outcome)
         elif outcome:
-            cases.append(Case(identify(saved, PUZZLES[outcome.puzzle]).text, outcome, found.name))
+            tidied = identify(saved, PUZZLES[outcome.puzzle]).text
+            cases.append(Case(saved, outcome, found.name, tidied))
     if inputs and not cases and not errors:
         errors.append(InputError("found no input to try"))
     return cases, errors

@@ -1,91 +1,122 @@
-"""Find the answers in what a solver printed.
-
-A *reading* gives numbers by part. One number that does not say which part it is goes under ALONE.
-"""
+"""The place of an answer in what a solver prints, and the number at that place."""
 
 import re
-from itertools import takewhile
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-Reading = dict[int, object]
-ALONE = 0
-MOST_NUMBERS = 4  # both parts of an example, and then of the input
+Value = int | float | None
 
-ESCAPE = r"\x1b\[[0-?]*[ -/]*[@-~]"
-NOISE = (
-    r"(?<![\w.])[\d.]+(e-?\d+)? ?([nuµμm]?s|(milli|micro|nano)?sec(ond)?s?|%)(?!\w)",
-    r"\b(time|took|elapsed|duration|runtime)\b[^\d\n,;|)]{0,20}\d[\d.:]*(e-\d+)?",
-    r"\d+:\d\d(:\d\d)?(\.\d+)?",
-    r"\b(day|year|aoc|code)[ _#]*\d+\b",
-    r"\b20\d\d[/-]\d\d?\b",
-    r"\S*(/|\\)\S*[a-z]\S*|\S+\.txt\b",
-    r"\b(np|numpy)\.\w+\(",
+COLOUR_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+NUMBER = (
+    r"(?:(?<![\w-])-)?(?<!\d)\d++(?:\.\d++)?+(?:e[-+]?\d++)?+"
+    r"|\b(?:None|null|undefined|NaN)\b"  # which stand where an answer should
 )
-NUMBER = r"(?<![\w.])-?(?:0|[1-9]\d{0,17})(?:\.0+)?(?!\.?\w)"
-THOUSANDS = r"(?<![\d,])(\d\d?),(\d{3})(?![\d,])"
-LABEL = (
-    r"(?<![a-z])(?:part|pt|p|answer|ans|solution|star|task|puzzle|result)"
-    r"(?:[ _#.-]?(?:(1|one)|(2|two))|[ _](?:(a|i)|(b|ii)))(?!\w|\.\d| *$(?<=answer \d))"
-)
-EXAMPLE = r"\b(example|sample|test|demo)"
-NONE = r"\b(none|null)\b"
+THOUSANDS = re.compile(r"(?<![\d,])(\d\d?),(\d{3})(?![\d,])")
+LONGEST_NUMBER = 30  # characters; a longer one is a row of a printed grid
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+BLANKS = r"[^\S\n]*"
 
 
-def readings_of(printed: str) -> list[Reading]:
-    """The likeliest first. There are none if the answers cannot be told from other numbers."""
-    text = re.sub(ESCAPE, "", printed).lower().replace("\r", "\n")
-    text = re.sub(THOUSANDS, r"\1\2", re.sub(r"\S{200,}", " ", text))
-    for noise in NOISE:
-        text = re.sub(noise, " ", text)
-    lines = text.splitlines()
-    real = [line for line in lines if not re.search(EXAMPLE, line)]
-    lines = real if any(map(_numbers, real)) else lines
-    if labelled := _labelled(lines):
-        return [labelled]
-    lines = [re.sub(LABEL, " ", line) for line in lines]
-    bare = [line for line in lines if len(_numbers(line)) <= 2 and not re.search("[a-z]", line)]
-    numbers = _numbers("\n".join(bare))
-    return _by_position(numbers if len(numbers) >= 2 else _numbers("\n".join(lines)))
+class Number(NamedTuple):
+    value: Value
+    start: int
+    end: int
 
 
-def _numbers(line: str) -> list[int]:
-    return [int(number.partition(".")[0]) for number in re.findall(NUMBER, line)]
+def without_colours(printed: str) -> str:
+    return COLOUR_CODE.sub("", printed).replace("\r", "\n")
 
 
-def _labelled(lines: list[str]) -> Reading:
-    """The last answer of each part. A label by itself is a heading for the one number below it."""
-    found: Reading = {}
-    for index, line in enumerate(lines):
-        labels = list(re.finditer(LABEL, line))
-        for label, following in zip(labels, [*labels[1:], None], strict=False):
-            rest = line[label.end() : following.start() if following else None]
-            if len(labels) == 1 and not _numbers(rest) and not re.search(NONE, rest):
-                before = line[: label.start()]
-                rest = before if _numbers(before) else _below(lines, index)
-            numbers = _numbers(re.sub(r"\(.*?\)", "", rest)) or _numbers(rest)
-            part = 1 if label[1] or label[3] else 2
-            if len(numbers) == 1:
-                found[part] = numbers[0]
-            elif re.search(NONE, rest):
-                found[part] = None
-            elif 0 < len(numbers) <= 3 and (said := re.findall(rf"[:=] *({NUMBER})", rest)):
-                found[part] = _numbers(said[-1])[0]
-    return found
+def number_at(match: re.Match[str], group: int = 0) -> Number:
+    text, value = match[group], None
+    if text[-1].isdigit() and len(text) <= LONGEST_NUMBER:
+        value = int(text) if text.lstrip("-").isdigit() else float(text)
+    is_whole = isinstance(value, float) and value.is_integer()
+    return Number(int(value or 0) if is_whole else value, *match.span(group))
 
 
-def _below(lines: list[str], index: int) -> str:
-    """The last line with a number before the next label, unless numbers abound there."""
-    section = takewhile(lambda line: not re.search(LABEL, line), lines[index + 1 :])
-    numbered = list(filter(_numbers, section))
-    return numbered[-1] if 0 < len(numbered) <= 2 else ""
+class Place(NamedTuple):
+    """One of the numbers that fit a description. A negative index counts from the end."""
+
+    index: int  # type: ignore[assignment]
+    before: str = ""  # the text just before it
+    after: str = ""
+    alone: bool = False  # on its line
+
+    @classmethod
+    def from_option(cls, text: str) -> "Place":
+        """A position, counted from 1 or from -1, or else the text before the number."""
+        if not text.strip() or re.fullmatch(r"[-+]?0+", text):
+            raise ValueError(f"expected a position such as 1 or -1, or a label; found {text!r}")
+        if not re.fullmatch(r"[-+]?\d+", text):
+            return cls(-1, before=text.strip())
+        return cls(int(text) - (int(text) > 0))
+
+    def find(self, text: str) -> Number | None:
+        matches = _matches(text, self.before, self.after, self.alone)
+        is_there = -len(matches) <= self.index < len(matches)
+        return number_at(matches[self.index], 1) if is_there else None
+
+    def starts_in(self, text: str) -> list[int]:
+        """Of all the numbers that fit the description."""
+        return [match.start(1) for match in _matches(text, self.before, self.after, self.alone)]
+
+    def describe(self) -> str:
+        count = self.index + 1 if self.index >= 0 else -self.index
+        ordinal = ORDINALS[count - 1] if count <= len(ORDINALS) else f"{count}th"
+        if self.index < 0:
+            ordinal = "last" if count == 1 else f"{ordinal}-last"
+        if self.before or self.after:
+            side = f'after "{self.before}"' if self.before else f'before "{self.after}"'
+            return f"the number {side}" if self.index == -1 else f"the {ordinal} number {side}"
+        return f"its {ordinal} number" + " on a line of its own" * self.alone
 
 
-def _by_position(numbers: list[int]) -> list[Reading]:
-    """An example's answers come first, or each before its part's."""
-    if not 0 < len(numbers) <= MOST_NUMBERS:
-        return []
-    if len(numbers) == 1:
-        return [{ALONE: numbers[0]}]
-    readings: list[Reading] = [{1: numbers[-2], 2: numbers[-1]}]
-    if len(numbers) == MOST_NUMBERS:
-        readings.append({1: numbers[1], 2: numbers[3]})
-    return readings
+@lru_cache(16)  # many places differ in their index alone
+def _matches(text: str, before: str, after: str, alone: bool) -> list[re.Match[str]]:
+    return list(_pattern(before, after, alone).finditer(text))
+
+
+def _pattern(before: str, after: str, alone: bool) -> re.Pattern[str]:
+    if alone:
+        return re.compile(rf"^{BLANKS}({NUMBER}){BLANKS}$", re.MULTILINE)
+    front, back = (r"\s+".join(map(re.escape, text.split())) for text in (before, after))
+    front += r"(?!\d)" * before[-1:].isdigit() + r"[\s:=]*" * bool(before)
+    return re.compile(rf"{front}({NUMBER})" + (rf"(?={BLANKS}{back})" if after else ""))
+
+
+def read_answers(
+    printed: str, places: Mapping[int, Sequence[Place]], expected: Mapping[int, int | None]
+) -> dict[int, Value]:
+    """The number at each part's first place, or None.
+
+    The experiment cannot tell its equal places apart, nor `5,124` from two numbers. So before an
+    answer is held against the solver, the other readings are tried.
+    """
+    text = without_colours(printed)
+    found = {part: _reading(text, places[part], expected[part]) for part in places}
+    if len(found) == 2 and found[1] and found[1] == found[2]:
+        # One part is missing, which has moved the other's number to its place.
+        value = found[1].value or 0
+        found[max(found, key=lambda part: abs(value - (expected[part] or 0)))] = None
+    return {part: number.value if number else None for part, number in found.items()}
+
+
+def _reading(text: str, places: Sequence[Place], expected: int | None) -> Number | None:
+    first = places[0].find(text)
+    if first and first.value == expected:
+        return first
+    joined = THOUSANDS.sub(r"\1\2", text)
+    for each in dict.fromkeys((text, joined)):
+        for place in places:
+            if (number := place.find(each)) and number.value == expected:
+                return number
+    is_split = (
+        first and joined != text and any(_overlap(m, first) for m in THOUSANDS.finditer(text))
+    )
+    return places[0].find(joined) if is_split else first
+
+
+def _overlap(match: re.Match[str], number: Number) -> bool:
+    return match.start() <= number.start < match.end()

@@ -1,68 +1,67 @@
 """What a solver made of one input, and whether that is right."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from fastaoc.model import Answer
-from fastaoc.rivals.printout import ALONE, Reading
+from fastaoc.rivals.failures import Failure, Kind
 
-RIGHT, WRONG, CRASHED, TIMED_OUT, NO_ANSWER = "right", "wrong", "crashed", "timed out", "no answer"
-DECLINED = "it returned (None, None), which means that it does not solve this puzzle"
+RIGHT, WRONG, CRASHED, TIMED_OUT = "right", "wrong", "crashed", "timed out"
+NO_ANSWER, CANNOT_RUN = "no answer", "cannot run"
+UNKNOWN = "unknown"  # of a part, in a run that failed and cannot be blamed on either
+VERDICTS = {Kind.CANNOT_RUN: CANNOT_RUN, Kind.CRASHED: CRASHED, Kind.TIMED_OUT: TIMED_OUT}
 
 
 class Case(NamedTuple):
-    """A clean input, the answer that it should get, and the file that it is from."""
+    """An input as the solver gets it, and the answer that it should give."""
 
     text: bytes
     answer: Answer
     file: str | None = None
+    tidied: bytes | None = None  # a given input as the site would send it
+
+    @property
+    def clean(self) -> bytes:
+        return self.tidied or self.text
 
     def expected(self, part: int) -> int | None:
         return self.answer.part1 if part == 1 else self.answer.part2
 
 
-class Reply(NamedTuple):
-    """What it may have meant, or else a verdict. `detail` is what it said, or how it ended."""
-
-    readings: list[Reading]
-    detail: str = ""
-    verdict: str = NO_ANSWER
-
-
 class Trial(NamedTuple):
     case: Case
-    verdict: str
-    got: Reading
-    detail: str
-    part: int | None = None  # the first that is wrong
+    parts: tuple[int, ...]  # that the solver answers
+    got: Mapping[int, object]
+    failures: tuple[Failure, ...] = ()  # two, if it has a program for each part
+    printed: str = ""
 
     @property
-    def score(self) -> int:
-        return sum(self.case.expected(part) == number for part, number in self.got.items())
+    def has_timed_out(self) -> bool:
+        return any(failure.kind == Kind.TIMED_OUT for failure in self.failures)
+
+    def failure_in(self, part: int | None) -> Failure | None:
+        return next((failure for failure in self.failures if failure.part == part), None)
+
+    def verdict_on(self, part: int) -> str:
+        """A part that the input has no answer to is not judged, unless the solver fails in it."""
+        if failure := self.failure_in(part):
+            return verdict_of(failure)
+        if part not in self.got:
+            return UNKNOWN
+        if self.case.expected(part) in (None, self.got[part]):
+            return RIGHT
+        return NO_ANSWER if self.got[part] is None else WRONG
+
+    @property
+    def verdict(self) -> str:
+        """A solver that answers one part and leaves out the other is wrong."""
+        verdicts = set(map(self.verdict_on, self.parts))
+        if WRONG in verdicts:
+            return WRONG
+        if self.failures:
+            return verdict_of(self.failures[0])
+        return verdicts.pop() if len(verdicts) == 1 else WRONG
 
 
-def judge(case: Case, reply: Reply, parts: tuple[int, ...]) -> Trial:
-    """A part without an answer is not judged."""
-    if not reply.readings:
-        return Trial(case, reply.verdict, {}, reply.detail)
-    trials = []
-    for reading in reply.readings:
-        known = {parts[0]: reading[ALONE]} if ALONE in reading else reading
-        got = {part: known.get(part) for part in parts}
-        wrong = next((p for p in parts if case.expected(p) not in (None, got[p])), None)
-        failure = NO_ANSWER if all(number is None for number in got.values()) else WRONG
-        trials.append(Trial(case, failure if wrong else RIGHT, got, reply.detail, wrong))
-    return max(trials, key=lambda trial: trial.score)
-
-
-def parts_in(replies: list[tuple[Case, Reply]], hint: int | None) -> tuple[int, ...]:
-    """Which parts a solver answers. A number by itself is of the part that it fits best."""
-    readings = [(case, reply.readings[0]) for case, reply in replies if reply.readings]
-    if named := {part for _, reading in readings for part in reading} - {ALONE}:
-        return tuple(sorted(named))
-
-    def misfit(part: int) -> tuple[int, bool, int]:
-        pairs = [(case.expected(part) or 0, reading[ALONE]) for case, reading in readings]
-        gaps = [abs(wanted - got) for wanted, got in pairs if isinstance(got, int)]
-        return sum(map(bool, gaps)), part != hint, sum(gaps)
-
-    return (min((1, 2), key=misfit),) if readings else (1, 2)
+def verdict_of(failure: Failure) -> str:
+    return VERDICTS.get(failure.kind, NO_ANSWER)

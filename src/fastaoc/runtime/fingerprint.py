@@ -9,6 +9,9 @@ from binascii import crc32  # hashlib would load OpenSSL, a tenth of a whole run
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # Whole folders, since a kernel also changes with each helper and constant that it uses.
 KERNEL_FOLDERS = ("jit", "puzzles", "runtime", "shipping")
+# Plain Python in those folders, which no kernel imports.
+WITHOUT_KERNELS = {"baseline", "cases", "dice", "evidence", "generator", "grids", "mistakes"}
+WITHOUT_KERNELS |= {"picture", "signals", "simulation", "variants"}
 
 
 def of_sources() -> str:
@@ -25,8 +28,9 @@ def _sources(folders: list[str]) -> list[str]:
     found = []
     for folder in filter(os.path.isdir, folders):
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            if entry.name.endswith(".py") and entry.name[:-3].isidentifier():
-                found.append(entry.path)
+            module = entry.name[:-3]
+            if entry.name.endswith(".py") and module.isidentifier():
+                found += [] if module in WITHOUT_KERNELS else [entry.path]
             elif entry.name.isalpha():
                 folders.append(entry.path)
     return found

@@ -5,10 +5,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+# Ctrl-C, `kill`, and a terminal that is closed. Windows has no SIGHUP.
+STOP_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+
 
 @contextmanager
 def tidying_up_first(*, interrupt: bool) -> Iterator[None]:
-    """A signal that would end the process does so behind this block, which it may `interrupt`."""
+    """Put off a signal that would end the process until this block is left.
+
+    With `interrupt`, the signal also raises KeyboardInterrupt in the block, to end that soon.
+    """
     caught: list[int] = []
 
     def catch(number: int, _: object) -> None:
@@ -23,7 +31,7 @@ def tidying_up_first(*, interrupt: bool) -> Iterator[None]:
     may_catch = threading.current_thread() is threading.main_thread()
     with ExitStack() as afterwards:
         afterwards.callback(pass_on)
-        for stop in (signal.SIGINT, signal.SIGTERM):
+        for stop in STOP_SIGNALS:
             if may_catch and signal.getsignal(stop) == signal.SIG_DFL:
                 afterwards.callback(signal.signal, stop, signal.signal(stop, catch))
         yield

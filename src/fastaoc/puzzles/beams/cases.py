@@ -1,31 +1,77 @@
 """The inputs that `verify` tries on a solver of 2023/16."""
 
-from fastaoc.model import Answer
-from fastaoc.puzzles.beams.generator import generate
+from collections.abc import Iterator
+
+from fastaoc.puzzles.beams.generator import SHARES, generate
+from fastaoc.puzzles.catalogue import BEAMS
 from fastaoc.puzzles.dice import Dice, as_text
-from fastaoc.puzzles.grids import LEAST_FAILING, SIZES, is_square, padded, shape_of, smaller
+from fastaoc.puzzles.grids import (
+    MIDDLING,
+    SIZES,
+    TINY,
+    UNFAIR_SIZES,
+    any_shape,
+    empty_lines,
+    is_full_square,
+    smaller,
+)
 
-__all__ = ["AIMED", "LEAST_FAILING", "SIZES", "draw", "keeps_promises", "padded", "smaller"]
+__all__ = ["MIDDLING", "SIZES", "TINY", "UNFAIR_SIZES", "smaller"]  # which the two grids share
 
+DEVICES = (b"/", b"\\", b"|", b"-")
+# A beam that snakes through every tile, and has no cycle.
+TELLING = (b"\n".join([b"\\/" * 7, *[b"." * 14] * 12, b"\\/" * 7, b""]),)
 # Together they show each form of each mistake, in each part that it can show in.
 AIMED = (
-    b"..\n.-\n",
-    b".-\n..\n",
-    b"|\\\n-|\n",
-    b"-..\n...\n\\|.\n",
-    b"/-..\n.|.\\\n/.\\-\n\\.\\|\n",
-    b"\\..\\\n.|\\.\n.\\/.\n...|\n",
+    b"\\.\\\\.\n|..\\.\n../\\.\n-..|.\n|\\../\n",
+    b"\\..-\\\n./.|.\n\\...|\n-....\n./\\\\/\n",
+    b"\\..\\.\n..-..\n-....\n.\\...\n.|../\n",
+    b"\\.|./\n...-.\n/\\.\\.\n....-\n|..||\n",
+    b"\\....\n|.|..\n..../\n\\\\.\\/\n.|...\n",
+    b"\\/...\n..\\..\n....|\n-|./-\n./...\n",
+    b"\\.-\\..\n|-...-\n\\\\...-\n|.\\-\\.\n|.....\n..|...\n",
+    b"\\.....\n-.//./\n../||.\n/./-/|\n.|../.\n....//\n",
 )
 
 
-def draw(dice: Dice, size: int, strict: bool) -> bytes:
-    """As sparse as a real grid, or else more crowded."""
-    if dice.roll(0, 2) == 0:
-        return generate(dice, size)
-    height, width = shape_of(dice, size, strict)
-    shares = {device: dice.roll(4, 36) for device in (b"/", b"\\", b"|", b"-")}
-    return as_text(dice.scatter(height * width, shares, b"."), width)
+def is_fair(text: bytes) -> bool:
+    """Like every real input, but for its size."""
+    return text.startswith(b"\\") and is_full_square(text.split(), b".")
 
 
-def keeps_promises(text: bytes, answer: Answer) -> bool:
-    return is_square(text)
+def _scattered(dice: Dice, count: int) -> bytes:
+    return dice.scatter(count, {device: dice.roll(4, 36) for device in DEVICES}, b".")
+
+
+def draw_fair(dice: Dice, size: int) -> bytes:
+    """As sparse as a real grid, or if it is small perhaps more crowded."""
+    if size >= MIDDLING or dice.roll(0, 2) == 0:
+        tiles = bytearray(generate(dice, size).replace(b"\n", b""))
+    else:
+        tiles = bytearray(b"\\" + _scattered(dice, size * size - 1))
+    return _filled_up(dice, tiles, size)
+
+
+def draw_probe(dice: Dice, size: int) -> bytes:
+    """Part 1's beam need not get far, so that the two answers can lie well apart."""
+    return _filled_up(dice, bytearray(b"\\" + dice.scatter(size * size - 1, SHARES, b".")), size)
+
+
+def _filled_up(dice: Dice, tiles: bytearray, size: int) -> bytes:
+    for line in empty_lines(tiles, size, b"."):
+        tiles[line[dice.roll(0, size - 1)]] = ord(DEVICES[dice.roll(0, 3)])
+    return as_text(tiles, size)
+
+
+def is_full_size(text: bytes) -> bool:
+    return len(text) >= BEAMS.text_size(BEAMS.official_size)
+
+
+def full_size(dice: Dice) -> Iterator[bytes]:
+    while True:
+        yield draw_fair(dice, BEAMS.official_size)
+
+
+def draw_any(dice: Dice, size: int) -> bytes:
+    height, width = any_shape(dice, size)
+    return as_text(_scattered(dice, height * width), width)

@@ -1,0 +1,31 @@
+"""Figures and users' names as text, for the tables of `bench` and `verify`."""
+
+import re
+from collections.abc import Callable
+
+MARKDOWN_SIGNS = re.compile(
+    r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])"
+)  # _ is harmless within a word
+
+
+def rounded(number: float) -> str:
+    """Three significant digits, which is more than a benchmark can vouch for anyway."""
+    value = float(f"{number:.3g}")
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+def duration(seconds: float, write: Callable[[float], str] = rounded) -> str:
+    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= 0.9995 * size:
+            return f"{write(seconds / size)} {unit}"
+    return f"{write(seconds * 1e9)} ns"
+
+
+def as_csv_text(cell: str) -> str:
+    """A spreadsheet must never take it for a formula."""
+    return f"'{cell}" if cell and not cell[0].isalnum() else cell
+
+
+def as_markdown_text(text: str) -> str:
+    entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+    return MARKDOWN_SIGNS.sub(lambda sign: entities.get(sign[0], f"\\{sign[0]}"), text)

@@ -1,0 +1,140 @@
+"""Serve calls of a solver's function, and time them here, where no pipe adds to the time.
+
+    python -m _fastaoc.callee MESSAGE_FILE
+
+A byte on standard input says that the file holds a request, and a byte on standard output that it
+holds the reply. The solver itself gets other streams.
+"""
+
+from __future__ import annotations
+
+import gc
+import io
+import json
+import os
+import pickle
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from . import arguments, journal, lookup
+from .returns import one_answer, one_or_two_answers
+
+MOST_PRINTED = 1 << 22  # characters that are kept, of the end of what a call prints
+
+
+class Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() > 2 * MOST_PRINTED:
+            kept = self.getvalue()[-MOST_PRINTED:]
+            self.truncate(self.seek(0))
+            super().write(kept)
+        return super().write(text)
+
+
+def time_calls(calls: list[Callable[[], Any]], reply: dict[str, Any]) -> tuple[list[Any], str]:
+    """The results, and what was printed. The collector stays on, as a solver may need it."""
+    gc.collect(0)
+    with redirect_stdout(Printed()) as printed:
+        by_others, began = time.process_time() - time.thread_time(), time.perf_counter()
+        results = [call() for call in calls]
+        reply["seconds"] += time.perf_counter() - began
+    reply["thread_seconds"] += time.process_time() - time.thread_time() - by_others
+    return results, printed.getvalue()
+
+
+def plain(part: int, value: Any) -> Any:
+    return one_or_two_answers(value) if part == lookup.BOTH else one_answer(value)
+
+
+class Server:
+    def __init__(self, message_file: Path) -> None:
+        self.message_file = message_file
+        self.functions: lookup.Functions | None = None
+
+    def reply_to(self, request: Any) -> dict[str, Any]:
+        """Each of the `results` has a text's index, what it returned by part, and its printout."""
+        reply: dict[str, Any] = {"seconds": 0.0, "thread_seconds": 0.0, "results": []}
+        try:
+            functions = self.functions = self.functions or self.load(request)
+            if request.form is None:
+                self.describe(functions, request, reply)
+            elif (len(request.texts) > 1 and not request.prints) or request.form == "batch":
+                self.call_in_one_loop(functions, request, reply)
+            else:
+                self.call_one_by_one(functions, request, reply)
+        except lookup.NoSuchFunction as error:
+            reply["missing"] = str(error)
+        except BaseException as error:
+            journal.record_error(error)
+            lines = traceback.format_exception(type(error), error, error.__traceback__)
+            ours = os.path.dirname(__file__)
+            reply["error"] = "".join(x for x in lines if ours not in x and "<frozen " not in x)
+        return reply | {"loaded": self.functions is not None}
+
+    def load(self, request: Any) -> lookup.Functions:
+        name = "" if isinstance(request.source, bytes) else request.source[0]
+        sys.argv = [name, journal.setting(journal.INPUT)]
+        functions = lookup.load(request.source, request.is_library)
+        sys.stdout.flush()
+        return functions
+
+    def describe(self, functions: lookup.Functions, request: Any, reply: dict[str, Any]) -> None:
+        reply["names"] = [getattr(each, "__name__", "") for each in functions.by_part.values()]
+        reply["forms"] = arguments.forms_to_try(functions, arguments.decoded(request.texts[0]))
+
+    def call_one_by_one(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
+        """The reply is saved before each call, so that the parent knows which part never ended."""
+        for index, text in enumerate(request.texts):
+            result: list[Any] = [index, {}, ""]
+            reply["results"].append(result)
+            for part in parts_of(functions, request):
+                reply["calling"] = part
+                if len(request.texts) == 1:
+                    self.message_file.write_text(json.dumps(reply | {"unfinished": True}))
+                call = arguments.bind(functions, part, request.form, text, request.date)
+                (value,), printed = time_calls([call], reply)
+                result[1][part] = plain(part, value)
+                result[2] += printed
+
+    def call_in_one_loop(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
+        """Only the distinct results are sent back."""
+        parts = parts_of(functions, request)
+        if request.form == "batch":  # one of our own engines, which loops over the texts itself
+            (results,), _ = time_calls(
+                [partial(functions.by_part[lookup.BOTH], request.texts)], reply
+            )
+        else:
+            bind = partial(arguments.bind, functions, form=request.form, date=request.date)
+            calls = [bind(part, text=text) for text in request.texts for part in parts]
+            results, _ = time_calls(calls, reply)
+        values, distinct = iter(results), {}
+        for index, text in enumerate(request.texts):
+            by_part = {part: plain(part, next(values)) for part in parts}
+            distinct[text, repr(by_part)] = index, by_part, ""
+        reply["results"] = list(distinct.values())
+
+
+def parts_of(functions: lookup.Functions, request: Any) -> list[int]:
+    return [part for part in functions.by_part if part in (lookup.BOTH, *request.parts)]
+
+
+def serve(message_file: Path) -> None:
+    requests, replies, server = os.dup(0), os.dup(1), Server(message_file)
+    with journal.open_unhooked(journal.setting(journal.INPUT), "rb") as file:
+        os.dup2(file.fileno(), 0)
+    os.dup2(2, 1)
+    while os.read(requests, 1):
+        request = SimpleNamespace(**pickle.loads(message_file.read_bytes()))
+        message_file.write_text(json.dumps(server.reply_to(request)))
+        os.write(replies, b".")
+
+
+if __name__ == "__main__":
+    serve(Path(sys.argv[1]))

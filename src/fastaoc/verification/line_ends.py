@@ -1,0 +1,108 @@
+"""Mistakes about line ends. They show when the same rows, ended otherwise, are answered rightly."""
+
+import time
+from collections.abc import Sequence
+from itertools import cycle, takewhile
+from typing import NamedTuple
+
+from fastaoc.rivals.probes import with_line_ends
+from fastaoc.rivals.trial import RIGHT, UNKNOWN, Case, Trial
+from fastaoc.verification.diagnosis import Mistake
+from fastaoc.verification.examiner import Examiner
+from fastaoc.verification.findings import Findings
+
+MOST_TRIED, LEAST_CURED = 5, 3
+PATIENCE_SECONDS = 30
+LF, CRLF = b"\n", b"\r\n"
+
+
+class Cure(NamedTuple):
+    """Other line ends, and the mistake of a solver that needs them."""
+
+    between: bytes
+    last: bytes
+    name: str
+    advice: str
+
+
+CRLF_ONLY = (
+    "lines are split on CRLF only, so the line ends are the cause",
+    "A download ends its lines with LF alone; split on either, as splitlines() does.",
+)
+OF_A_DOWNLOAD = (
+    Cure(
+        LF,
+        b"",
+        "the final newline is taken for a row, or for part of one",
+        "A download ends with a newline; strip the text before you split it, or use splitlines().",
+    ),
+    Cure(CRLF, CRLF, *CRLF_ONLY),
+    Cure(CRLF, b"", *CRLF_ONLY),
+)
+OF_CRLF = Cure(
+    LF,
+    LF,
+    "lines are split on LF only, so the CRLF line ends are the cause",
+    "The carriage return stays in each row; split on either, as splitlines() does.",
+)
+OF_NO_NEWLINE = Cure(
+    LF,
+    LF,
+    "the last line is misread when the file has no final newline",
+    "Strip each line's end, and do not cut off its last character unseen.",
+)
+
+
+def mistake_in(examiner: Examiner, findings: Findings, part: int) -> Mistake | None:
+    failures = [trial for trial in findings.failures(part) if _kind_of(trial) is not None]
+    alike = [trial for trial in failures if _kind_of(trial) == _kind_of(failures[0])]
+    # A tiny input is too easily right by chance, and a large one takes long.
+    alike.sort(key=lambda trial: abs(len(trial.case.text) - 500))
+    examiner.progress("trying other line ends")
+    until = time.monotonic() + PATIENCE_SECONDS
+    for cure in (_kind_of(failures[0]) or ()) if failures else ():
+        if _cures(examiner, cure, alike[:MOST_TRIED], part, until):
+            is_known = findings.verdict_on(part) != UNKNOWN
+            return Mistake(cure.name, cure.advice, (part,) * is_known, _share(findings, part, cure))
+    return None
+
+
+def _kind_of(trial: Trial) -> tuple[Cure, ...] | None:
+    """The cures that are worth trying on its input."""
+    text, clean = trial.case.text, trial.case.clean
+    if text in (clean, clean[:-1]):
+        return OF_A_DOWNLOAD if text == clean else (OF_NO_NEWLINE,)
+    return (OF_CRLF,) if text.replace(CRLF, LF) in (clean, clean[:-1]) else None
+
+
+def _cures(
+    examiner: Examiner, cure: Cure, failures: Sequence[Trial], part: int, until: float
+) -> bool:
+    """Most of them, since it may have a second mistake.
+
+    Each is also run again as it was, so that a solver which fails by chance is not taken for cured.
+    """
+
+    def is_right(case: Case) -> bool:
+        limit = examiner.limit(case) if case.file else examiner.hasty_limit(case)
+        return examiner.run(case, limit).verdict_on(part) == RIGHT
+
+    cured = missed = 0
+    for trial in takewhile(lambda _: time.monotonic() < until, cycle(failures)):
+        if is_right(with_line_ends(trial.case, cure.between, cure.last)):
+            if is_right(trial.case):
+                return False
+            cured += 1
+        else:
+            missed += 1
+        if cured == LEAST_CURED or missed > min(MOST_TRIED - LEAST_CURED, len(failures) - 1):
+            break
+    return cured == LEAST_CURED
+
+
+def _share(findings: Findings, part: int, cure: Cure) -> float | None:
+    """What it does to a download depends on the solver, so its own runs are the measure."""
+    downloads = [t for t in findings.full_size if t.case.text == t.case.clean and part in t.parts]
+    if cure not in OF_A_DOWNLOAD or not downloads:
+        return None if cure in OF_A_DOWNLOAD else 0.0
+    return sum(trial.verdict != RIGHT for trial in downloads) / len(downloads)

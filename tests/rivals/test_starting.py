@@ -1,0 +1,111 @@
+"""Other interpreters, and solvers that cannot start."""
+
+import json
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+import fastaoc
+from fastaoc.rivals.projects import interpreter_in
+from solvers import BOARDING, is_right_in_both_parts
+from support import PASSES, cli, needs_posix, write_files
+
+pytestmark = pytest.mark.usefixtures("apart", "few_lists")
+
+SCRIPT = BOARDING + "from pathlib import Path\nprint(*solve(Path('/absent/in.txt').read_text()))\n"
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": SCRIPT}]})
+
+
+def verify(solver, **options):
+    return fastaoc.verify(solver, "2020/5", budget=0.01, **options)
+
+
+def environment_with_a_package(folder):
+    venv.create(folder, symlinks=sys.platform != "win32")
+    (packages,) = {path.resolve() for path in Path(folder).rglob("site-packages")}
+    (packages / "only_there.py").write_text("")
+    return interpreter_in(Path(folder))
+
+
+def installed(version):
+    """pyenv has a launcher for each version, which works only for those that are switched on."""
+    found = [
+        shutil.which(f"python{version}"),
+        *Path.home().glob(f".pyenv/versions/{version}.*/bin/python"),
+    ]
+    for python in filter(None, found):
+        if not subprocess.run([python, "-c", ""], capture_output=True).returncode:
+            return python
+    pytest.skip(f"needs Python {version}")
+
+
+@pytest.mark.parametrize("version", ["3.9", "3.10", "3.13"])
+@pytest.mark.parametrize("solver", ["s.py", "s.py:solve", "n.ipynb", "a.py"])
+def test_other_versions_of_python(version, solver):
+    with_aocd = BOARDING + "import aocd\nprint(*solve(aocd.puzzle.input_data))"
+    write_files(".", {"s.py": SCRIPT, "n.ipynb": NOTEBOOK, "a.py": with_aocd})
+    assert is_right_in_both_parts(verify(solver, python=installed(version)))
+
+
+def test_the_projects_own_environment_is_used_unless_another_is_named():
+    write_files("repo", {"day/s.py": "import only_there\n" + SCRIPT, ".git/HEAD": ""})
+    python = environment_with_a_package("repo/.venv")
+    assert is_right_in_both_parts(result := verify("repo/day/s.py"))
+    assert str(python) in result.how
+    assert verify("repo/day/s.py", python=sys.executable).verdict == "cannot run"
+
+
+@needs_posix
+def test_a_command_may_use_an_environment_by_a_relative_path():
+    write_files(".", {"s.py": f"import only_there\n{BOARDING}print(*solve(open(0).read()))"})
+    python = environment_with_a_package(".venv")
+    assert is_right_in_both_parts(verify(f"{python} s.py"))
+    assert is_right_in_both_parts(verify(f"sh -c '{python} s.py'"))
+
+
+@pytest.mark.parametrize(
+    ("solver", "options", "words"),
+    [
+        ("needs.py", (), ["absent_package", "--python"]),
+        ("needs.py:solve", (), ["absent_package", "--python"]),
+        ("late.py", (), ["absent_package", "--python"]),
+        ("syntax.py", (), ["SyntaxError", "line 1"]),
+        ("early.py", (), ["ZeroDivisionError", "before it read"]),
+        ("checks.py", (), ["example.txt", "not there"]),
+        ("s.py", ("--python", "absent/python"), ["absent/python", "not found"]),
+        ("cat {} | sort", (), ["`|`", "sh -c"]),
+        ("s.rb", (), ["'ruby "]),
+        ("absent-interpreter s.rb", (), ["absent-interpreter", "install"]),
+        ("several", (), ["one.py", "--each"]),
+        ("s.so:solve", (), ["cannot be loaded"]),
+    ],
+)
+def test_a_solver_that_cannot_start(solver, options, words):
+    files = {
+        "needs.py": "import absent_package",
+        "late.py": "open(0).read()\nimport absent_package",
+        "syntax.py": "print 1",
+        "early.py": "1 / 0",
+        "checks.py": BOARDING + "assert solve(open('example.txt').read())[0] == 820",
+    }
+    files |= dict.fromkeys(("s.py", "s.rb", "s.so", "several/one.py", "several/other.py"), SCRIPT)
+    write_files(".", files)
+    done = cli("verify", solver, *options, "--format", "json")
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["verdict"], report["counterexample"]) == (1, "cannot run", None)
+    assert [word for word in words if word not in report["detail"]] == []
+
+
+@needs_posix
+def test_a_script_whose_interpreter_is_missing_is_not_called_missing():
+    write_files(".", {"run": "#!/absent/interpreter\n", "input": PASSES})
+    Path("run").chmod(0o755)
+    result = verify("./run")
+    assert (result.verdict, "interpreter on its first line" in result.detail) == (
+        "cannot run",
+        True,
+    )
