@@ -100,6 +100,14 @@ def test_a_solver_that_cannot_start(solver, options, words):
     assert [word for word in words if word not in report["detail"]] == []
 
 
+def test_one_program_of_a_pair_that_cannot_start():
+    first = BOARDING + "print(solve(open(0).read())[0])"
+    write_files("day", {"part1.py": first, "part2.py": "import absent_package"})
+    result = verify("day")
+    assert (result.verdict, result.counterexample) == ("cannot run", None)
+    assert [each.verdict for each in result.parts] == ["right", "cannot run"]
+
+
 @needs_posix
 def test_a_script_whose_interpreter_is_missing_is_not_called_missing():
     write_files(".", {"run": "#!/absent/interpreter\n", "input": PASSES})

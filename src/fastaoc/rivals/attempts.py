@@ -12,6 +12,7 @@ from typing import NamedTuple
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals import filenames
 from fastaoc.rivals.answers import has_numbers, is_declined, returned_parts, unreadable
+from fastaoc.rivals.child.redirect import USUAL_FILES
 from fastaoc.rivals.failures import Failure, Kind
 from fastaoc.rivals.function_runner import FunctionRunner
 from fastaoc.rivals.invocation import FIXED_NAME, PROMPT, Form, Invocation
@@ -85,14 +86,13 @@ class Attempt(NamedTuple):
         return " and ".join([*output.examples, *absent]) if output.failed_assertion else ""
 
     @property
-    def progress(self) -> int:
+    def progress(self) -> tuple[bool, ...]:
         """Of the ways that do not work, the one that got furthest tells the user most."""
         kind, own_failure = self.failure.kind, self.runs[0][1].failure
-        if not self.is_asked_for:
-            return 1
-        if self.has_read or kind == Kind.TIMED_OUT:
-            return 4 if kind == Kind.UNREADABLE else 5
-        return 0 if kind == Kind.UNREAD else 3 if own_failure and own_failure.kind == kind else 2
+        got_far = self.is_asked_for and (self.has_read or kind == Kind.TIMED_OUT)
+        has_known_cause = self.is_asked_for and bool(own_failure and own_failure.kind == kind)
+        has_failed = self.is_asked_for and kind not in (Kind.UNREAD, Kind.UNREADABLE)
+        return got_far, has_failed, has_known_cause and not got_far, kind != Kind.UNREAD
 
     @property
     def is_hopeless(self) -> bool:
@@ -145,10 +145,8 @@ class Search:
         for case in probes:
             output = self.run(invocation, case, limit)
             attempt.runs.append((case, output))
-            if (
-                attempt.is_enough(crashes)
-                or sum(each.seconds for _, each in attempt.runs) > 2 * limit
-            ):
+            is_slow = sum(each.seconds for _, each in attempt.runs) > 2 * limit
+            if is_slow or attempt.is_enough(crashes):
                 break
             if attempt.is_good(output):
                 limit = min(limit, max(LEAST_LIMIT, SLOWING * output.seconds))
@@ -199,14 +197,13 @@ class Search:
     ) -> Attempt:
         """An error may name the file that it wants."""
         attempt = self.attempt(invocation, probes, limit, RUNS_WANTED if is_patient else 1)
-        for _ in range(
-            MOST_NAMES_FROM_ERRORS if invocation.form in (Form.SOURCE, Form.COMMAND) else 0
-        ):
-            if attempt.good_runs or invocation.in_place or not (named := self._named_in(attempt)):
+        if invocation.form not in (Form.SOURCE, Form.COMMAND) or invocation.in_place:
+            return attempt
+        for _ in range(MOST_NAMES_FROM_ERRORS):
+            if attempt.good_runs or not (named := self._named_in(attempt)):
                 break
-            reads = filenames.usable(
-                [*attempt.invocation.reads, *named], max(1, invocation.guessing)
-            )
+            level = max(USUAL_FILES, invocation.guessing)
+            reads = filenames.usable([*attempt.invocation.reads, *named], level)
             if reads == attempt.invocation.reads:
                 break
             attempt = self.attempt(replace(invocation, reads=reads), probes, limit)
@@ -261,10 +258,8 @@ def _varies(attempt: Attempt) -> bool:
 
 def as_observed(attempt: Attempt) -> Invocation:
     """With how it took the input, and only the fixed names that it did read."""
-    invocation, outputs = (
-        attempt.invocation,
-        [output for _, output in attempt.good_runs or attempt.runs],
-    )
+    invocation = attempt.invocation
+    outputs = [output for _, output in attempt.good_runs or attempt.runs]
     if outputs[0].took is None:  # the file system does not tell, so all the names are kept
         return replace(invocation, takes=invocation.takes or FIXED_NAME * bool(invocation.reads))
     reads = tuple(dict.fromkeys(path for output in outputs for path in output.read))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, named
+from fastaoc.puzzles.catalogue import Puzzle, named
 from fastaoc.rivals.commands import Solver
 from fastaoc.rivals.failures import Kind
 from fastaoc.rivals.guess import puzzles_of
@@ -23,12 +23,10 @@ from fastaoc.verification.report import Verification
 from fastaoc.verification.shrinking import counterexample_of
 
 LEAST_SHRINKING_SECONDS = 20
+LAST_WORDS = 300  # characters of a printout
+BLAMELESS = (Kind.CANNOT_RUN, Kind.UNREAD)  # failures that no input is the cause of
 # So that what a Python solver printed before it hung shows which part that was in.
 SETTINGS = {"PYTHONUNBUFFERED": "1"}
-
-
-class UnknownPuzzle(ValueError):
-    pass
 
 
 class Checked(NamedTuple):
@@ -57,28 +55,21 @@ class Check(NamedTuple):
     def of(self, solver: Solver, given: Sequence[Case]) -> Checked:
         self.progress("finding out how it is run")
         setup = Setup(solver, self.overrides, self.workspace)
-        puzzles = self._puzzles(setup, given)
-        rival = setup.rival(
-            puzzles[0],
-            self._limits(),
-            given=[c for c in given if c.answer.puzzle == puzzles[0].name],
-        )
-        if rival.obstacle and (
-            len(puzzles) == 1 or rival.obstacle.kind in (Kind.CANNOT_RUN, Kind.UNREAD)
-        ):
+        puzzle, *others = self._puzzles(setup, given)
+        own = [case for case in given if case.answer.puzzle == puzzle.name]
+        rival = setup.rival(puzzle, self._limits(), given=own)
+        if rival.obstacle and (not others or rival.obstacle.kind in BLAMELESS):
             return Checked(
-                report.of_obstacle(
-                    puzzles[0] if len(puzzles) == 1 else None, rival.how, rival.obstacle
-                )
+                report.of_obstacle(None if others else puzzle, rival.how, rival.obstacle)
             )
-        if len(puzzles) > 1:
-            choices = ", ".join(puzzle.name for puzzle in puzzles)
-            raise UnknownPuzzle(
+        if others:
+            choices = ", ".join(each.name for each in (puzzle, *others))
+            raise ValueError(
                 f"cannot tell which puzzle it solves; name one of {choices} with --puzzle"
             )
-        examiner, findings = self._hunt(rival, puzzles[0], given)
+        examiner, findings = self._hunt(rival, puzzle, given)
         if better := self._second_look(setup, examiner, findings):
-            examiner, findings = self._hunt(better, puzzles[0], given)
+            examiner, findings = self._hunt(better, puzzle, given)
         verification = self._conclude(examiner, findings)
         examiner.rival.restart()
         return Checked(verification, examiner.rival)
@@ -87,14 +78,8 @@ class Check(NamedTuple):
         return Limits.of(self.terms.timeout, self.terms.decisive_seconds)
 
     def _puzzles(self, setup: Setup, given: Sequence[Case]) -> list[Puzzle]:
-        names = (
-            [self.terms.puzzle] if self.terms.puzzle else sorted({c.answer.puzzle for c in given})
-        )
-        return (
-            list(map(named, names))
-            or puzzles_of(setup, self.terms.timeout)
-            or list(PUZZLES.values())
-        )
+        names = {self.terms.puzzle} if self.terms.puzzle else {c.answer.puzzle for c in given}
+        return list(map(named, sorted(names))) or puzzles_of(setup, self.terms.timeout)
 
     def _hunt(
         self, rival: Rival, puzzle: Puzzle, given: Sequence[Case]
@@ -111,35 +96,27 @@ class Check(NamedTuple):
         may_lack_part = len(rival.parts) == 1 and not self.overrides.part
         prints_more = may_lack_part and count_numbers(full.printed) > count_numbers(small.printed)
         wrong = [part for part in rival.parts if full.verdict_on(part) != RIGHT]
-        if not prints_more and not any(
-            str(full.case.expected(part)) in full.printed[-300:] for part in wrong
-        ):
+        is_elsewhere = any(str(full.case.expected(p)) in full.printed[-LAST_WORDS:] for p in wrong)
+        if not prints_more and not is_elsewhere:
             return None
         self.progress("looking for its answers at the official size")
         rival.restart()
         other = setup.rival(puzzle, self._limits(), [puzzle.official_size])
-        is_right = all(trial.verdict == RIGHT for trial in other.first_trials)
-        return (
-            other
-            if other.is_placed and (len(other.parts) > len(rival.parts) or (wrong and is_right))
-            else None
-        )
+        is_cured = wrong and all(trial.verdict == RIGHT for trial in other.first_trials)
+        is_better = is_cured or len(other.parts) > len(rival.parts)
+        return other if other.is_placed and is_better else None
 
     def _conclude(self, examiner: Examiner, findings: Findings) -> Verification:
-        rival = examiner.rival
-        remarks = [*notes.on_coverage(findings), *rival.doubts]
-        if not (failures := findings.failures()):
-            return report.of_findings(findings, rival.how, None, [], remarks)
+        how, failures = examiner.rival.how, findings.failures()
+        remarks = [*notes.on_coverage(findings), *examiner.rival.doubts]
+        if not failures or not _blames_input(examiner.rival, failures[0]):
+            return report.of_findings(findings, how, None, [], remarks)
         seconds = max(self.terms.budget, LEAST_SHRINKING_SECONDS)
-        example = counterexample_of(examiner, findings, seconds, self.terms.strict)
-        mistakes, doubts = (
-            self._diagnose(examiner, findings, example.trial) if example else ([], [])
-        )
-        remarks += [
-            *notes.on_failure(findings, example.trial if example else failures[0], bool(example)),
-            *doubts,
-        ]
-        return report.of_findings(findings, rival.how, example, mistakes, remarks)
+        if not (example := counterexample_of(examiner, findings, seconds, self.terms.strict)):
+            return report.of_findings(findings, how, None, [], [*remarks, notes.BY_CHANCE])
+        mistakes, doubts = self._diagnose(examiner, findings, example.trial)
+        remarks += [*notes.on_failure(findings, example.trial), *doubts]
+        return report.of_findings(findings, how, example, mistakes, remarks)
 
     def _diagnose(self, examiner: Examiner, findings: Findings, shrunk: Trial) -> Diagnosis:
         """Line ends come first, as a newline taken for a row looks like a slip in the bounds."""
@@ -151,3 +128,10 @@ class Check(NamedTuple):
         mistakes, doubts = diagnose(examiner, findings, wrong, shrunk, self.terms.budget)
         by_numbers = {part for mistake in mistakes for part in mistake.parts}
         return Diagnosis(mistakes + [by_ends[p] for p in by_ends if p not in by_numbers], doubts)
+
+
+def _blames_input(rival: Rival, trial: Trial) -> bool:
+    """Not if a package is missing, or if the program for one part does not run at all."""
+    obstacles = {member.obstacle.kind for member in rival.members if member.obstacle}
+    kinds = {failure.kind for failure in trial.failures}
+    return trial.verdict == WRONG or not kinds or not kinds <= {*BLAMELESS, *obstacles}

@@ -12,7 +12,7 @@ from fastaoc.rivals.detect import is_solver_file, may_hold_solver
 from fastaoc.rivals.failures import Failure, Kind
 from fastaoc.rivals.invocation import Overrides
 from fastaoc.rivals.trial import Case
-from fastaoc.rivals.workspace import Workspace, open_workspace
+from fastaoc.rivals.workspace import Cancelled, Workspace, open_workspace
 from fastaoc.runtime.machine import cores
 from fastaoc.verification import report, schedule
 from fastaoc.verification.checking import SETTINGS, Check, Checked
@@ -52,7 +52,7 @@ def verify_each(
     # The workspace is left first, which ends the processes that the pool's threads are waiting for.
     with ThreadPoolExecutor(cores()) as pool, open_workspace(**SETTINGS) as workspace:
         check = Check(workspace, terms, overrides, lambda _: None)
-        progress(0, f"checking {len(paths)} solvers")
+        progress(0, f"checking {len(paths)} solver{'s' * (len(paths) > 1)}")
         checked = []
         for path, done in zip(
             paths, pool.map(lambda path: _check(check, path, given), paths), strict=True
@@ -73,9 +73,12 @@ def _check(check: Check, path: Path, given: Sequence[Case]) -> Checked:
     """One solver's trouble is its own verdict, and never stops the rest."""
     try:
         return check.of(path, given)
-    except (ValueError, OSError) as error:
+    except Cancelled:
+        raise
+    except Exception as error:
+        cause = str(error) if isinstance(error, ValueError) else f"checking it failed: {error!r}"
         puzzle = named(check.terms.puzzle) if check.terms.puzzle else None
-        return Checked(report.of_obstacle(puzzle, None, Failure(Kind.CANNOT_RUN, str(error))))
+        return Checked(report.of_obstacle(puzzle, None, Failure(Kind.CANNOT_RUN, cause)))
 
 
 def _time(done: Checked, terms: Terms, workspace: Workspace) -> float | None:

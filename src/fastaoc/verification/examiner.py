@@ -59,7 +59,7 @@ class Examiner:
     def _expected(self, case: Case, slowing: float) -> float:
         """Brute force takes the square of the size. Each run may also have to start a process."""
         size = len(case.text)
-        smaller = [each for each in self._slowest if each <= size]
+        smaller = [each for each in self._slowest if each <= size] or list(self._slowest)
         seconds = max(map(self._slowest.__getitem__, smaller), default=0.0)
-        growth = (size / max(smaller)) ** 2 if smaller else 1
+        growth = max(1, size / max(smaller, default=size)) ** 2
         return slowing * seconds * growth + 3 * self.rival.start_seconds

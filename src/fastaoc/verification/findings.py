@@ -24,6 +24,7 @@ class Findings:
         self.small: list[Trial] = []  # these and the next are fair, and our own
         self.full_size: list[Trial] = []
         self.unfinished_after: float | None = None  # seconds, if a full-size run was cut short
+        self.overdue = 0  # runs that were cut short after taking much longer than those before them
         self._failing: list[Trial] = []
         self._sized_parts: set[int] = set()
 
@@ -31,6 +32,9 @@ class Findings:
         self.trials.append(trial)
         self._group_of(trial).append(trial)
         self._failing += [trial] * (trial.verdict != RIGHT)
+
+    def note_overdue(self) -> None:
+        self.overdue += 1
 
     def note_unfinished(self, seconds: float) -> None:
         self.unfinished_after = max(seconds, self.unfinished_after or 0)

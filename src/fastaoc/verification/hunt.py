@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.puzzles.dice import Dice
@@ -65,12 +64,10 @@ class Hunt:
         for case in given:
             self.examiner.progress(f"trying {case.file}")
             limit = self.examiner.limit(case)
-            self.findings.add(
-                self.examiner.run(
-                    case, self.terms.timeout or max(limit, GIVEN_LIMIT * (not self._hangs))
-                )
-            )
-            self._hangs += self.findings.trials[-1].has_timed_out
+            if not self.terms.timeout and not self._hangs:
+                limit = max(limit, GIVEN_LIMIT)
+            self.findings.add(trial := self.examiner.run(case, limit))
+            self._hangs += trial.has_timed_out
 
     def _try_random(self, cases: Iterable[Case]) -> None:
         """When time is up, small inputs are passed over until a full-size one has been tried."""
@@ -113,8 +110,10 @@ class Hunt:
         is_hang = limit == own_limit and not (is_large and self.findings.failures())
         if is_hang:
             self.findings.add(trial)
-        elif is_full_size:
+        elif is_large and not self.findings.full_size:
             self.findings.note_unfinished(limit)
+        elif limit >= self.examiner.hasty_limit(case):
+            self.findings.note_overdue()
         self._hangs += not is_large and (is_hang or self._hangs > 0)
 
     def _time_left(self) -> float:
@@ -138,26 +137,21 @@ class Hunt:
 
         It shows itself by failing on grids that are just a row short, and on no full-size one.
         """
-        cases, dice = self.puzzle.module("cases"), Dice(self.terms.seed)
+        puzzle, dice, near = self.puzzle, Dice(self.terms.seed), list[Trial]()
         until = time.monotonic() + OVERTIME * self.terms.budget
-        full_size = islice(
-            schedule.full_size_texts(self.puzzle, self.terms.seed + 1), 3 * NEAR_SIZE_RUNS
-        )
-        near: list[Trial] = []
-        for text in full_size:
+        full_size = schedule.full_size_texts(puzzle, self.terms.seed + 1)
+        for _ in range(3 * NEAR_SIZE_RUNS):
             if not self.findings.may_need_full_size() or time.monotonic() > until:
                 return
             self.examiner.progress("comparing sizes")
             if len(near) < NEAR_SIZE_RUNS:
-                case = schedule.case_of(
-                    self.puzzle, cases.draw_fair(dice, self.puzzle.official_size - 1)
-                )
+                text = puzzle.module("cases").draw_fair(dice, puzzle.official_size - 1)
+                case = schedule.case_of(puzzle, text)
                 near.append(self.examiner.run(case, self.examiner.hasty_limit(case)))
             elif all(trial.verdict == RIGHT for trial in near):
                 return
-            case = schedule.case_of(self.puzzle, text)
-            if not (
-                trial := self.examiner.run(case, max(GRACE_SECONDS, until - time.monotonic()))
-            ).has_timed_out:
+            limit = max(GRACE_SECONDS, until - time.monotonic())
+            trial = self.examiner.run(schedule.case_of(puzzle, next(full_size)), limit)
+            if not trial.has_timed_out:
                 self.findings.add(trial)
             self.findings.weigh_near_sizes(near)

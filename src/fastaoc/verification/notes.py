@@ -8,6 +8,7 @@ from fastaoc.verification.hunt import LEAST_LISTS
 from fastaoc.verification.schedule import is_fair
 
 MOST_FILES_NAMED = 3
+BY_CHANCE = "It failed, but not when those inputs were run again, so its runs differ by chance."
 UNFAIR = "The failing input is of a kind that no player gets."
 
 
@@ -22,6 +23,8 @@ def on_coverage(findings: Findings) -> Iterator[str]:
     if sized := [part for part in findings.parts if findings.needs_official_size(part)]:
         who = "It" if len(sized) == len(findings.parts) else f"Part {sized[0]}"
         yield f"{who} fails on smaller grids, so it was judged at the official size only."
+    if findings.overdue and not findings.failures():
+        yield "A run was given up as unusually long, and may have hung; --timeout would tell."
     yield from _on_full_size(findings)
 
 
@@ -38,13 +41,10 @@ def _on_full_size(findings: Findings) -> Iterator[str]:
         yield f"It was right on every full-size input of ours that it finished ({count:,})."
 
 
-def on_failure(findings: Findings, failure: Trial, is_confirmed: bool) -> Iterator[str]:
+def on_failure(findings: Findings, failure: Trial) -> Iterator[str]:
     case, own = failure.case, [trial for trial in findings.trials if not trial.case.file]
-    if not is_confirmed:
-        yield "It failed, but not when those inputs were run again, so its runs differ by chance."
-    elif not is_fair(findings.puzzle, case) or (
-        not case.file and case.tidied and not findings.puzzle.brief
-    ):
+    lacks_newline = not case.file and case.text != case.clean and not findings.puzzle.brief
+    if lacks_newline or not is_fair(findings.puzzle, case):
         yield UNFAIR
     elif case.text != case.clean:
         yield "The failing input is as an editor may save it, and not as the site sends it."
