@@ -6,6 +6,7 @@ from itertools import count, islice
 from fastaoc.puzzles.boarding.baseline import taken_seats
 from fastaoc.puzzles.boarding.generator import boarding_pass
 from fastaoc.puzzles.boarding.puzzle import SEATS
+from fastaoc.puzzles.boarding.simulation import seat_of
 from fastaoc.puzzles.catalogue import BOARDING
 from fastaoc.puzzles.dice import Dice
 
@@ -52,7 +53,7 @@ def _aimed() -> Iterator[bytes]:
 
 
 # A quarter of the real files that we know were saved without their final newline.
-AIMED = (*_aimed(), *(text[:-1] for text in islice(_aimed(), 6)))
+AIMED = (*_aimed(), *(text[:-1] for text in islice(_aimed(), AIMED_LISTS // 2)))
 # For a solver that always gives one number. Taking the first or last absent id is right on this.
 TELLING = (flight(*_shuffled(Dice(0), 0, SEATS - 1, GAPS.start)),)
 
@@ -103,10 +104,16 @@ def draw_any(dice: Dice, size: int) -> bytes:
 
 
 def smaller(text: bytes) -> Iterator[bytes]:
-    """Without the lowest or the highest seats, or any one. The rest keep their order."""
-    passes = text.split()
-    by_seat = sorted(passes, key=lambda each: max(taken_seats(each)))
-    counts = [1 << power for power in reversed(range((len(passes) - 1).bit_length()))]
-    ends = [set(end) for count in counts for end in (by_seat[:count], by_seat[-count:])]
-    for gone in ends + [{each} for each in passes]:
-        yield b"\n".join(each for each in passes if each not in gone) + b"\n"
+    """Without the lowest or the highest seats, or any one. The passes keep their order.
+
+    Seats may also go from just under the highest, which then moves down to close the space.
+    """
+    seats = list(map(seat_of, text.decode().split()))
+    ordered = sorted(seats)
+    for run in [1 << power for power in reversed(range((len(seats) - 1).bit_length()))]:
+        for gone in (set(ordered[:run]), set(ordered[-run:])):
+            yield flight(*(seat for seat in seats if seat not in gone))
+        gone, highest = set(ordered[-run - 1 : -1]), ordered[-1]
+        yield flight(*(seat - run * (seat == highest) for seat in seats if seat not in gone))
+    for index in range(len(seats)):
+        yield flight(*seats[:index], *seats[index + 1 :])
