@@ -41,6 +41,7 @@ READING = [
     "open('/absent/from/here/input.txt').read()",
     "open(input('File name: ')).read()",
     "open(input()).read()",
+    "open('passes').read()",
     "open('absent.txt').read() if os.path.isfile('absent.txt') else ''",
 ]
 FUNCTIONS = {
@@ -167,7 +168,7 @@ def test_the_sites_name_is_never_looked_up():
 
 def test_a_notebook():
     sources = [
-        "%pip install nothing\n!exit 1\n%matplotlib inline\n" + BOARDING,
+        "%pip install nothing\npip install nothing\n!exit 1\n%matplotlib inline\n" + BOARDING,
         "%%bash\nexit 1",
         "%%time\ntext = open('input.txt').read()\n%time one, two = solve(text)\nodd = (one\n% 2)",
         "one",
@@ -216,7 +217,8 @@ def test_helpers_elsewhere_in_the_repository(start):
     ("main", "verdict", "words"),
     [
         ("assert part1(open(0).read()) == 123", "right", "called part1"),
-        ("print(part1(open(0).read())); 1 / 0", "right", "As a script it crashes"),
+        ("print(part1(open(0).read())); 1 / 0", "crashed", "ZeroDivisionError"),
+        ("open(0).read() / 0\ndef part2(t): return solve(t)[1]", "right", "As a script it crashes"),
         ("print(part1(t := open(0).read())); t.split('\\n')[-1][0]", "crashed", "final newline"),
     ],
 )
@@ -224,6 +226,16 @@ def test_a_script_that_fails_and_has_functions(main, verdict, words):
     script = f"def part1(text): return solve(text)[0]\nif __name__ == '__main__': {main}"
     write_files(".", {"s.py": PRELUDE + script})
     assert ((result := verify("s.py")).verdict, words in repr(result)) == (verdict, True)
+
+
+@pytest.mark.parametrize(
+    ("result", "verdict"), [("None", "no answer"), ("{solve(t)[1]}", "right"), ("[7]", "wrong")]
+)
+def test_a_function_named_for_a_part_is_always_judged(result, verdict):
+    write_files(
+        ".", {"s.py": f"{BOARDING}def part1(t): return solve(t)[0]\ndef part2(t): return {result}"}
+    )
+    assert [each.verdict for each in verify("s.py").parts] == ["right", verdict]
 
 
 def test_a_script_that_takes_the_part():

@@ -60,6 +60,13 @@ def test_a_solver_that_deletes_its_folder(folder):
     assert snapshot() == before
 
 
+def test_each_run_finds_the_folder_as_the_user_left_it():
+    habits = "import os\nos.mkdir('out')\nassert open('log').read() == 'mine'\n"
+    habits += "open('log', 'a').write('x')"
+    write_files(".", {"s.py": SOLVE + habits, "log": "mine"})
+    assert is_right_in_both_parts(verify("s.py"))
+
+
 def test_the_mirror_adds_no_digit_to_a_solvers_path(apart):
     digits = "[c for c in {} if c.isdigit()]"
     check = f"assert {digits.format('__file__')} == {digits.format(ascii(str(apart)))}\n"

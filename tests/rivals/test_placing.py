@@ -47,6 +47,8 @@ ONE = {
     "The answer is {b}.": 2,
     "Answer: {a}\ntook {t} ms": 1,
     "41\n{a}": 1,
+    "Cells: {a}\ndone in 0 ms": 1,
+    "lowest {b}0 highest {a}": 1,
     "6\n{b}": 2,
     "{n}{b}": 2,
     "width=30\n{n}Done with {b} loops [(1, 2), (3, 4), (5, 6), (7, {t})]": 2,
@@ -93,6 +95,14 @@ def test_a_part_that_is_far_off_is_not_taken_for_absent(form, bend):
     assert read(form, place(form, bend), 5124, 7) == {1: 5124, 2: 7}
 
 
+@pytest.mark.parametrize(
+    ("rest", "got"), [("Loops 0", 0), ("Part 2: []", None), ("Part 2: [0, 1, 2]", None)]
+)
+def test_a_part_that_never_changes_is_not_taken_for_absent(rest, got):
+    form = f"Visited {{a}}\n{rest}"
+    assert read(form, place(form)) == {1: 5124, 2: got}
+
+
 def test_labels_that_are_swapped_are_not_put_right():
     form = "Part 1: {a}\nPart 2: {b}"
     assert read(form, place(form, lambda a, b: (b, a)), 1890, 5124) == {1: 1890, 2: 5124}
@@ -125,7 +135,9 @@ def test_a_part_that_goes_missing_does_not_take_the_others_number():
 @pytest.mark.parametrize(
     ("form", "bend", "words"),
     [
-        ("Cells: {a}\nSteps: {b}", lambda a, b: (a, 50 * a), "--answer2"),
+        ("Steps: {b}\nCells: {a}", lambda a, b: (a, 50 * a), "--answer2"),
+        ("Cells: {a}\nSteps: {b}", lambda a, b: (a, 50 * a), "--part 1"),
+        ("Part 1: {a}\nPart 2: [{b}, 9999]", lambda a, b: (a, b), "from a list"),
         ("Trying {a} cells\n{b}", lambda a, b: (a - 1, b), "--part 2"),
         ("{a}\n{b}", lambda a, b: (13, 0), "a guess"),
     ],

@@ -21,12 +21,14 @@ CLASS = {
     "=1+[a](b)&_c_.py": RIGHT,
     "dropped/main.py": changed(RIGHT, "text.split()", "text.split()[:-1]"),
     "empty/notes.md": "",
-    "needs.py": "import absent_package",
+    "needs.py": "import helper\nimport absent_package",
     "tidy.py": RIGHT + "import os, shutil; shutil.rmtree(os.getcwd(), True)",
+    "z.rb": "",
+    "helper.py": "",
     "README.md": "",
     "inputs/05.txt": PASSES,
 }
-VERDICTS = ["right", "wrong", "cannot run", "cannot run", "right"]
+VERDICTS = ["right", "wrong", "cannot run", "cannot run", "right", "cannot run"]
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +38,9 @@ def reports(tmp_path_factory):
 
 
 def test_one_solvers_trouble_never_stops_the_rest(reports):
-    assert [each.solver for each in reports] == [name.split("/")[0] for name in CLASS][:5]
+    assert [each.solver for each in reports] == [name.split("/")[0] for name in CLASS][:6]
     assert [each.verdict for each in reports] == VERDICTS
-    assert [each.seconds is not None for each in reports] == [True, True, False, False, True]
+    assert [each.seconds is not None for each in reports] == [True, True, False, False, True, False]
     assert json.loads(roster.as_json(reports))[1]["parts"][1]["mistake"] == reports[1].mistake
 
 

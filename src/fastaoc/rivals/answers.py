@@ -34,13 +34,20 @@ def text_in(output: Output, channel: Channel) -> str:
         values = whole if isinstance(whole, list) else [whole]
         return "\n".join(str(value) for value in values if isinstance(value, int | str))
     # One function may return its part while the other prints.
-    lines = (f"part {p}: {x}\n" for p, x in output.returned.items() if isinstance(x, int | str))
+    shown = {
+        part: x if isinstance(x, int | str) else "nothing" for part, x in output.returned.items()
+    }
+    lines = (f"part {part}: {value}\n" for part, value in shown.items())
     return "".join([output.stdout, *lines])
 
 
 def has_numbers(output: Output) -> bool:
     channels = (Channel.STDOUT, Channel.STDERR, Channel.RESULT)
     return any(re.search(r"\d", text_in(output, channel)) for channel in channels)
+
+
+def has_every_part(output: Output, parts: tuple[int, ...]) -> bool:
+    return set(parts) <= (returned_parts(output.returned) or output.returned).keys()
 
 
 def is_declined(output: Output) -> bool:

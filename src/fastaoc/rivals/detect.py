@@ -30,6 +30,9 @@ PART_IN_NAME = re.compile(
     r"|(?:^|\d\d?[_.-]|\d(?=[ab])|\d[_-])(?:(1|a)|2|b)$",
     re.IGNORECASE,
 )
+OTHER_LANGUAGES = re.compile(
+    r"\.(clj|cs|exs?|go|hs|jl|kt|lua|ml|nim|php|pl|r|rb|scala|sh|swift|ts|zig)"
+)
 MAIN_NAMES = ("main", "__main__", "index", "solution", "solve", "solver", "run", "app")
 NO_SOLVER = re.compile(r"^(__init__|conftest|setup|build)$|^tests?(_|$)|[._](test|spec)s?$|Tests?$")
 SOURCE_FOLDERS = ("", "src", "src/bin", "src/main/java")
@@ -81,6 +84,13 @@ def targets_of(solver: Solver, run_as: str | None) -> list[Target]:
 def is_solver_file(path: Path) -> bool:
     is_ours = path.suffix.lower() in FORMS or LIBRARY.search(path.name)
     return bool(is_ours) and not path.name.startswith(".") and not NO_SOLVER.search(path.stem)
+
+
+def may_be_solver(path: Path) -> bool:
+    """Also in a language that we do not build, so that it gets a verdict and is not passed over."""
+    suffix = path.suffix.lower()
+    is_code = suffix in FORMS or OTHER_LANGUAGES.fullmatch(suffix) or LIBRARY.search(path.name)
+    return bool(is_code) and not path.name.startswith((".", "__init__."))
 
 
 def may_hold_solver(folder: Path) -> bool:
@@ -192,6 +202,11 @@ def programs_in(folder: Path) -> list[Path]:
     """Its solver files, without those that only serve another one."""
     files = [path for name in SOURCE_FOLDERS for path in sorted((folder / name).glob("*"))]
     files = _or_deeper(folder, [path for path in files if path.is_file() and is_solver_file(path)])
+    return without_helpers(files)
+
+
+def without_helpers(files: list[Path]) -> list[Path]:
+    """A helper is imported by another of the files, or has no `main` where a program needs one."""
     texts = {path: text_of(path) for path in files}
 
     def is_program(path: Path) -> bool:
@@ -200,9 +215,7 @@ def programs_in(folder: Path) -> list[Path]:
             return bool(re.search(language.main, texts[path]))
         name = re.escape(path.stem)
         use = rf"""^\s*(from|import)\s+\.?{name}\b|["']\./{name}(\.\w+)?["']"""
-        is_used = any(
-            re.search(use, texts[other], re.MULTILINE) for other in files if other != path
-        )
+        is_used = any(re.search(use, texts[each], re.MULTILINE) for each in files if each != path)
         return not is_used or bool(part_in_name(path.stem))
 
     return list(filter(is_program, files))

@@ -85,7 +85,7 @@ def real_inputs_near(folders: Sequence[Path], puzzle: Puzzle) -> list[Path]:
     patterns = ("*", "*/*", "*/*/*")
     for path in (path for folder in folders for each in patterns for path in folder.glob(each)):
         with suppress(OSError):
-            if is_data_name(str(path)) and size * 0.8 < path.stat().st_size < size * 1.2:
+            if size * 0.8 < path.stat().st_size < size * 1.2:
                 is_ours = not path.read_bytes().strip(puzzle.syntax.accepted + b"\r\n")
                 found += [path] * is_ours
     return found

@@ -16,6 +16,8 @@ from typing import NamedTuple
 NEVER_COPIED = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints")
 BULKY = ("node_modules", "target", "build", "venv", "env")  # these and hidden folders come last
 
+Listing = dict[str, int | None]  # each path, with when it was changed if it is a file
+
 
 class Reach(NamedTuple):
     """How much is copied around a folder, the nearest first."""
@@ -88,6 +90,32 @@ class Mirror:
     def is_intact(self, folder: Path) -> bool:
         """Whether the solver has left its working folder and its own files in place."""
         return all(self.path_of(path).exists() for path in (folder, *self._files))
+
+    def listing(self) -> Listing:
+        """Python's caches are left out, since Numba keeps its compiled code there."""
+        found: Listing = {}
+        for parent, folders, files in os.walk(self.root):
+            folders[:] = [name for name in folders if name not in NEVER_COPIED]
+            found |= dict.fromkeys(os.path.join(parent, name) for name in folders)
+            for path in (os.path.join(parent, name) for name in files):
+                with suppress(OSError):
+                    found[path] = os.lstat(path).st_mtime_ns
+        return found
+
+    def undo_changes(self, before: Listing) -> bool:
+        """Returns whether there were any."""
+        now = self.listing()
+        changed = sorted(
+            path for path in {*before, *now} if before.get(path, 0) != now.get(path, 0)
+        )
+        for path in map(Path, changed):
+            if path.is_dir() and not path.is_symlink():
+                remove_tree(path)
+            if before.get(str(path), 0) is None:
+                path.mkdir(parents=True, exist_ok=True)
+            else:
+                self.restore(self.original_of(path))
+        return bool(changed)
 
     def reset(self) -> None:
         """Undo all that a solver has done here."""

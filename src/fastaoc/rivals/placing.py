@@ -6,12 +6,20 @@ to it. A wrong answer must be placed as surely as a right one, and a debugging n
 taken for an answer, so a candidate that is never right needs a label or a telling position.
 """
 
+import re
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
 from fastaoc.rivals.printout import Place, without_colours
-from fastaoc.rivals.sightings import LONGEST_RUN, Sighting, Token, sightings_in
+from fastaoc.rivals.sightings import (
+    LONGEST_RUN,
+    Sighting,
+    Token,
+    is_a_time,
+    labels_without_number,
+    sightings_in,
+)
 from fastaoc.rivals.trial import Case
 
 CLOSE, PLAUSIBLE = 0.15, 0.3  # distances, as a share of the larger number
@@ -33,7 +41,14 @@ class Experiment:
         """`repeat` is a second printout for the first case. aocd hands out the `example`."""
         self.cases = cases
         texts = list(map(without_colours, printed))
-        self.sightings = sightings_in(texts, repeat and without_colours(repeat))
+        seen = sightings_in(texts, repeat and without_colours(repeat))
+        # What follows a label in brackets is a list to be read by eye, unless it holds the answer.
+        self.sightings = [
+            s
+            for s in seen
+            if not _is_in_brackets(s.token) or any(self._matches(s, p) for p in (1, 2))
+        ]
+        self.empty_labels = labels_without_number(texts[0])
         self.of_examples = {*EXAMPLE_ANSWERS[example.answer.puzzle], *example.answer[1:3]}
         self.varying = [s for s in self.sightings if _varies(s) and not self._counts_rows(s)]
         # A label that was copied from part 1's program may be untrue. Two different ones are meant.
@@ -52,10 +67,14 @@ class Experiment:
         chosen = chosen or self._unchanging(parts, hint)
         matched = frozenset(part for part in chosen if self._matches(chosen[part], part))
         places = {part: chosen[part].places for part in sorted(chosen)}
+        for part, label in self.empty_labels.items() if chosen and not hint else ():
+            if part in parts and part not in chosen:
+                places[part] = (Place(-1, before=label),)  # where its answer is missing
+        only = hint or (parts[0] if len(parts) == 1 else None)
         doubts = (
-            self._doubt(chosen, part, hint or parts[0] * (len(parts) == 1))
-            for part in parts
-            if chosen
+            self._doubt(chosen, p, only)
+            for p in parts
+            if chosen and (p in chosen or p not in places)
         )
         return Placing(places, matched, tuple(filter(None, doubts)))
 
@@ -109,6 +128,10 @@ class Experiment:
         eligible = [s for s in self.varying if not s.in_list or s.ends_list]
         tokens = sorted({s.token for s in eligible}, key=_start)
         is_bare_pair = len(tokens) == 2 and _stand_alike(*(token.shape for token in tokens))
+        ends_in_part1 = any(
+            s.token in tokens[1:] and self._distance(s, 1) < CLOSE / 3 for s in eligible
+        )
+        is_bare_pair = is_bare_pair and not (ends_in_part1 and not _is_bare(tokens[0].shape))
         if is_bare_pair and len(parts) == 2 and not hint and not self.labels_bind:
             pools = {p: [s for s in eligible if s.token == t] for p, t in enumerate(tokens, 1)}
             return {part: s for part in pools if (s := self._nearest(pools[part], part))}
@@ -162,7 +185,13 @@ class Experiment:
         alike = [s for s in in_order if _stand_alike(s.token.shape, taken.token.shape)]
         is_telling = len({s.token for s in alike}) == 1 and (part == 2 or not taken.in_list)
         alike = [s for s in alike if is_telling and (part == 2 or s.values != taken.values)]
-        return self._nearest(labelled + near + alike, part)
+        return self._nearest(labelled + near + alike or self._only_follower(in_order, part), part)
+
+    def _only_follower(self, later: Sequence[Sighting], part: int) -> list[Sighting]:
+        """The one number that comes after part 1's is part 2's, however it is worded."""
+        answers = [s for s in later if not is_a_time(s.token)]
+        is_one = part == 2 and len({s.token for s in answers}) == 1
+        return [s for s in answers if is_one and not s.in_list and s.values[0] is not None]
 
     def _is_near(self, sighting: Sighting, part: int) -> bool:
         return self._distance(sighting, part) < min(PLAUSIBLE, self._distance(sighting, 3 - part))
@@ -189,7 +218,12 @@ class Experiment:
                 if what and not hint
                 else None
             )
-        if sighting.in_list and sighting.token.shape.count("#") > LONGEST_RUN:
+        is_in_row = sighting.in_list and sighting.token.shape.count("#") > LONGEST_RUN
+        if is_in_row or (
+            _is_in_brackets(sighting.token)
+            and len(chosen) == 2
+            and sighting.token.shape != chosen[other].token.shape
+        ):
             return f"Part {part} was read from a list of numbers, whose others were not judged."
         if sighting.token.label == part or self._matches(sighting, part) or hint:
             return None
@@ -202,6 +236,10 @@ class Experiment:
                 f"Its one answer was taken for part {part}. If that is not so, use --part {other}."
             )
         return None
+
+
+def _is_in_brackets(token: Token) -> bool:
+    return bool(token.label and re.search(r"[\[{][^\]}]*$", token.before) and "," in token.shape)
 
 
 def _start(token: Token) -> int:

@@ -18,6 +18,8 @@ from fastaoc.rivals.mirror import Mirror
 from fastaoc.rivals.runners import Batch, Output, Runner, not_started
 from fastaoc.rivals.workspace import Workspace
 
+CLEAN_RUNS = 8  # after which a solver is trusted to write nothing, as looking takes time
+
 
 class ProgramRunner(Runner):
     def __init__(
@@ -32,20 +34,35 @@ class ProgramRunner(Runner):
         self._build = build
         self._input.write_bytes(b".")
         _mark_unread(self._input)
-        self._sees_reads = bool(self._input.read_bytes()) and _was_read(self._input)
+        is_marked = not _was_read(self._input)
+        self._sees_reads = is_marked and bool(self._input.read_bytes()) and _was_read(self._input)
+        self._clean_runs = 0  # in a row, that changed nothing in the mirror
 
     def run(self, invocation: Invocation, texts: Sequence[bytes], limit: float) -> Batch:
-        runs = [self._run_once(invocation, text, limit) for text in texts]
-        return Batch(
-            list(enumerate(output for output, _ in runs)), sum(seconds for _, seconds in runs)
+        outputs, times = zip(
+            *(self._run_once(invocation, text, limit) for text in texts), strict=True
         )
+        return Batch(list(enumerate(outputs)), sum(times))
 
     def _run_once(self, invocation: Invocation, text: bytes, limit: float) -> tuple[Output, float]:
+        """What it writes must not meet its next run. A command may keep what it builds."""
         copies = self._lay_out(invocation, text)
-        for path in (self._input, *copies.values()):
-            _mark_unread(path)
         if self._build:
             self._build()
+        may_write = invocation.form != Form.COMMAND and self._clean_runs < CLEAN_RUNS
+        before = self.mirror.listing() if may_write else None
+        output, seconds = self._execute(invocation, text, copies, limit)
+        if before is not None:
+            has_written = self.mirror.undo_changes(before)
+            self._clean_runs = 0 if has_written or not output.took else self._clean_runs + 1
+        was_prompted = invocation.takes == PROMPT and output.took in (ARGUMENT, None)
+        return output._replace(took=PROMPT) if was_prompted else output, seconds
+
+    def _execute(
+        self, invocation: Invocation, text: bytes, copies: dict[Path, Path], limit: float
+    ) -> tuple[Output, float]:
+        for path in (self._input, *copies.values()):
+            _mark_unread(path)
         stdin = self._input.with_name("stdin")
         stdin.write_bytes(os.fsencode(f"{self._input}\n") if invocation.takes == PROMPT else text)
         with stdin.open("rb", buffering=0) as file:
@@ -55,16 +72,11 @@ class ProgramRunner(Runner):
                 return Output(failure=not_started(invocation, error)), 0.0
             seconds, read_stdin = process.finish(limit), file.tell() > 0
         status = process.status or 0
-        failed = (
-            process.expired
-            or process.flooded
-            or (status < 0 if invocation.ignores_status else status)
-        )
-        failure = self._failure_of(process, limit) if failed else None
+        is_bad = status < 0 if invocation.ignores_status else status != 0
+        has_failed = is_bad or process.expired or process.flooded
+        failure = self._failure_of(process, limit) if has_failed else None
         output = Output(process.stdout.text(), process.stderr.text(), failure=failure)
-        output = self._with_events(self._with_reads(output, copies, read_stdin, invocation))
-        was_prompted = invocation.takes == PROMPT and output.took in (ARGUMENT, None)
-        return output._replace(took=PROMPT) if was_prompted else output, seconds
+        return self._with_events(self._with_reads(output, copies, read_stdin, invocation)), seconds
 
     def _words(self, invocation: Invocation) -> list[str]:
         puzzle = self.puzzle
@@ -78,8 +90,8 @@ class ProgramRunner(Runner):
     ) -> Output:
         """A file's access time tells whether it was read, on the file systems that keep one."""
         took = STDIN if read_stdin and invocation.takes != PROMPT else ""
-        if not self._sees_reads:
-            has_hooks = invocation.form not in (Form.COMMAND, Form.SOURCE)
+        has_hooks = invocation.form not in (Form.COMMAND, Form.SOURCE)  # which tell for certain
+        if has_hooks or not self._sees_reads:
             return output._replace(took=took or ("" if has_hooks else None))
         read = tuple(path for path, copy in copies.items() if _was_read(copy))
         return output._replace(

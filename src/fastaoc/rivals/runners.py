@@ -64,6 +64,7 @@ class Runner:
         )
         example = example_of(self.puzzle)
         settings = {
+            "PWD": str(folder),
             journal.INPUT: str(self._input),
             journal.JOURNAL: str(self._journal),
             journal.MIRROR: str(self.mirror.root),

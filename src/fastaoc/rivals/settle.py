@@ -114,9 +114,11 @@ class Settler:
         if self.given:
             yield self._on_other_inputs(first, self.given)
         if invocation.form in (Form.SCRIPT, Form.MODULE) and kind == Kind.CRASHED:
-            yield self.search.best_of_all(
-                self.probes, self._limit(self.probes), is_last_resort=True
-            )
+            limit = self._limit(self.probes)
+            called = self.search.best_of_all(self.probes, limit, is_last_resort=True)
+            # The crash may be in a part that has no function, and must not be lost.
+            if any(answers.has_every_part(o, invocation.parts) for _, o in called.good_runs):
+                yield called
 
     def _on_other_inputs(self, first: Attempt, probes: Sequence[Case]) -> Attempt:
         limit = self._limit(probes)

@@ -12,6 +12,8 @@ LABEL = re.compile(
     r"(?:[ _#.-]?(?:(0?1|one)|(0?2|two))|[ _](?:(a|i)|(b|ii)))(?![a-z\d]|\.\d)",
     re.IGNORECASE,
 )
+NO_NUMBER = re.compile(r"( ?[:=]) *(?:[\[{]|[^\d\s][^\d\n]*$)", re.MULTILINE)
+TIME_UNIT = re.compile(r"(?:[nuµμm]?s|[a-z]*sec(?:ond)?s?)\b")
 VARYING_TEXT = re.compile(rf"(?:{NUMBER})|[FBLR]{{3,}}|[.#^|/\\<>X-]{{3,}}")
 LONGEST_RUN = 6  # of numbers on one line, or of lines that look alike; more are a debugging list
 FIRST_SEEN, LAST_SEEN = 12, 60  # of the numbers that are not in such lists
@@ -61,6 +63,20 @@ def sightings_in(texts: Sequence[str], repeat: str | None) -> list[Sighting]:
 def count_numbers(text: str) -> int:
     """Without those in debugging lists, whose length depends on the input."""
     return sum(not in_list for _, in_list, _ in _worth_following(list(_tokens(text))))
+
+
+def labels_without_number(text: str) -> dict[int, str]:
+    """By part, each label that is followed by something other than a number, as in `Part 2: []`."""
+    found = {}
+    for label in LABEL.finditer(text):
+        if rest := NO_NUMBER.match(text, label.end()):
+            found[_part_of(label)] = label[0] + rest[1]
+    return found
+
+
+def is_a_time(token: Token) -> bool:
+    """A time that is rounded to 0 is the same in every run, so the experiment lets it through."""
+    return bool(TIME_UNIT.match(token.after) or "time" in token.before.lower())
 
 
 def _part_of(label: re.Match[str]) -> int:

@@ -8,10 +8,10 @@ from statistics import median
 from typing import Any
 
 from fastaoc.puzzles.catalogue import named
-from fastaoc.rivals.detect import is_solver_file, may_hold_solver
+from fastaoc.rivals.detect import may_be_solver, may_hold_solver, without_helpers
 from fastaoc.rivals.failures import Failure, Kind
 from fastaoc.rivals.invocation import Overrides
-from fastaoc.rivals.trial import Case
+from fastaoc.rivals.trial import CANNOT_RUN, NO_ANSWER, Case
 from fastaoc.rivals.workspace import Cancelled, Workspace, open_workspace
 from fastaoc.runtime.machine import cores
 from fastaoc.verification import report, schedule
@@ -33,7 +33,10 @@ def solvers_in(folder: str | os.PathLike[str]) -> list[Path]:
     if not os.path.isdir(folder):
         raise ValueError(f"{os.fspath(folder)} is no folder")
     entries = sorted(Path(folder).iterdir())
-    found = [p for p in entries if (may_hold_solver(p) if p.is_dir() else is_solver_file(p))]
+    files = [path for path in entries if path.is_file() and may_be_solver(path)]
+    # Source without a `main` is kept, since that may be its author's mistake.
+    helpers = {path for path in files if path.suffix in (".py", ".js")} - {*without_helpers(files)}
+    found = [p for p in entries if (may_hold_solver(p) if p.is_dir() else p in {*files} - helpers)]
     if not found:
         raise ValueError(f"found no solver in {os.fspath(folder)}")
     return found
@@ -107,5 +110,9 @@ def row_of(verification: Verification) -> dict[str, Any]:
         row[f"mistake{part}"] = parts[part].mistake if part in parts else None
     row |= {name: verification[name] for name in ("tried", "full_size", "seconds")}
     unplaced = [mistake.name for mistake in verification.mistakes if not mistake.parts]
-    cause = (verification.detail or "").splitlines()[-1:] if not verification.parts else []
+    cause = (
+        (verification.detail or "").splitlines()[-1:]
+        if verification.verdict in (CANNOT_RUN, NO_ANSWER)
+        else []
+    )
     return row | {"note": "; ".join(unplaced + cause) or None, "how": verification.how}

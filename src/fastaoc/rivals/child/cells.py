@@ -24,7 +24,9 @@ from . import journal
 
 RUN_THEIR_CODE = ("time", "timeit", "prun", "capture", "memit")
 CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)\n?")
-LINE_MAGIC = re.compile(r"(\s*)([\w, ]+=\s*)?(%\w+|!|\?)(.*)|(\s*)[\w.]+\?+\s*")
+LINE_MAGIC = re.compile(
+    r"(\s*)([\w, ]+=\s*)?(%\w+|!|\?|(?:pip|conda|mamba|ls|cd) )(.*)|(\s*)[\w.]+\?+\s*"
+)
 TIMING_OPTIONS = r"^(\s*(-[nrp]\s*\d+|-[oqtc]\b))*\s*"
 
 
@@ -79,7 +81,10 @@ def run_file(path: str, names: dict[str, Any]) -> None:
     if not path.endswith(".ipynb"):
         names.update(runpy.run_path(path, names, "__main__"))
         return
-    cells = json.loads(Path(path).read_bytes())["cells"]
+    try:
+        cells = json.loads(Path(path).read_bytes())["cells"]
+    except (ValueError, LookupError, TypeError) as error:
+        raise SyntaxError(f"{path} is no notebook, or is cut short: {error!r}") from None
     for number, cell in enumerate((each for each in cells if each["cell_type"] == "code"), 1):
         try:
             run_cell("".join(cell["source"]), f"{os.path.basename(path)}, cell {number}", names)

@@ -88,7 +88,18 @@ def original_of(path: str) -> str:
 def is_the_users_data(path: str) -> bool:
     installed = any(folder in path for folder in NOT_THE_USERS)
     foreign = installed or (path.startswith(SYSTEM) and not in_mirror(path))
-    return not foreign and path not in written and is_data_name(path) and not os.path.isdir(path)
+    if foreign or path in written or os.path.isdir(path):
+        return False
+    return is_data_name(path) or (in_mirror(path) and may_be_input(path))
+
+
+def may_be_input(path: str) -> bool:
+    """Whatever its name, if it holds tiles alone. Or it is missing, and has a plain name."""
+    name, content = os.path.basename(path), content_of(original_of(path))
+    if content is not None:
+        return b"\n" in content.strip() and not content.strip(TILES)
+    is_a_row = not os.fsencode(name).strip(TILES)  # that was read from stdin as a file's name
+    return name.isalnum() and not is_a_row and not any(word in name.lower() for word in OTHER_WORDS)
 
 
 def supply(path: str, content: bytes) -> None:

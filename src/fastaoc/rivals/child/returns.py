@@ -14,6 +14,8 @@ def one_answer(value: Any) -> int | str | dict[str, str] | None:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, tuple) and len(numbers := list(filter(is_whole_number, value))) == 1:
         value = numbers[0]
+    if isinstance(value, (list, set)) and len(value) == 1:
+        (value,) = value
     if is_whole_number(value):
         return int(value)
     return value if value is None or isinstance(value, str) else {"other": repr(value)[:200]}
