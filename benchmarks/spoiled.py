@@ -63,7 +63,9 @@ def main(again):
         texts = islice(puzzle.module("cases").full_size(Dice(0)), LISTS if puzzle.brief else GRIDS)
         answers = {text: solve(text, name) for text in texts}
         mistakes = {
-            each.__name__: each for each in puzzle.module("mistakes").Rules.__subclasses__()
+            each.__name__: each
+            for each in puzzle.module("mistakes").Rules.__subclasses__()
+            if not each.is_loose
         }
         own = record[name] = {key: x for key, x in record.get(name, {}).items() if key in mistakes}
         for key, mistake in mistakes.items():

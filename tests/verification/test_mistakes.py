@@ -81,7 +81,7 @@ def test_the_plain_rules_are_right_and_each_mistake_has_a_case_aimed_at_it(puzzl
     unseen = [
         flaw.form
         for flaw in flaws_of(rules)
-        if not flaw.mistake.symptom
+        if not (flaw.mistake.symptom or flaw.mistake.is_loose)
         and all(with_flaws(t, flaw).answer(p) == a[p] for t, a in answers.items() for p in (1, 2))
     ]
     # A square cannot show the first. The others are limits that hold for every real flight.
@@ -92,7 +92,9 @@ def test_the_plain_rules_are_right_and_each_mistake_has_a_case_aimed_at_it(puzzl
 def test_each_form_of_each_mistake_has_its_share_on_record(puzzle):
     mistakes = PUZZLES[puzzle].module("mistakes").Rules.__subclasses__()
     recorded = {name: len(forms) for name, forms in shares.recorded()[puzzle].items()}
-    assert recorded == {mistake.__name__: len(mistake.forms) for mistake in mistakes}
+    assert recorded == {
+        mistake.__name__: len(mistake.forms) for mistake in mistakes if not mistake.is_loose
+    }
 
 
 @pytest.mark.parametrize("words", FLAWED)
@@ -133,6 +135,21 @@ def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
     still_wrong = [t for t in cases.smaller(text) if t.count(b"#") == 7 and b"^" in t and t != text]
     assert text.count(b"#") == 7
     assert not any(map(cases.is_fair, still_wrong))
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "change", "words"),
+    [
+        ("2023/16", ("for entry in entries", "for entry in entries[::7]"), "some entries"),
+        (
+            "2020/5",
+            ("min(set(range(min(seats), 1024))", "max(set(range(max(seats) + 9))"),
+            "outside the flight",
+        ),
+    ],
+)
+def test_a_mistake_that_has_no_one_form(puzzle, change, words):
+    assert words in verify(changed(RIGHT[puzzle], *change), puzzle, budget=1).parts[1].mistake
 
 
 def test_one_number_for_every_input_names_nothing():

@@ -16,6 +16,9 @@ class Variant:
     name = advice = ""
     forms: tuple[Any, ...] = (None,)  # the ways in which people make this mistake
     symptom = ""  # a pattern, for a mistake that shows in a crash's message and not in the answers
+    # It says which numbers such a solver may give, but not which one it does. So it needs more
+    # evidence, and its share of spoiled inputs is that of the solver's own runs.
+    is_loose = False
     is_endless = False  # it has that symptom even on a tiny input, wherever its rules find no end
     is_vague = False  # its name covers other mistakes, whose answers cannot be told from its own
 
@@ -37,7 +40,13 @@ class Variant:
     def may_answer(self, part: int, number: object) -> bool | None:
         """Whether such a solver would give this number. None if there is no telling."""
         answer = self.answer(part)
+        if self.is_loose:
+            return None if answer == number else part == 2 and self.may_be_part2(number)
         return None if answer is None else answer == number
+
+    def may_be_part2(self, wrong: object) -> bool:
+        """For a loose mistake."""
+        raise NotImplementedError
 
     def part1(self) -> int | None:
         raise NotImplementedError

@@ -70,8 +70,15 @@ def unreadable(output: Output, is_placed: bool = False) -> Failure:
 def judge(invocation: Invocation, case: Case, output: Output) -> Trial:
     parts, got = invocation.parts, _answers(invocation, case, output)
     if failure := output.failure:
-        # What it gave before it failed counts only if that is right: it may be half a printout.
-        got = {part: got[part] for part in got if got[part] == case.expected(part)}
+        # What it gave before it failed counts only if that is right or labelled. A place that is
+        # counted from the end means nothing in half a printout.
+        labelled = [
+            p for p, each in invocation.places.items() if each[0].before and each[0].index == -1
+        ]
+        is_known = {
+            p: x == case.expected(p) or (p in labelled and x is not None) for p, x in got.items()
+        }
+        got = {part: got[part] for part in got if is_known[part]}
         if len(parts) == 2 and 1 in got and not failure.part:
             failure = failure._replace(part=None if 2 in got else 2)
         got = {} if len(got) == len(parts) else got

@@ -45,17 +45,20 @@ def diagnose(
             choices = "; or ".join(" and ".join(each) for each in names[:3])
             doubts.append(f"Part {part} fits more than one mistake: {choices}.")
         elif chosen:
-            mistakes += _as_mistakes(examiner, chosen, part)
+            mistakes += _as_mistakes(findings, chosen, part)
     return Diagnosis(mistakes + _by_symptom(examiner, findings, shrunk), doubts)
 
 
-def _as_mistakes(examiner: Examiner, theories: list[Theory], part: int) -> Iterator[Mistake]:
+def _as_mistakes(findings: Findings, theories: list[Theory], part: int) -> Iterator[Mistake]:
     """The theories differ in their forms only."""
     for flaws in zip(*theories, strict=True):
         mistake = flaws[0].mistake
-        yield Mistake(
-            mistake.name, mistake.advice, (part,), shares.share_of(examiner.puzzle, flaws, part)
+        share = (
+            findings.failing_share()
+            if mistake.is_loose
+            else shares.share_of(findings.puzzle, flaws, part)
         )
+        yield Mistake(mistake.name, mistake.advice, (part,), share)
 
 
 def _by_symptom(examiner: Examiner, findings: Findings, shrunk: Trial) -> list[Mistake]:

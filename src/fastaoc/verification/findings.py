@@ -123,6 +123,11 @@ class Findings:
             return WRONG
         return (known or verdicts or [RIGHT])[0]
 
+    def failing_share(self) -> float | None:
+        """Of its full-size runs on inputs as the site sends them, if there were any."""
+        trials = [trial for trial in self.full_size if trial.case.text == trial.case.clean]
+        return sum(trial.verdict != RIGHT for trial in trials) / len(trials) if trials else None
+
     def _group_of(self, trial: Trial) -> list[Trial]:
         if trial.case.file:
             return self.given

@@ -114,6 +114,8 @@ class Hunt:
             self.findings.note_unfinished(limit)
         elif limit >= self.examiner.hasty_limit(case):
             self.findings.note_overdue()
+        if is_hang and not self._hangs:
+            self._deadline += limit  # or the first hang would leave no time to learn anything else
         self._hangs += not is_large and (is_hang or self._hangs > 0)
 
     def _time_left(self) -> float:

@@ -14,6 +14,7 @@ from fastaoc.verification.findings import Findings
 Theory = tuple[Flaw, ...]  # one mistake, or two that it makes at once
 
 LEAST_EVIDENCE = 3  # inputs on which the solver and the theory give the same wrong number
+LEAST_LOOSE_EVIDENCE = 10
 MOST_COMPARED = 150  # of the wrong trials, and of the right ones
 MOST_FORMS_IN_A_PAIR = 20
 TINY_BYTES = 200
@@ -48,9 +49,14 @@ class Inquiry:
         return self._by_small(flaws) if self._wrong(self.small) else self._by_large(flaws)
 
     def _by_small(self, flaws: Sequence[Flaw]) -> list[Theory]:
-        fitting = self._questioned([(flaw,) for flaw in flaws if self._fits((flaw,), self.small)])
-        fitting = fitting or self._questioned(list(self._fitting_pairs(flaws)))
+        exact = [flaw for flaw in flaws if not flaw.mistake.is_loose]
+        fitting = self._questioned([(flaw,) for flaw in exact if self._fits((flaw,), self.small)])
+        fitting = fitting or self._questioned(list(self._fitting_pairs(exact)))
+        loose = [
+            (flaw,) for flaw in flaws if flaw.mistake.is_loose and self._fits((flaw,), self.small)
+        ]
         proven = [theory for theory in fitting if self._has_evidence(theory, self.small)]
+        proven = proven or [theory for theory in loose if self._has_evidence(theory, self.small)]
         # One that has an answer for every input explains more than one that leaves some open.
         explained = [sum(bool(self._agrees(each, t)) for t in self.small) for each in proven]
         best = [each for each, n in zip(proven, explained, strict=True) if n == max(explained)]
@@ -108,7 +114,8 @@ class Inquiry:
         """A theory that has no answer to most of the wrong numbers explains too little."""
         wrong = self._wrong(trials)
         agreeing = sum(bool(self._agrees(theory, trial)) for trial in wrong)
-        return agreeing >= max(LEAST_EVIDENCE, len(wrong) / 4)
+        least = LEAST_LOOSE_EVIDENCE if theory[0].mistake.is_loose else LEAST_EVIDENCE
+        return agreeing >= max(least, len(wrong) / 4)
 
     def _fitting_pairs(self, flaws: Sequence[Flaw]) -> Iterator[Theory]:
         """Each of the two must be needed: the other alone must fail to explain several inputs."""

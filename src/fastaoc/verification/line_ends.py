@@ -6,7 +6,7 @@ from itertools import cycle, takewhile
 from typing import NamedTuple
 
 from fastaoc.rivals.probes import with_line_ends
-from fastaoc.rivals.trial import RIGHT, UNKNOWN, Case, Trial
+from fastaoc.rivals.trial import CRASHED, RIGHT, UNKNOWN, WRONG, Case, Trial
 from fastaoc.verification.diagnosis import Mistake
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings
@@ -63,7 +63,9 @@ def mistake_in(examiner: Examiner, findings: Findings, part: int) -> Mistake | N
     for cure in (_kind_of(failures[0]) or ()) if failures else ():
         if _cures(examiner, cure, alike[:MOST_TRIED], part, until):
             is_known = findings.verdict_on(part) != UNKNOWN
-            return Mistake(cure.name, cure.advice, (part,) * is_known, _share(findings, part, cure))
+            # What it does to a download depends on the solver, so its own runs are the measure.
+            share = findings.failing_share() if cure in OF_A_DOWNLOAD else 0.0
+            return Mistake(cure.name, cure.advice, (part,) * is_known, share)
     return None
 
 
@@ -78,19 +80,21 @@ def _kind_of(trial: Trial) -> tuple[Cure, ...] | None:
 def _cures(
     examiner: Examiner, cure: Cure, failures: Sequence[Trial], part: int, until: float
 ) -> bool:
-    """Most of them, since it may have a second mistake.
+    """Most of them must be cured, but not all, since it may have a second mistake.
 
     Each is also run again as it was, so that a solver which fails by chance is not taken for cured.
     """
 
-    def is_right(case: Case) -> bool:
+    def is_cured(case: Case, failure: Trial) -> bool:
+        """A crash that is gone counts too, even if a further mistake then shows."""
         limit = examiner.limit(case) if case.file else examiner.hasty_limit(case)
-        return examiner.run(case, limit).verdict_on(part) == RIGHT
+        verdict = examiner.run(case, limit).verdict_on(part)
+        return verdict == RIGHT or (verdict == WRONG and failure.verdict == CRASHED)
 
     cured = missed = 0
     for trial in takewhile(lambda _: time.monotonic() < until, cycle(failures)):
-        if is_right(with_line_ends(trial.case, cure.between, cure.last)):
-            if is_right(trial.case):
+        if is_cured(with_line_ends(trial.case, cure.between, cure.last), trial):
+            if is_cured(trial.case, trial):
                 return False
             cured += 1
         else:
@@ -98,11 +102,3 @@ def _cures(
         if cured == LEAST_CURED or missed > min(MOST_TRIED - LEAST_CURED, len(failures) - 1):
             break
     return cured == LEAST_CURED
-
-
-def _share(findings: Findings, part: int, cure: Cure) -> float | None:
-    """What it does to a download depends on the solver, so its own runs are the measure."""
-    downloads = [t for t in findings.full_size if t.case.text == t.case.clean and part in t.parts]
-    if cure not in OF_A_DOWNLOAD or not downloads:
-        return None if cure in OF_A_DOWNLOAD else 0.0
-    return sum(trial.verdict != RIGHT for trial in downloads) / len(downloads)

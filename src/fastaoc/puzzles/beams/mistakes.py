@@ -100,6 +100,17 @@ class CornersEnteredOneWay(Rules):
         return [e for e in super().entries() if e[:2] not in corners or e[2:] not in edges]
 
 
+class SomeEntriesLeftOut(Rules):
+    name = "some entries are never tried"
+    advice = (
+        "Its answer is that of a real entry, but not of the best; count the beams that it starts."
+    )
+    is_loose = True
+
+    def may_be_part2(self, wrong: object) -> bool:
+        return wrong in set(map(self.count, self.entries()))
+
+
 class FarEntriesTooFarIn(Rules):
     name = "the right or bottom entries start one tile too far in"
     advice = (

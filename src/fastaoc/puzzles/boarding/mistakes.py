@@ -62,6 +62,15 @@ class LastAbsentSeat(Rules):
         return max(set(range(self.form_of(LastAbsentSeat) + 1)) - self.taken(), default=None)
 
 
+class SeatOutsideTheFlight(Rules):
+    name = "an absent id is taken that lies outside the flight"
+    advice = "The free seat has a taken seat on each side; check both, and assume no range of ids."
+    is_loose = True
+
+    def may_be_part2(self, wrong: object) -> bool:
+        return wrong in range(SEATS) and wrong not in self.taken()
+
+
 class FixedLowestSeat(Rules):
     name = "the lowest id is assumed, and not taken from the list"
     advice = "Each player's flight begins at another seat; take the lowest from the passes."
