@@ -17,7 +17,7 @@ ROUNDS = 40
 SAMPLE_SECONDS = 0.01  # long enough for the clock; short enough to fall between disturbances
 BATCH = 1000  # inputs for one call of solve_many; enough that starting the pool does not show
 LARGEST_SHARE = 0.5  # of the budget, for one contender
-LEAST_SAMPLES = 3  # worth going a little over the budget for
+LEAST_SAMPLES = 3  # a contender may go a little over the budget to get so many
 NOISY_SPREAD = 0.1
 # A solver that is 20 times faster on a repeated input is caching its answers. Calls under 0.2 ms
 # are too short to judge.
@@ -50,11 +50,13 @@ class Stopwatch:
 
     def __init__(self, contender: Contender, workload: Workload) -> None:
         self.contender, self.workload, self.cases = contender, workload, workload.cases
-        self.role = contender.name if contender.ours else ""  # a rival's name must mean nothing
+        # Our own contenders are treated by their names. A rival that has such a name must not be.
+        self.role = contender.name if contender.ours else ""
         self.row = Row(contender.name, contender.threads)
         self.calls = 1  # in one sample
-        self.turned = 1  # through the inputs; a solver may remember the first from its first trial
-        self.each = self.first_seconds = 0.0  # seconds for one call
+        # The index of the next input. The first is skipped, as a rival may have cached its answer.
+        self.next_input = 1
+        self.call_seconds = self.first_seconds = 0.0  # seconds for one call
         self.spent = self.thread_seconds = 0.0  # on the samples: in all, and by further threads
         self.checked: set[bytes] = set()
         self.timed: set[bytes] = set()
@@ -65,19 +67,19 @@ class Stopwatch:
             self._judge([contender.first_trial])
 
     def warm_up(self, share: float) -> None:
-        """Find how many calls make a sample. A slow first call is too dear to throw away."""
+        """Find how many calls make a sample. A slow first call is kept as a sample."""
         if self.contender.ours and self.role not in (BASELINE, FIRST_COMPILE):
             self._run(self.cases[:1])
-        self.each = self._sample()
+        self.call_seconds = self._sample()
         count, turn = len(self.cases), share / ROUNDS
-        if self.each <= turn:
+        if self.call_seconds <= turn:
             self.row.samples, self.spent, self.thread_seconds = [], 0.0, 0.0
-        if 0 < self.each * count <= share / 10 and not self.contender.rival.one_at_a_time:
-            self.first_seconds = self.each
+        if 0 < self.call_seconds * count <= share / 10 and not self.contender.rival.one_at_a_time:
+            self.first_seconds = self.call_seconds
             self._check(self.cases)
-            self.each = (self._run(self.cases) or self.each) / count
-            wanted = max(SAMPLE_SECONDS / self.each, BATCH if self.role == BATCHED else 1)
-            self.calls = count * math.ceil(min(wanted, turn / self.each) / count)
+            self.call_seconds = (self._run(self.cases) or self.call_seconds) / count
+            wanted = max(SAMPLE_SECONDS / self.call_seconds, BATCH if self.role == BATCHED else 1)
+            self.calls = count * math.ceil(min(wanted, turn / self.call_seconds) / count)
 
     def take_turn(self, allowance: float, share: float) -> None:
         """A slow contender sits rounds out, so that its samples are spread over the whole race."""
@@ -92,21 +94,23 @@ class Stopwatch:
             return
         rest = [case for case in self.workload.given if case.text not in self.checked]
         doing = f"checking {self.row.name} on {len(rest):,} more inputs"
-        if self.each * len(rest) > LONG_CHECK_SECONDS:
-            watcher.tell(f"{doing}, which takes about {duration(self.each * len(rest))}")
+        if self.call_seconds * len(rest) > LONG_CHECK_SECONDS:
+            watcher.tell(f"{doing}, which takes about {duration(self.call_seconds * len(rest))}")
         self._check(rest, lambda done: watcher.advance(0, f"{doing}: {done:,} done"))
 
     def _check(self, cases: Sequence[Case], tick: Callable[[int], None] = lambda _: None) -> None:
-        """A rival gets one at a time, so that a crash or a hang has a file to its name."""
-        step = CHECKED_AT_ONCE if self.contender.ours and self.each < SAMPLE_SECONDS else 1
+        """A rival gets one input at a time, so that a crash or a hang can name its file."""
+        step = CHECKED_AT_ONCE if self.contender.ours and self.call_seconds < SAMPLE_SECONDS else 1
         for start in range(0, len(cases), step):
             tick(start)
             self._run(cases[start : start + step])
 
     def _sample(self) -> float:
         """Seconds for one call, or 0 if the contender is out of the race."""
-        cases = [self.cases[(self.turned + call) % len(self.cases)] for call in range(self.calls)]
-        self.turned += self.calls
+        cases = [
+            self.cases[(self.next_input + call) % len(self.cases)] for call in range(self.calls)
+        ]
+        self.next_input += self.calls
         if seconds := self._run(cases):
             self.row.samples.append(float(f"{seconds / self.calls:.5g}"))
             self.spent += seconds
@@ -117,7 +121,7 @@ class Stopwatch:
     def _run(self, cases: Sequence[Case]) -> float:
         """Seconds for them all, or 0 if the contender is out of the race."""
         if self.row.status == OK:
-            limit = self.limit + 4 * self.each * (len(cases) - 1)
+            limit = self.limit + 4 * self.call_seconds * (len(cases) - 1)
             self._judge(self.contender.rival.attempt(cases, limit))
         return max(self.contender.rival.timing.seconds, 1e-9) if self.row.status == OK else 0.0
 
@@ -152,13 +156,13 @@ class Stopwatch:
 
     @property
     def leaves_threads_idle(self) -> bool:
-        """Then its row would claim threads that did next to nothing."""
+        """Such a row is dropped, since it would claim threads that did next to nothing."""
         is_threaded = (self.row.threads or 1) > 1 and self.row.status == OK
         return is_threaded and self.thread_seconds < LEAST_SHARE_OF_THREADS * self.spent
 
     @property
     def was_noisy(self) -> bool:
-        """A sample of one input also varies with the input, which is no noise."""
+        """Only samples of all the inputs count. Others also vary with the input that they had."""
         return self.calls >= len(self.cases) and (spread(self.row.samples) or 0) > NOISY_SPREAD
 
 
@@ -186,7 +190,7 @@ def race(
     for stopwatch in stopwatches:
         stopwatch.warm_up(share / 2)
     for round_number in range(ROUNDS):
-        # Nobody always follows the same contender, with the caches as that one left them.
+        # The order alternates, so that nobody always finds the caches as one contender left them.
         for stopwatch in stopwatches if round_number % 2 else stopwatches[::-1]:
             own_share = share if stopwatch.calls == 1 else share / 2
             stopwatch.take_turn(own_share * (round_number + 1) / ROUNDS, own_share)

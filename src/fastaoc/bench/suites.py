@@ -113,7 +113,8 @@ class Suite:
         self.plan, self.puzzle, self.watcher = plan, puzzle, watcher
         part = plan.overrides.part
         self.engines = Engines(workspace, puzzle, plan.engines, (part,) if part else (1, 2))
-        self.too_slow: dict[str, list[Row]] = {}  # on smaller inputs already, by kind of race
+        # By the kind of race, the rows of those who were too slow even on smaller inputs.
+        self.too_slow: dict[str, list[Row]] = {}
 
     def run(self, setups: dict[str, Setup], threads: int, share: float) -> list[Table]:
         """`share` is this puzzle's part of the whole run."""

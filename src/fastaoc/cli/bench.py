@@ -124,7 +124,7 @@ def measure(arguments: Namespace) -> tuple[Run, bool]:
 
 
 def report(run: Run, arguments: Namespace) -> None:
-    """With --output, the tables are still shown, so that nobody waits a minute for nothing."""
+    """With --output, the tables are still shown, so that the wait has a visible result."""
     form = options.format_of(arguments, FORMATS)
     print(as_text(run, "table" if arguments.output else form), end="", flush=True)
     if form in ("json", "csv") and not arguments.output:

@@ -72,7 +72,7 @@ def add_engine_and_threads(parser: argparse.ArgumentParser) -> None:
 
 def add_output(parser: argparse._ActionsContainer, summary: str, metavar: str = "FILE") -> None:
     def file(text: str) -> str | None:
-        return None if text in ("-", "/dev/stdout") else text  # like no file at all
+        return None if text in ("-", "/dev/stdout") else text  # which both mean standard output
 
     parser.add_argument("--output", type=file, metavar=metavar, help=summary)
 
