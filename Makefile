@@ -36,7 +36,7 @@ spoiled: $(VENV)/.installed
 	$(BIN)/python benchmarks/spoiled.py $(SPOILED_FLAGS)
 
 mutants: kernels
-	$(BIN)/python tests/mutants.py 15
+	$(BIN)/python tests/mutants.py 12
 
 report: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/report.py

@@ -1,6 +1,6 @@
 """Right solvers with one seeded change each, and what `verify` makes of them.
 
-Run as a program, it judges them all and prints the tally.
+Run as a program, it judges so many for each puzzle and prints the tally.
 """
 
 import ast
@@ -95,7 +95,8 @@ def real_like(puzzle, sizes):
 
 
 def judge(puzzle, source, budget, sizes):
-    result = verify(source, puzzle, budget=budget, timeout=1 if max(sizes) < 50 else None)
+    # The time-out is longer than a full-size run is given, so that mere slowness is no failure.
+    result = verify(source, puzzle, budget=budget, timeout=budget + 1)
     texts, example = real_like(puzzle, sizes), result.counterexample
     by_hand = (
         fails_on(source, [example.input] if example else texts[:1], PATIENCE_SECONDS)
@@ -113,7 +114,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for puzzle in RIGHT:
             for source in mutants_of(puzzle)[:count]:
-                outcome = judge(puzzle, source, budget=3, sizes=(40,) * 8)
+                outcome = judge(puzzle, source, budget=2, sizes=(40,) * 8)
                 tally[puzzle, *outcome[:3]] += 1
                 change = set(source.splitlines()) - set(
                     ast.unparse(ast.parse(RIGHT[puzzle])).splitlines()

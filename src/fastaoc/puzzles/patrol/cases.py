@@ -16,7 +16,7 @@ from fastaoc.puzzles.grids import (
     smaller,
 )
 from fastaoc.puzzles.patrol.generator import generate
-from fastaoc.puzzles.patrol.simulation import STEPS, Rules
+from fastaoc.puzzles.patrol.simulation import STEPS, Rules, ahead
 from fastaoc.puzzles.variants import Endless
 
 __all__ = ["MIDDLING", "SIZES", "TINY", "UNFAIR_SIZES", "smaller"]  # which the two grids share
@@ -25,10 +25,12 @@ LEAST_TURNS = 2
 TELLING: tuple[bytes, ...] = ()  # the other puzzles have inputs that tell two mistakes apart
 # Together they show each form of each mistake, in each part that it can show in.
 AIMED = (
-    b"..##.\n##..#\n..^.#\n#...#\n###.#\n",
-    b"...#..\n#.#..#\n.#....\n.#.^.#\n#.#.#.\n#.....\n",
-    b"#..#..#\n##.#..#\n..#.#.#\n##..#.#\n..^.#..\n...#.#.\n......#\n",
-    b"....#...\n.#....#.\n....^..#\n....#...\n#.......\n.....#..\n..#.....\n#..#..##\n",
+    b"..##.\n#...#\n..^.#\n.#...\n..#..\n",
+    b".###.\n#...#\n..^.#\n##.#.\n..#..\n",
+    b"#..#...\n.#....#\n...^#.#\n..#....\n#......\n.#.#...\n.....#.\n",
+    b"..#.#..\n...#.#.\n......#\n.#.....\n#..^...\n###.#..\n...#...\n",
+    b"....#..\n..#...#\n#.#....\n##..^..\n.#....#\n.#.#.#.\n.....#.\n",
+    b"..#.#...\n.#..#...\n#.^...#.\n......#.\n.......#\n..#.....\n#....#..\n...#....\n",
 )
 
 
@@ -45,7 +47,12 @@ def is_fair(text: bytes) -> bool:
     row, column, *_ = rules.start
     inside = range(_margin(len(rows)), len(rows) - _margin(len(rows)))
     beside = sum((row + down, column + across) in rules.obstacles for down, across in STEPS)
-    if row not in inside or column not in inside or beside > 1:
+    if (
+        row not in inside
+        or column not in inside
+        or beside > 1
+        or ahead(rules.start) in rules.obstacles
+    ):
         return False
     try:
         places = [guard[:2] for guard in rules.turns_of_route]
