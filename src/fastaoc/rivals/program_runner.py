@@ -47,8 +47,6 @@ class ProgramRunner(Runner):
     def _run_once(self, invocation: Invocation, text: bytes, limit: float) -> tuple[Output, float]:
         """What it writes must not meet its next run. A command may keep what it builds."""
         copies = self._lay_out(invocation, text)
-        if self._build:
-            self._build()
         may_write = invocation.form != Form.COMMAND and self._clean_runs < CLEAN_RUNS
         before = self.mirror.listing() if may_write else None
         output, seconds = self._execute(invocation, text, copies, limit)
@@ -63,6 +61,8 @@ class ProgramRunner(Runner):
     ) -> tuple[Output, float]:
         for path in (self._input, *copies.values()):
             _mark_unread(path)
+        if self._build:  # after the marks, since it is the compiler that reads the input
+            self._build()
         stdin = self._input.with_name("stdin")
         stdin.write_bytes(os.fsencode(f"{self._input}\n") if invocation.takes == PROMPT else text)
         with stdin.open("rb", buffering=0) as file:
