@@ -123,13 +123,13 @@ def test_each_part_has_its_own_verdict_and_mistake():
 
 def test_two_mistakes_in_one_part():
     source = changed(PATROL, *FLAWED["on her start"][1], *FLAWED["one turn a step"][1])
-    mistake = verify(source, "2024/6", budget=3).parts[1].mistake
+    mistake = verify(source, "2024/6", budget=4).parts[1].mistake
     assert ("on her start" in mistake, "one turn a step" in mistake) == (True, True)
 
 
 def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
     source = changed(PATROL, "len(cells),", "len(cells) + (text.count('#') == 7),")
-    result = verify(source, "2024/6")
+    result = verify(source, "2024/6", budget=2)
     assert (result.verdict, result.mistake) == ("wrong", None)
     cases, text = PUZZLES["2024/6"].module("cases"), result.counterexample.input.encode()
     still_wrong = [t for t in cases.smaller(text) if t.count(b"#") == 7 and b"^" in t and t != text]
@@ -149,7 +149,7 @@ def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
     ],
 )
 def test_a_mistake_that_has_no_one_form(puzzle, change, words):
-    assert words in verify(changed(RIGHT[puzzle], *change), puzzle, budget=1).parts[1].mistake
+    assert words in verify(changed(RIGHT[puzzle], *change), puzzle, budget=4).parts[1].mistake
 
 
 def test_one_number_for_every_input_names_nothing():

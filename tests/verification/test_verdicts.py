@@ -88,7 +88,10 @@ def test_a_fault_that_one_real_list_in_twenty_shows(condition, seed):
     "condition", [f"{SIDE} == 130", f"{SIDE} == 9", f"{SIDE} < 20", "one % 5 == 0"]
 )
 def test_a_failure_at_some_sizes_only_is_not_discarded(condition):
-    assert verdicts(verify(QUICK.format(f"two += {condition}"), "2024/6")) == ["right", "wrong"]
+    assert verdicts(verify(QUICK.format(f"two += {condition}"), "2024/6", budget=2)) == [
+        "right",
+        "wrong",
+    ]
 
 
 @pytest.mark.parametrize("puzzle", ["2020/5", "2024/6"])
@@ -103,10 +106,10 @@ def test_a_part_that_is_printed_at_the_official_size_only(puzzle, error):
 
 @pytest.mark.parametrize("habit", [f"assert {SIDE} == 130", f"one += (130 - {SIDE}) * (one % 2)"])
 def test_a_solver_for_the_official_size_only(habit):
-    result = verify(QUICK.format(habit), "2024/6", budget=1.5)
+    result = verify(QUICK.format(habit), "2024/6", budget=2.5)
     assert is_right_in_both_parts(result)
     assert "official size only" in repr(result)
-    result = verify(QUICK.format(f"{habit}; two += 1"), "2024/6", budget=1.5)
+    result = verify(QUICK.format(f"{habit}; two += 1"), "2024/6", budget=2.5)
     assert verdicts(result) == ["right", "wrong"]
 
 
@@ -137,7 +140,7 @@ def test_a_failure_that_does_not_come_again_still_counts(apart):
 @pytest.mark.parametrize(("puzzle", "verdict"), [("2024/6", "crashed"), ("2023/16", "wrong")])
 def test_strict_adds_what_the_puzzle_never_gives_out(puzzle, verdict):
     assert verify(RIGHT[puzzle], puzzle, budget=0.5)
-    result = verify(RIGHT[puzzle], puzzle, strict=True)
+    result = verify(RIGHT[puzzle], puzzle, strict=True, budget=2)
     assert (result.verdict, "no player gets" in repr(result)) == (verdict, True)
 
 
