@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.puzzles.dice import Dice
@@ -19,6 +20,7 @@ LEAST_FULL_SIZE_SECONDS, LEAST_DECISIVE_SECONDS = 2.0, 15.0
 LEAST_LISTS, OVERTIME = 200, 3
 MOST_HANGS = 25  # after which no more small inputs are tried
 ENOUGH_TRIALS = 60  # to tell one mistake from another
+LEAST_GRIDS, LEAST_STRICT = 7, 20  # random inputs that are tried however small the budget is
 NEAR_SIZE_RUNS = 12
 
 
@@ -55,7 +57,11 @@ class Hunt:
         self._try_given(given)
         self._deadline += time.monotonic() - began
         if rival.is_placed:
-            self._try_random(schedule.random_cases(self.puzzle, self.terms.seed, self.terms.strict))
+            cases = schedule.random_cases(self.puzzle, self.terms.seed, self.terms.strict)
+            least = LEAST_STRICT if self.terms.strict else LEAST_GRIDS * (not self.puzzle.brief)
+            for case in islice(cases, least):
+                self._try(case)
+            self._try_random(cases)
             self._compare_with_near_sizes()
         return self.findings
 
