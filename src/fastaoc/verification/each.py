@@ -23,9 +23,8 @@ MOST_TIMED_RUNS, TIMING_SECONDS = 5, 1.0
 LEAST_TIMING_LIMIT = 10.0
 TIMING_SHARE = 0.1  # of the progress bar
 
-Progress = Callable[
-    [float, str], None
-]  # takes a share of the whole that is newly done, and a label
+# Takes the share of the whole that is newly done, and a label.
+Progress = Callable[[float, str], None]
 
 
 def solvers_in(folder: str | os.PathLike[str]) -> list[Path]:
