@@ -127,6 +127,14 @@ def test_a_damaged_outer_row_is_never_taken_for_a_title(text, row, damage):
     assert caught.value.line == (len(rows) if row else 1)
 
 
+@pytest.mark.parametrize("title", ["#part1=12", "part2:6", "//first=3"])
+@pytest.mark.parametrize("puzzle", ["2023/16", "2024/6"])
+def test_a_labelled_number_is_a_title_even_if_it_is_as_wide_as_a_row(puzzle, title):
+    text = generate(puzzle, size=len(title))
+    answer = solve(title.encode() + b"\n" + text)
+    assert (answer[:3], answer.notes) == (solve(text)[:3], ("line 1: ignored a title",))
+
+
 @pytest.mark.parametrize("puzzle", SAMPLES)
 def test_several_inputs_in_one_file(puzzle):
     with pytest.raises(InputError, match="found a second input"):

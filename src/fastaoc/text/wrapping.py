@@ -18,6 +18,7 @@ FENCE = r"(```++|~~~++) ?[\w+-]*+"
 COUNT = r"([0-9]{1,9})(?: *+[ x,]? *+(?<=[ x,])([0-9]{1,9}))?"
 MARKED_ANSWER = r">>> *+([0-9]{1,9}|-)"
 ANSWER_PAIR = rb"[0-9]{1,9} ([0-9]{1,9}|-)|- [0-9]{1,9}"
+LABELLED_NUMBER = r"\W{0,2}[A-Za-z]\w*+[=:][0-9]++"  # such as #part1=41
 PUZZLE_NAME = r"20\d\d[/-]\d\d?"
 DECORATION = r"^(#{1,6}|//|[-=*]{2,}+)\s++|(?<=\S)\s++[-=*#]{2,}+$"
 ROW_COUNT, ANSWER = "a row count", "an answer"
@@ -98,7 +99,8 @@ def _is_title(text: str, syntax: Syntax, width: int) -> bool:
         return True
     if _holds_row(words, syntax, width) or sum(map(str.isalpha, set(words))) < 2:
         return False
-    if " " not in text and (len(text) == width or not text[:2].strip(syntax.tiles)):
+    is_shaped_like_a_row = len(text) == width or not text[:2].strip(syntax.tiles)
+    if is_shaped_like_a_row and " " not in text and not re.fullmatch(LABELLED_NUMBER, text):
         return False
     encoded = words.encode()
     tiles = len(encoded) - len(encoded.translate(None, syntax.accepted))
