@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TARGETS := manylinux_2_17_x86_64 manylinux_2_17_aarch64 macosx_11_0_arm64 macosx_11_0_x86_64 win_amd64
 
-.PHONY: solve test lint kernels profile bench record spoiled mutants report wheels test-windows test-arm
+.PHONY: solve test lint kernels profile bench record hostile spoiled mutants report wheels test-windows test-arm
 
 solve: $(VENV)/.installed
 	$(BIN)/fastaoc solve inputs
@@ -31,6 +31,9 @@ record:
 	$(PYTHON) -m venv build/record
 	build/record/bin/pip install -q ".[dev]"
 	PYTHONPATH=tests:benchmarks build/record/bin/python benchmarks/record.py $(RECORD_FLAGS)
+
+hostile: kernels
+	PYTHONPATH=tests $(BIN)/python benchmarks/hostile.py $(HOSTILE_FLAGS)
 
 spoiled: $(VENV)/.installed
 	$(BIN)/python benchmarks/spoiled.py $(SPOILED_FLAGS)

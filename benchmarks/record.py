@@ -18,7 +18,7 @@ from fastaoc import generate, solve, solve_table
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library
-from fastaoc.runtime.scratch import SCRATCH_POOL
+from fastaoc.runtime.scratch import Scratch
 from fastaoc.solver.kernels import SOLVE_ONE
 from shapes import HOSTILE
 
@@ -61,10 +61,11 @@ def levels():
 
     def at_level(level, puzzle, texts):
         (library := Library()).level = level
-        table = DispatchTable()
+        table = DispatchTable(1)
         table.register(range(256), 1, puzzle, True, library.address_of(PUZZLES[puzzle].export))
         call = table.builtin(library.address_of(SOLVE_ONE))
-        return lambda: [call(text, SCRATCH_POOL.address) for text in texts]
+        scratch = Scratch().address
+        return lambda: [call(text, scratch, None) for text in texts]
 
     for puzzle in PUZZLES:
         texts, names = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96), Library().levels

@@ -155,10 +155,20 @@ def tall_grid(side):
     return turned(wide_grid(side))
 
 
+def thin(rows, length):
+    pattern = as_tiles(rows)
+    return as_text(np.tile(pattern, (1, length // pattern.shape[1] + 1))[:, :length])
+
+
+def long_chain(side):
+    """Each of thousands of entries lights a little more than its neighbour."""
+    return thin(b"/--|\n.---\n/---", side * side // 3)
+
+
 HOSTILE = {
     "2023/16": (
         *(all_splitters, all_mirrors, few_splitters, chain_of_cycles, two_floods),
-        *(lattice, weave, braid, wide_grid, tall_grid),
+        *(lattice, weave, braid, long_chain, wide_grid, tall_grid),
     ),
     "2024/6": (
         *(spiral, dense_obstacles, many_cycles, random_obstacles, sparse_lattice),

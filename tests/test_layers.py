@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import fastaoc
-from fastaoc.runtime.fingerprint import WITHOUT_KERNELS
+from fastaoc.runtime import fingerprint
 
 PACKAGE = Path(fastaoc.__file__).parent
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
@@ -38,7 +38,11 @@ def test_imports_run_down(module):
     own = [name for name in imports if name[0] == "fastaoc" and len(name) > 1]
     assert {name[1] for name in own} <= set(LAYERS[LAYERS.index(layer) :])
     others = {name[0] for name in imports} - sys.stdlib_module_names - {"fastaoc"}
-    assert layer == "jit" or not others & {"numba", "llvmlite"}
+    assert (
+        layer == "jit"
+        or module.stem in ("direct", "direct_engine")
+        or not others & {"numba", "llvmlite"}
+    )
     assert layer != "runtime" or not others
     if layer == "puzzles" and len(module.parts) > 2:
         assert {name[2] for name in own} & {"boarding", "beams", "patrol"} <= {module.parts[1]}
@@ -61,22 +65,20 @@ def test_what_runs_in_a_solvers_process_needs_nothing_of_ours():
     assert not any(name[0] == "fastaoc" for module in modules for name in imports_of(module))
 
 
-def test_no_kernel_imports_a_module_that_the_fingerprint_leaves_out():
-    kernels = [
-        m for m in MODULES if m.parts[0] == "jit" or "tuned" in m.parts or m.stem == "direct"
-    ]
-    kernels += [
-        m for m in MODULES if m.parts[0] == "puzzles" and m.stem in ("scan", "candidates", "puzzle")
-    ]
-    used = {
-        part
-        for module in kernels
-        for name in imports_of(module)
-        if name[0] == "fastaoc"
-        for part in name[1:-1]
-    }
-    assert "scan" in used
-    assert not used & WITHOUT_KERNELS
+def test_the_fingerprint_covers_what_the_kernels_import_and_no_other_part_of_a_puzzle():
+    covered = {Path(path).relative_to(PACKAGE) for path in fingerprint.sources()}
+    kernels = [module for module in covered if module.parts[0] == "puzzles"]
+    kernels += [Path("jit", f"{name}.py") for name in ("arena", "builtins", "vectors")]
+    names = [name[1:] for each in kernels for name in imports_of(each) if name[0] == "fastaoc"]
+    used = {Path(*name[:end]).with_suffix(".py") for name in names for end in (-1, None)}
+    assert used & set(MODULES) - covered == {Path("model.py")}  # for an annotation
+    in_puzzles = {module.stem for module in covered if module.parent.parent.name == "puzzles"}
+    assert in_puzzles == {"puzzle"}
+
+
+@pytest.mark.parametrize("module", [m for m in MODULES if m.stem == "direct"], ids=str)
+def test_the_direct_engine_is_plain_numba(module):
+    assert {name[0] for name in imports_of(module)} - sys.stdlib_module_names == {"numba", "numpy"}
 
 
 def test_init_files_hold_no_functions():

@@ -18,9 +18,9 @@ SIGNATURES = {
     "InputError": "(reason, line=None, column=None, file=None)",
     "explain": "(data, puzzle=None)",
     "generate": "(puzzle, *, seed=0, size=None)",
-    "solve": "(data, puzzle=None, *, engine='tuned', threads=None)",
-    "solve_many": "(inputs, puzzle=None, *, engine='tuned', threads=None)",
-    "solve_table": "(inputs, puzzle=None, *, engine='tuned', threads=None)",
+    "solve": "(data, puzzle=None, *, part=None, engine='tuned', threads=None)",
+    "solve_many": "(inputs, puzzle=None, *, part=None, engine='tuned', threads=None)",
+    "solve_table": "(inputs, puzzle=None, *, part=None, engine='tuned', threads=None)",
     "verify": "(solver, puzzle=None, inputs=(), *, part=None, reads=None, strict=False, "
     "budget=20.0, timeout=None, seed=0, python=None, **how)",
     "verify_each": "(folder, puzzle=None, inputs=(), *, part=None, reads=None, strict=False, "

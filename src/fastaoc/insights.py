@@ -104,13 +104,13 @@ def race(
     from fastaoc.bench.reports import Results
     from fastaoc.bench.suites import Plan, run_plan
     from fastaoc.rivals.commands import by_name
-    from fastaoc.solver.single import check_options
+    from fastaoc.solver.single import Options
 
     _check_seconds(budget=budget, timeout=timeout)
     overrides = _overrides(part, reads=reads, python=python, **how)
     ours = (engines,) if isinstance(engines, str) else tuple(engines)
     for engine in ours or ("tuned",):
-        _, threads = check_options(puzzle, engine, threads)
+        threads = Options(puzzle, None, engine, threads).threads
     given = _cases(inputs, puzzle)
     plan = Plan(by_name(against), puzzle, given, ours, overrides, threads, budget, timeout)
     return Results(run_plan(plan))

@@ -6,7 +6,7 @@ import numpy as np
 from fastaoc import generate, solve
 from fastaoc.jit.arena import checkpoint, open_arena, roll_back, take
 from fastaoc.jit.spans import address_of
-from fastaoc.runtime.scratch import SCRATCH_POOL, SMALLEST
+from fastaoc.runtime.scratch import FREE_BUFFER, NO_BUFFER, SMALLEST, Scratch
 from probes import run_probe
 from support import python
 
@@ -28,16 +28,15 @@ def test_tables_have_cache_lines_of_their_own_until_they_are_given_back():
 
 def test_a_kernel_that_runs_out_starts_again_with_more():
     text = generate("2023/16", size=700)
-    with SCRATCH_POOL as scratch:
-        scratch._replace(SMALLEST)
+    FREE_BUFFER.address = NO_BUFFER
     assert solve(text, threads=1) == solve(text, threads=1)
-    assert scratch.used > SMALLEST
+    assert Scratch().used > SMALLEST
 
 
 def test_a_short_route_needs_no_memory_for_the_forest():
     row = b"^" + b"." * 2**21
     assert solve(row, threads=1)[1:3] == (1, 0)
-    with SCRATCH_POOL as scratch:
+    with Scratch() as scratch:
         assert len(row) < scratch.used < 2 * len(row)
 
 

@@ -1,15 +1,21 @@
 """The three engines agree, whatever the grid and however many threads there are."""
 
+import inspect
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastaoc import generate, solve
-from fastaoc.puzzles import candidates
+from fastaoc.puzzles.beams import direct
 from fastaoc.puzzles.boarding.generator import boarding_pass
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.solver import kernels, single
+from fastaoc.runtime.protocol import EFFORT, PATIENCE, THREADS
+from fastaoc.runtime.scratch import Scratch
+from fastaoc.solver import direct_engine, kernels, single
+from fastaoc.solver.explanation import examine
+from hostile import patterns
 from shapes import (
     HOSTILE,
     as_text,
@@ -17,6 +23,7 @@ from shapes import (
     dense_obstacles,
     many_cycles,
     scattered,
+    thin,
     tiled,
     turned,
 )
@@ -29,13 +36,14 @@ SHAPES = st.one_of(
     st.tuples(st.integers(2, 9), st.sampled_from((15, 16, 17, *range(61, 67), 127, 128, 129))),
 )
 SHARES = st.sampled_from((0, 0.02, 0.1, 0.2, 0.35, 0.6, 1))
+try_entries = direct_engine.CandidateLoop(direct.try_entries.py_func, inspect.getsource(direct))
 EVERY_SHAPE = [shape for shapes in HOSTILE.values() for shape in shapes]
 
 
 @pytest.fixture(scope="module", autouse=True)
 def threads_even_for_small_inputs():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(candidates, "LEAST_WORK_FOR_THREADS", 0)
+        patch.setattr(direct_engine, "LEAST_WORK_FOR_THREADS", 0)
         patch.setattr(kernels, "LEAST_FOR_THREADS", 0)
         patch.setattr(single, "LEAST_FOR_THREADS", 0)
         yield
@@ -49,6 +57,8 @@ def assert_agreement(text, puzzle=None, reference="python"):
                 engine,
                 threads,
             )
+    for engine in {reference, "direct", "tuned"}:
+        assert solve(text, puzzle, part=1, engine=engine) == (*expected[:2], None, ())
     return expected
 
 
@@ -94,6 +104,30 @@ def test_tiled_patterns(height, width, share, seed, devices):
     if devices == b"#":
         tiles.flat[seed % tiles.size] = ord("^")
     assert_agreement(as_text(tiles), "2024/6" if devices == b"#" else "2023/16", "direct")
+
+
+@settings(max_examples=60)
+@given(st.integers(2, 5), st.integers(1, 8), SHARES, SEEDS, st.booleans())
+def test_thin_tiled_patterns(height, width, share, seed, is_upright):
+    """They are long enough for backtracking. The evidence has the count of every entry."""
+    text = thin(as_text(scattered(height, width, b"/\\|-", share, seed)), 900)
+    text = turned(text) if is_upright else text
+    answer, found = examine(text, "2023/16")
+    grid = np.ascontiguousarray(as_tiles(text))
+    assert found.counts == try_entries(grid, direct.edge_entries(*grid.shape), 1).tolist()
+    assert solve(text, "2023/16") == answer
+
+
+def test_the_effort_on_thin_patterns_is_seldom_quadratic():
+    def sweeps(pattern):
+        with Scratch() as scratch:
+            text = thin(pattern, 4000)
+            kernels.Call(text, None, None, scratch).run({THREADS: 1, PATIENCE: 1 << 40})
+            return scratch.slots[EFFORT] // len(text)
+
+    solve(b"/")
+    assert sweeps(b"/--|\n.---\n/---") <= 1
+    assert sum(sweeps(each) > 60 for each in patterns(0, 200) if each.strip(b".\n")) <= 4
 
 
 def test_a_map_whose_numbers_need_wide_lanes():

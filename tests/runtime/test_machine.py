@@ -27,9 +27,10 @@ VERSION_1 = {
     "cpu,cpuacct/job/cpu.cfs_quota_us": "100000\n",
     "cpu,cpuacct/job/cpu.cfs_period_us": "100000\n",
 }
+IN_ANOTHER_ORDER = VERSION_1 | {"own": "4:memory:/job\n3:cpuacct,cpu:/job\n"}
 
 
-@pytest.mark.parametrize("files", [VERSION_1, VERSION_2])
+@pytest.mark.parametrize("files", [VERSION_1, IN_ANOTHER_ORDER, VERSION_2])
 def test_limits_hold_wherever_in_the_tree_they_are(files, tmp_path, monkeypatch):
     write_files(tmp_path, files)
     monkeypatch.setattr(machine, "GROUP_ROOT", str(tmp_path))

@@ -84,7 +84,7 @@ class Engines(NamedTuple):
                 FIRST_COMPILE, self._solve("tuned", ColdRunner, {SETTING: "jit"}), rated=False
             )
             for name, code in YARDSTICKS.items():
-                yardstick = self._invocation(Form.COMMAND, sys.executable, "-c", code)
+                yardstick = self._invocation(Form.COMMAND, sys.executable, "-P", "-c", code)
                 yield Contender(name, self._rival(ProgramRunner, yardstick), rated=False)
 
     def _invocation(self, form: Form, *words: str) -> Invocation:
@@ -107,7 +107,7 @@ class Engines(NamedTuple):
     def _solve(self, engine: str, runner: type[ProgramRunner], settings: dict[str, str]) -> Rival:
         """`fastaoc solve FILE`, whose row has the answers after the puzzle's name."""
         script = os.path.join(os.path.dirname(sys.executable), "fastaoc")
-        start = [script] if os.access(script, os.X_OK) else [sys.executable, "-m", "fastaoc"]
+        start = [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", "fastaoc"]
         options = [] if engine == "tuned" else ["--engine", engine]
         invocation = self._invocation(Form.COMMAND, *start, "solve", FILE, *options)
         places = {1: (Place(-1, before=self.puzzle.name),), 2: (Place(-1),)}

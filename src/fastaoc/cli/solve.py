@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a file, folder or archive; - is standard input")
     options.add_puzzle(parser)
     options.add_engine_and_threads(parser)
-    add("--part", choices=("1", "2"), help="print only this part; for one input, the bare number")
+    add("--part", choices=("1", "2"), help="only this part; for one input, print the bare number")
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
     options.add_output(parser, "write the results here, whole or not at all")
     add("--verbose", action="store_true", help="say which files were skipped, and why")
@@ -40,7 +40,8 @@ def execute(arguments: Namespace) -> int:
         arguments.usage_error("standard input can be read only once")
     files = find_inputs(arguments.paths)
     form, summary = choose_format(arguments, files), Summary(files, verbose=arguments.verbose)
-    results = solve_files(files, arguments.puzzle, arguments.engine, arguments.threads)
+    part = int(arguments.part) if arguments.part else None
+    results = solve_files(files, arguments.puzzle, arguments.engine, arguments.threads, part)
     if arguments.output is None:
         return summary.report(results, form, sys.stdout)
     from fastaoc.files import output

@@ -8,6 +8,7 @@ from fastaoc.files.folders import STDIN, Found
 from fastaoc.model import DAMAGED, LIKELY, Answer, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, named
 from fastaoc.solver.batches import solve_chunks
+from fastaoc.solver.single import Options
 
 Outcome = Answer | InputError | None  # None for a file that is skipped
 
@@ -20,18 +21,20 @@ def solve_files(
     puzzle: str | None = None,
     engine: str = "tuned",
     threads: int | None = None,
+    part: int | None = None,
 ) -> Iterator[tuple[Found, Outcome, bytes]]:
     """Yield each file with its outcome and content, in order, as soon as the outcome is known.
 
     The outcome of a skipped file is None, and its `why_skipped` has the reason.
     """
+    options = Options(puzzle, part, engine, threads)
     alone = isinstance(files, list) and len(files) == 1 and not files[0].is_archive
     # A batch reads ahead. Standard input gets a batch of its own, so that waiting for it does not
     # delay the answers for earlier files.
     for _, group in groupby(_with_members(files), key=lambda found: found.name == STDIN):
         pending: deque[Found] = deque()
         texts = _read_all(group, pending, puzzle)
-        for chunk in solve_chunks(list(texts) if alone else texts, puzzle, engine, threads):
+        for chunk in solve_chunks(list(texts) if alone else texts, options):
             for outcome, saved in zip(chunk.outcomes(), chunk.texts, strict=True):
                 found = pending.popleft()
                 yield found, _unless_skipped(found, outcome, puzzle), saved

@@ -8,7 +8,7 @@ from fastaoc.files.outcomes import solve_files
 from fastaoc.model import Answer, Any, Data, InputError
 from fastaoc.solver.batches import solve_chunks
 from fastaoc.solver.chunks import Chunk
-from fastaoc.solver.single import check_options
+from fastaoc.solver.single import Options
 
 COLUMNS = ("file", "puzzle", "part1", "part2", "notes", "error")
 
@@ -17,6 +17,7 @@ def solve_table(
     inputs: Iterable[Data | None] | os.PathLike[str],
     puzzle: str | None = None,
     *,
+    part: int | None = None,
     engine: str = "tuned",
     threads: int | None = None,
 ) -> dict[str, list[Any]]:
@@ -25,13 +26,13 @@ def solve_table(
     `inputs` is an iterable of what `solve` takes, or the Path of a folder or an archive. A bad or
     missing input is a row with an error. pandas, polars and pyarrow take the result as it is.
     """
+    options = Options(puzzle, part, engine, threads)
     if isinstance(inputs, os.PathLike):
-        check_options(puzzle, engine, threads)
-        results = solve_files(find_inputs([os.fsdecode(inputs)]), puzzle, engine, threads)
+        results = solve_files(find_inputs([os.fsdecode(inputs)]), puzzle, engine, threads, part)
         rows = [(_as_text(file.name), *cells_of(result)) for file, result, _ in results if result]
         return {name: [row[index] for row in rows] for index, name in enumerate(COLUMNS)}
     columns: list[list[Any]] = [[], [], [], [], [], []]
-    for chunk in solve_chunks(inputs, puzzle, engine, threads, lenient=True):
+    for chunk in solve_chunks(inputs, options, lenient=True):
         _append(columns, chunk)
     return dict(zip(COLUMNS, columns, strict=True))
 

@@ -59,6 +59,22 @@ def roll_back(arena: Arena, since: int) -> None:
 
 
 @kernel
+def wants_part2(arena: Arena) -> bool:
+    return arena[protocol.PART1_ONLY] == 0
+
+
+@kernel
+def spend(arena: Arena, work: int) -> None:
+    """Call this before any work that grows faster than the input. Its unit is one tile, swept once.
+
+    It stops the kernel once the caller's patience has run out.
+    """
+    effort = atomic_add(arena, protocol.EFFORT, work) + work
+    if effort > protocol.USUAL_EFFORT + arena[protocol.PATIENCE]:
+        stop(protocol.NEEDS_PATIENCE)
+
+
+@kernel
 def wants_evidence(arena: Arena) -> bool:
     return arena[protocol.WANTS_EVIDENCE] != 0
 

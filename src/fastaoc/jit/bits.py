@@ -6,6 +6,7 @@ floats. So never shift a word right without masking the result.
 
 # mypy: warn-return-any=False
 
+from llvmlite import ir
 from numba.core.cgutils import false_bit
 from numba.core.types import boolean, int64, uint32
 
@@ -43,7 +44,8 @@ def choose(code: Code, condition: Value, if_true: Value, if_false: Value) -> int
     """A conditional expression without a branch, for conditions that no predictor can guess."""
     choice = code.builder.select(condition, if_true, if_false)
     choice.set_metadata("unpredictable", code.builder.module.add_metadata([]))
-    return choice
+    # LLVM loses that hint if it merges the choice with later arithmetic, which this prevents.
+    return code.builder.asm(ir.FunctionType(I64, [I64]), "", "=r,0", [choice], side_effect=False)
 
 
 @kernel

@@ -18,13 +18,14 @@ from fastaoc.jit.decorators import kernel
 from fastaoc.jit.primitives import I64, Code, Value, primitive
 from fastaoc.jit.spans import Span, span_at, text_at
 from fastaoc.runtime import callables, protocol
-from fastaoc.runtime.callables import BRIEF, NAME, SOLVER, TABLE_IN_SELF, TABLE_LENGTH
+from fastaoc.runtime.callables import BRIEF, LENGTH, NAME, NONE, RECORD, SOLVER, TABLE_IN_SELF
 from fastaoc.runtime.protocol import NO_PART2, NOT_CLEAN, PART1, PART2, PUZZLE, SOLVED, STATUS
 
-FUNCTIONS = range(callables.FIRST_FUNCTION, TABLE_LENGTH)
+FUNCTIONS = range(callables.FIRST_FUNCTION, callables.FIRST_RECORD)
 BYTES_DATA, BYTES_SIZE, BYTEARRAY_DATA, INT_AS_POINTER, NEW_INT, INCREF = FUNCTIONS[:6]
 NEW_TUPLE, TUPLE_SET, LIST_SIZE, LIST_GET, LIST_SET, RELEASE_GIL, TAKE_GIL = FUNCTIONS[6:]
 FAILED = 0  # NULL: the interpreter is out of memory, and has raised that
+UNANSWERED = -1  # in place of part 1
 EMPTY, CR, LF = b".\r\n"
 
 
@@ -39,7 +40,7 @@ def call_c(code: Code, function: Value, arguments: Value) -> int:
 @kernel
 def _dispatch_table(self_object: int) -> Span:
     address = span_at(self_object, np.int64, TABLE_IN_SELF + 1)[TABLE_IN_SELF]
-    return span_at(address, np.int64, TABLE_LENGTH)
+    return span_at(address, np.int64, span_at(address, np.int64, LENGTH + 1)[LENGTH])
 
 
 @kernel
@@ -51,12 +52,29 @@ def _puzzle_of(table: Span, address: int, size: int) -> int:
 
 
 @kernel
+def _begin(table: Span, scratch_object: int, part_object: int) -> int:
+    """The scratch buffer's address, or 0 if there is none or the part is not None, 1 or 2."""
+    scratch, part1_only = (
+        call_c(table[INT_AS_POINTER], (scratch_object,)),
+        part_object == table[callables.ONE],
+    )
+    if not scratch or not (
+        part_object == table[NONE] or part1_only or part_object == table[callables.TWO]
+    ):
+        return 0
+    slots = span_at(scratch, np.int64, protocol.SLOTS)
+    slots[protocol.PART1_ONLY], slots[protocol.EFFORT] = part1_only, 0
+    return scratch
+
+
+@kernel
 def _solve(table: Span, puzzle: int, address: int, size: int, scratch: int) -> tuple[int, int]:
-    """Both answers. If part 2 is NO_PART2, the STATUS slot says whether the solver failed."""
-    slots, solver = span_at(scratch, np.int64, protocol.SLOTS), table[SOLVER + puzzle]
+    """Both parts, or UNANSWERED if one that is wanted is missing. The STATUS slot says why."""
+    slots, solver = span_at(scratch, np.int64, protocol.SLOTS), table[SOLVER + RECORD * puzzle]
     status = call_c(solver, (address, size, scratch)) if solver else NOT_CLEAN
     slots[STATUS], slots[PUZZLE] = status, puzzle
-    return slots[PART1], slots[PART2] if status == SOLVED else NO_PART2
+    answered = status == SOLVED and (slots[PART2] != NO_PART2 or slots[protocol.PART1_ONLY] != 0)
+    return slots[PART1] if answered else UNANSWERED, slots[PART2]
 
 
 @kernel
@@ -68,23 +86,34 @@ def _new_reference(table: Span, slot: int) -> int:
 
 @kernel
 def _as_objects(table: Span, puzzle: int, part1: int, part2: int) -> tuple[int, int, int]:
-    name = _new_reference(table, NAME + puzzle)
-    return name, call_c(table[NEW_INT], (part1,)), call_c(table[NEW_INT], (part2,))
+    name = _new_reference(table, NAME + RECORD * puzzle)
+    second = _new_reference(table, NONE) if part2 == NO_PART2 else call_c(table[NEW_INT], (part2,))
+    return name, call_c(table[NEW_INT], (part1,)), second
+
+
+@kernel
+def _is_too_large(size: int, scratch: int) -> bool:
+    """Whether the caller must first decide on threads. Checking here is quicker than in Python."""
+    slots = span_at(scratch, np.int64, protocol.SLOTS)
+    return size >= protocol.LEAST_FOR_THREADS and not slots[protocol.THREADS]
 
 
 @kernel
 def solve_one(self_object: int, arguments: int, count: int) -> int:
-    """`solve_one(text, scratch)` returns an Answer's fields if it has both parts, or else None."""
+    """`solve_one(text, scratch, part)` returns an Answer's fields, or None if that needs more."""
     table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
     address, size = call_c(table[BYTES_DATA], (given[0],)), call_c(table[BYTES_SIZE], (given[0],))
-    puzzle, scratch = _puzzle_of(table, address, size), call_c(table[INT_AS_POINTER], (given[1],))
-    brief = table[BRIEF + puzzle]  # a brief kernel takes less time than releasing the GIL
+    puzzle, scratch = _puzzle_of(table, address, size), _begin(table, given[1], given[2])
+    if not scratch or _is_too_large(size, scratch):
+        return _new_reference(table, NONE)
+    # A brief kernel takes less time than releasing the GIL.
+    brief = table[BRIEF + RECORD * puzzle]
     thread = 0 if brief else call_c(table[RELEASE_GIL], (0,))
     part1, part2 = _solve(table, puzzle, address, size, scratch)
     if not brief:
         call_c(table[TAKE_GIL], (thread,))
-    if part2 == NO_PART2:
-        return _new_reference(table, callables.NONE)
+    if part1 == UNANSWERED:
+        return _new_reference(table, NONE)
     objects, fields = _as_objects(table, puzzle, part1, part2), call_c(table[NEW_TUPLE], (4,))
     if FAILED in (objects[1], objects[2], fields):
         return FAILED
@@ -110,22 +139,22 @@ def _solve_without_gil(table: Span, texts: int, cells: Span, scratch: int) -> No
 
 @kernel
 def solve_each(self_object: int, arguments: int, count: int) -> int:
-    """`solve_each(texts, scratch, buffer, puzzles, parts1, parts2)` fills in the last three lists.
+    """`solve_each(texts, scratch, part, buffer, puzzles, parts1, parts2)` fills in the last three.
 
     `buffer` is a bytearray with 24 bytes for each text. It returns the number of texts that did not
-    get both answers, whose rows it leaves unchanged.
+    get their answers, whose rows it leaves unchanged.
     """
     table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
     rows, left = call_c(table[LIST_SIZE], (given[0],)), 0
-    cells = span_at(call_c(table[BYTEARRAY_DATA], (given[2],)), np.int64, 3 * rows)
-    _solve_without_gil(table, given[0], cells, call_c(table[INT_AS_POINTER], (given[1],)))
+    cells = span_at(call_c(table[BYTEARRAY_DATA], (given[3],)), np.int64, 3 * rows)
+    _solve_without_gil(table, given[0], cells, _begin(table, given[1], given[2]))
     for row in range(rows):
         puzzle, part1, part2 = cells[3 * row], cells[3 * row + 1], cells[3 * row + 2]
-        if part2 == NO_PART2:
+        if part1 == UNANSWERED:
             left += 1
             continue
         for column, cell in enumerate(_as_objects(table, puzzle, part1, part2)):
             if cell == FAILED:
                 return FAILED
-            call_c(table[LIST_SET], (given[3 + column], row, cell))
+            call_c(table[LIST_SET], (given[4 + column], row, cell))
     return call_c(table[NEW_INT], (left,))

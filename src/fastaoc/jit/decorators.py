@@ -11,7 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from fastaoc.jit import cache
-from fastaoc.jit.pipeline import IrOnlyCompiler, PlainLoopCompiler
+from fastaoc.jit.pipeline import IrOnlyCompiler, PhaseCompiler, PlainLoopCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +34,11 @@ prange = cast(Callable[[int], range], numba.prange)
 def kernel(function: Function) -> Function:
     """A function that other kernels call, and that is inlined into them."""
     return register_jitable(pipeline_class=PlainLoopCompiler, **INLINED)(function)
+
+
+def phase(function: Function) -> Function:
+    """A kernel that is not inlined, so that its loops have all the registers to themselves."""
+    return register_jitable(pipeline_class=PhaseCompiler, **INLINED)(function)
 
 
 def bulk_kernel(function: Function) -> Function:
@@ -70,15 +75,18 @@ def compiling() -> Iterator[None]:
 class CachedNjit:
     """An njit function that is kept in `cache`, in place of Numba's `cache=True`."""
 
-    def __init__(self, function: Callable[..., Any], *, parallel: bool) -> None:
-        self.function, self.parallel = function, parallel
+    def __init__(self, function: Callable[..., Any], *, parallel: bool, source: str = "") -> None:
+        """`source` is the code that it depends on, if `runtime.fingerprint` does not cover that."""
+        self.function, self.parallel, self.source = function, parallel, source
         self.dispatcher: Any = None
 
     def __call__(self, *arguments: Any) -> Any:
         return (self.dispatcher or self.compile(*map(numba.typeof, arguments)))(*arguments)
 
     def compile(self, *kinds: Any) -> Any:
-        name = f"{self.function.__module__}.{self.function.__name__}{kinds}{self.parallel}"
+        name = repr(
+            (self.function.__module__, self.function.__name__, kinds, self.parallel, self.source)
+        )
         options: dict[str, Any] = {"parallel": self.parallel and {**PRANGE_ONLY}, **OPTIONS}
         with compiling():
             if self.dispatcher is None:

@@ -52,6 +52,13 @@ class PlainLoopLower(Lower):
         return node
 
 
+class PhaseLower(PlainLoopLower):
+    def post_lower(self) -> None:
+        super().post_lower()
+        self.function.attributes.discard("alwaysinline")
+        self.function.attributes.add("noinline")
+
+
 @register_pass(mutates_CFG=True, analysis_only=False)
 class IrOnlyLowering(NativeLowering):
     _name = "fastaoc_ir_only"
@@ -75,6 +82,12 @@ class PlainLoopLowering(IrOnlyLowering):
     lowering_class = PlainLoopLower
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class PhaseLowering(IrOnlyLowering):
+    _name = "fastaoc_phase"
+    lowering_class = PhaseLower
+
+
 class IrOnlyCompiler(Compiler):
     lowering: type = IrOnlyLowering
 
@@ -90,3 +103,7 @@ class IrOnlyCompiler(Compiler):
 
 class PlainLoopCompiler(IrOnlyCompiler):
     lowering = PlainLoopLowering
+
+
+class PhaseCompiler(IrOnlyCompiler):
+    lowering = PhaseLowering

@@ -18,7 +18,7 @@ from numba.extending import models, register_model
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
-from fastaoc.jit.decorators import bulk_kernel, kernel
+from fastaoc.jit.decorators import bulk_kernel
 from fastaoc.jit.primitives import I64, Code, Value, operator_of, primitive
 
 Text: TypeAlias = NDArray[np.uint8]
@@ -120,8 +120,3 @@ def atomic_add(code: Code, items: Value, index: Value, amount: Value) -> int:
 def fill(span: Span, value: int) -> None:
     for index in range(len(span)):
         span[index] = value
-
-
-@kernel
-def item_bits(span: Span) -> int:
-    return 8 * (address_of(span, 1) - address_of(span, 0))

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.types import int64, none
+from numba.core.types import UniTuple, int64, none
 from numba.extending import models, register_model
 
 from fastaoc.jit.primitives import I32, I64, Code, Value, operator_of, primitive
@@ -22,7 +22,6 @@ from fastaoc.jit.spans import item_pointer
 Vector: TypeAlias = Any  # exists only inside kernels, where Numba checks its use
 
 VECTOR_BYTES = 64
-LANES_BY_BITS = {8: VECTOR_BYTES, 16: 16, 32: 16, 64: 8}
 
 # LLVM's spelling of each operator, by its name in Python's `operator`.
 ARITHMETIC = {name: name for name in ("add", "sub", "and_", "or_", "xor")}
@@ -47,7 +46,8 @@ class VectorModel(models.PrimitiveModel):
 
 
 def _vector_of(items: Any) -> VectorType:
-    return VectorType(items.dtype.bitwidth, LANES_BY_BITS[items.dtype.bitwidth])
+    bits = items.dtype.bitwidth
+    return VectorType(bits, 8 * VECTOR_BYTES // bits)
 
 
 def _operand(kind: Any) -> Any:
@@ -118,7 +118,8 @@ def load_widened(code: Code, items: Value, index: Value, like: Value) -> Vector:
 
 @primitive(lambda items, index, vector: none(items, int64, _operand(vector)))
 def store(code: Code, items: Value, index: Value, vector: Value) -> None:
-    kind = _vector_of(code.signature.args[0])
+    table, _, given = code.signature.args
+    kind = given if isinstance(given, VectorType) else _vector_of(table)
     target = _vector_pointer(code, items, index, kind.lanes)
     code.builder.store(_spread(code, kind.llvm, vector), target, align=1)
 
@@ -127,6 +128,18 @@ def store(code: Code, items: Value, index: Value, vector: Value) -> None:
 def repeated(code: Code, value: Value, like: Value) -> Vector:
     """The value in every lane of a vector of the table `like`."""
     return _spread(code, code.signature.return_type.llvm, value)
+
+
+@primitive(lambda items: int64(items))
+def lanes_of(code: Code, items: Value) -> int:
+    """How many of the table's items a load takes."""
+    return I64(_vector_of(code.signature.args[0]).lanes)
+
+
+@primitive(lambda like: like(like))
+def lane_numbers(code: Code, like: Value) -> Vector:
+    """0, 1, 2 and so on, in a vector of the same type as `like`."""
+    return like.type(list(range(like.type.count)))
 
 
 @primitive(lambda items, indices, chosen: indices(items, indices, int64))
@@ -180,28 +193,43 @@ def last_lane(code: Code, vector: Value) -> Vector:
     return _shuffle(code, vector, [vector.type.count - 1] * vector.type.count)
 
 
-def _running(code: Code, vector: Value, combine: Any) -> Vector:
-    """A prefix scan.
+@primitive(lambda vector: UniTuple(VectorType(vector.lane_bits, vector.lanes // 4), 4)(vector))
+def quarters(code: Code, vector: Value) -> tuple[Vector, Vector, Vector, Vector]:
+    """Processors move lanes within a quarter more cheaply than between quarters."""
+    size = vector.type.count // 4
+    parts = [_shuffle(code, vector, list(range(n * size, (n + 1) * size))) for n in range(4)]
+    return cgutils.pack_array(code.builder, parts)
+
+
+@primitive(lambda vector: vector(vector))
+def last_in_quarters(code: Code, vector: Value) -> Vector:
+    """In every lane, the last lane of its quarter."""
+    lanes = vector.type.count
+    return _shuffle(code, vector, [n | (lanes // 4 - 1) for n in range(lanes)])
+
+
+def _running(code: Code, vector: Value, combine: Any, length: int) -> Vector:
+    """A prefix scan that starts afresh after every `length` lanes.
 
     In blocks of 2, 4, 8, ... lanes, each lane of a block's upper half is combined with the last
     lane of its lower half.
     """
     lanes = vector.type.count
-    for half in (2**power for power in range(lanes.bit_length() - 1)):
+    for half in (2**power for power in range(length.bit_length() - 1)):
         picks = [n - n % half - 1 if n & half else lanes + n for n in range(lanes)]
         vector = combine(vector, _shuffle(code, vector, picks))
     return vector
 
 
 @primitive(lambda vector: vector(vector))
-def running_total(code: Code, vector: Value) -> Vector:
-    """The prefix sum: each lane plus all the lanes before it."""
-    return _running(code, vector, code.builder.add)
+def running_total_in_quarters(code: Code, vector: Value) -> Vector:
+    """The prefix sum: each lane plus all the lanes before it in its quarter."""
+    return _running(code, vector, code.builder.add, vector.type.count // 4)
 
 
 @primitive(lambda vector: vector(vector))
 def running_xor(code: Code, vector: Value) -> Vector:
-    return _running(code, vector, code.builder.xor)
+    return _running(code, vector, code.builder.xor, vector.type.count)
 
 
 @primitive(lambda vector: int64(vector))

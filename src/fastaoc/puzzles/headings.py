@@ -6,7 +6,7 @@ HEADINGS = 4
 NAMES = ("up", "right", "down", "left")
 ARROWS = "^>v<"
 
-# A kernel's steps, by heading.
+# A step with each heading.
 STEPS_DOWN = (-1, 0, 1, 0)
 STEPS_ACROSS = (0, 1, 0, -1)
 

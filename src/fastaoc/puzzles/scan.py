@@ -40,8 +40,14 @@ class Scan(NamedTuple):
 
 
 @kernel
+def is_inside(table: Text | Span, place: int) -> bool:
+    """One comparison, since a negative place is a huge unsigned one."""
+    return bool(np.uint64(place) < np.uint64(len(table)))
+
+
+@kernel
 def tile_at(text: Text, place: int) -> int:
-    return text[place] if 0 <= place < len(text) else OFF_THE_GRID
+    return text[np.uint64(place)] if is_inside(text, place) else OFF_THE_GRID
 
 
 @kernel
@@ -75,6 +81,14 @@ def first_line_feed(text: Text) -> int:
 
 
 @kernel
+def has_every(text: Text, code: int, place: int, stride: int) -> bool:
+    """Whether that code is at the place, and at each one below it."""
+    while place < len(text) and text[np.uint64(place)] == code:
+        place += stride
+    return place >= len(text)
+
+
+@kernel
 def measure(text: Text) -> Shape:
     """The grid's shape, going by its first line, with which the others must agree."""
     line_feed = first_line_feed(text)
@@ -82,10 +96,8 @@ def measure(text: Text) -> Shape:
     width, stride = line_feed - crlf, line_feed + 1
     ended = divide(len(text), stride)
     regular = width > 0 and len(text) == ended * stride + width
-    for row in range(ended):
-        regular &= text[row * stride + line_feed] == LF
-        regular &= text[row * stride + width] == (CR if crlf else LF)
-    require_clean(regular)
+    require_clean(regular and has_every(text, LF, line_feed, stride))
+    require_clean(not crlf or has_every(text, CR, width, stride))
     return Shape(width, ended + 1, stride)
 
 

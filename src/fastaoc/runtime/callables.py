@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterable
 
 from fastaoc.model import Any
 
-# The table's first 256 words map a byte to its puzzle's number, or to 0 for none. Three arrays
-# indexed by that number follow: the solver's address, the puzzle's name, and its `brief` flag.
-SOLVER, NAME, BRIEF = 256, 260, 264
-# After those come the addresses of None, of the empty tuple, and of the interpreter's functions.
-NONE, NO_NOTES, FIRST_FUNCTION = 268, 269, 270
+# The table's first 256 words map a byte to its puzzle's number, or to 0 for none. Then come its own
+# length, the addresses of some objects, and those of the interpreter's functions.
+LENGTH, NONE, NO_NOTES, ONE, TWO, FIRST_FUNCTION = range(256, 262)
 FUNCTIONS = (
     *("PyBytes_AsString", "PyBytes_Size", "PyByteArray_AsString", "PyLong_AsVoidPtr"),
     *("PyLong_FromLongLong", "Py_IncRef", "PyTuple_New", "PyTuple_SetItem", "PyList_Size"),
     *("PyList_GetItem", "PyList_SetItem", "PyEval_SaveThread", "PyEval_RestoreThread"),
 )
-TABLE_LENGTH = FIRST_FUNCTION + len(FUNCTIONS)
+# A record for each number follows: the solver's address, the puzzle's name, and its `brief` flag.
+FIRST_RECORD, RECORD = FIRST_FUNCTION + len(FUNCTIONS), 3
+SOLVER, NAME, BRIEF = range(FIRST_RECORD, FIRST_RECORD + RECORD)
 # The word of a built-in function's `self` object at which the kernel reads the table's address.
 TABLE_IN_SELF = 16
 METH_FASTCALL = 0x80
@@ -31,18 +31,19 @@ def address_in(pointer: Any) -> int:
 
 
 class DispatchTable:
-    def __init__(self) -> None:
-        self._words = (ctypes.c_int64 * TABLE_LENGTH)()
+    def __init__(self, puzzles: int) -> None:
+        """The puzzles are numbered from 1."""
+        length = FIRST_RECORD + RECORD * (1 + puzzles)
+        self._words = (ctypes.c_int64 * length)()
         functions = [address_in(getattr(ctypes.pythonapi, name)) for name in FUNCTIONS]
-        self._words[NONE:] = [id(None), id(()), *functions]
+        self._words[LENGTH:FIRST_RECORD] = [length, *map(id, (None, (), 1, 2)), *functions]
 
     def register(
         self, tiles: Iterable[int], number: int, name: str, brief: bool, solver: int
     ) -> None:
         """Add a solver. Its tiles are set last, because another thread may be reading the table."""
-        self._words[SOLVER + number] = solver
-        self._words[NAME + number] = id(name)
-        self._words[BRIEF + number] = brief
+        for field, value in ((SOLVER, solver), (NAME, id(name)), (BRIEF, brief)):
+            self._words[field + RECORD * number] = value
         for tile in tiles:
             self._words[tile] = number
 

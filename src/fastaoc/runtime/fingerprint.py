@@ -7,33 +7,43 @@ import os
 from binascii import crc32  # hashlib would load OpenSSL, a tenth of a whole run
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-# Whole folders, since a kernel also changes with each helper and constant that it uses.
-KERNEL_FOLDERS = ("jit", "puzzles", "runtime", "shipping")
-# Plain Python in those folders, which no kernel imports.
-WITHOUT_KERNELS = {"baseline", "cases", "dice", "evidence", "generator", "grids", "mistakes"}
-WITHOUT_KERNELS |= {"picture", "signals", "simulation", "variants"}
+# Besides these, each puzzle's `puzzle.py` and `tuned` folder count. A test holds the list to what
+# the kernels import.
+FOLDERS = ("jit", "shipping")
+MODULES = (
+    "puzzles/headings",
+    "puzzles/scan",
+    "runtime/callables",
+    "runtime/levels",
+    "runtime/library",
+    "runtime/protocol",
+)
+NO_KERNEL = "jit/cache.py"
 
 
 def of_sources() -> str:
     checksum = length = 0
-    for path in _sources([os.path.join(PACKAGE, name) for name in KERNEL_FOLDERS]):
+    for path in sources():
         with open(path, "rb", buffering=0) as file:
             source = file.read()
         checksum, length = crc32(source, checksum), length + len(source)
     return f"{checksum:08x}{length:x}"
 
 
-def _sources(folders: list[str]) -> list[str]:
+def sources() -> list[str]:
     """Editors' lock files and `__pycache__` are no part of the package."""
-    found = []
-    for folder in filter(os.path.isdir, folders):
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            module = entry.name[:-3]
-            if entry.name.endswith(".py") and module.isidentifier():
-                found += [] if module in WITHOUT_KERNELS else [entry.path]
-            elif entry.name.isalpha():
-                folders.append(entry.path)
-    return found
+    if not os.path.isdir(PACKAGE):
+        return []
+    puzzles = [f"puzzles/{name}" for name in _listed("puzzles") if name.isalpha()]
+    files = [f"{module}.py" for module in (*MODULES, *(f"{each}/puzzle" for each in puzzles))]
+    for folder in (*FOLDERS, *(f"{each}/tuned" for each in puzzles)):
+        names = (name for name in _listed(folder) if name.endswith(".py"))
+        files += [f"{folder}/{name}" for name in names if name[:-3].isidentifier()]
+    return [os.path.join(PACKAGE, file) for file in files if file != NO_KERNEL]
+
+
+def _listed(folder: str) -> list[str]:
+    return sorted(os.listdir(os.path.join(PACKAGE, folder)))
 
 
 AT_IMPORT = of_sources()

@@ -1,4 +1,8 @@
-"""How many cores and how much more memory this process may use, with a container's limits."""
+"""How many cores and how much more memory this process may use, with a container's limits.
+
+joblib and Dask can count cores too, but importing either takes several times as long as a whole
+`fastaoc solve`.
+"""
 
 import os
 import sys
@@ -54,10 +58,18 @@ def _groups(controller: str) -> list[str]:
     folders = []
     with suppress(*NO_LIMIT):
         for _, controllers, path in _lines(OWN_GROUPS, ":"):
-            if not controllers or controller in controllers.split(","):
-                steps = [f"{GROUP_ROOT}/{controllers}", *filter(None, path.split("/"))]
+            for mount in _mounts(controllers, controller):
+                steps = [f"{GROUP_ROOT}/{mount}", *filter(None, path.split("/"))]
                 folders += ["/".join(steps[: depth + 1]) for depth in range(len(steps))]
     return folders
+
+
+def _mounts(controllers: str, wanted: str) -> list[str]:
+    """Version 2 has one tree. Version 1 names a tree by its controllers, in any order."""
+    if not controllers:
+        return [""]
+    names = os.listdir(GROUP_ROOT) if wanted in controllers.split(",") else []
+    return [name for name in names if wanted in name.split(",")]
 
 
 def _figures(path: str) -> dict[str, int]:

@@ -17,9 +17,66 @@ GROWTH, BYTES_PER_CELL = 4, 32
 PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 
+class Address(int):
+    """A buffer's address, which keeps the buffer alive.
+
+    At exit, Python frees a daemon thread's thread-local data while that thread may still be in a
+    kernel. The address that the kernel was called with is not freed.
+    """
+
+    memory: mmap.mmap
+    slots: "ctypes.Array[ctypes.c_int64]"
+
+
+NO_BUFFER = Address(0)
+
+
+def _allocate(size: int) -> Address:
+    memory = mmap.mmap(-1, size, **PRIVATE)
+    slots = (ctypes.c_int64 * protocol.SLOTS).from_buffer(memory)
+    slots[protocol.CAPACITY] = size
+    if size > HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
+        from contextlib import suppress
+
+        with suppress(OSError):
+            memory.madvise(mmap.MADV_HUGEPAGE)
+    address = Address(ctypes.addressof(slots))
+    address.memory, address.slots = memory, slots
+    return address
+
+
+class FreeBuffer(_local):
+    """`address` is enough for one native call whose slots are not read afterwards."""
+
+    address = NO_BUFFER
+
+
+FREE_BUFFER = FreeBuffer()
+
+
 class Scratch:
+    """Borrows this thread's free buffer, and gives it back at the end of a `with` block.
+
+    A signal handler that solves an input in the meantime gets a new buffer. One that is never given
+    back, as after Ctrl-C, is freed like any other object.
+    """
+
     def __init__(self) -> None:
-        self._replace(SMALLEST)
+        free, FREE_BUFFER.address = FREE_BUFFER.address, NO_BUFFER
+        self.address = free or _allocate(SMALLEST)
+
+    def __enter__(self) -> "Scratch":
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        # After an error, a kernel in another thread may still be using the buffer.
+        if error is None and self.used <= MOST_KEPT:
+            self.slots[protocol.THREADS : protocol.PATIENCE + 1] = [0, 0, 0, 0, 0]
+            FREE_BUFFER.address = self.address
+
+    @property
+    def slots(self) -> "ctypes.Array[ctypes.c_int64]":
+        return self.address.slots
 
     @property
     def used(self) -> int:
@@ -33,12 +90,13 @@ class Scratch:
         if wanted > MOST_KEPT:
             from fastaoc.runtime.machine import free_memory
 
-            self._replace(SMALLEST)
+            self.address = _allocate(SMALLEST)
             # Linux overcommits memory: too large a map succeeds, and using it kills the process.
             wanted = min(wanted, free_memory())
         while wanted >= needed:
             try:
-                return self._replace(wanted)
+                self.address = _allocate(wanted)
+                return
             except OSError:
                 wanted = wanted * 3 // 4
         raise MemoryError
@@ -46,49 +104,5 @@ class Scratch:
     def evidence(self) -> list[bytes]:
         """The tables that the last kernel added to the evidence."""
         ends = self.slots[protocol.EVIDENCE_OFFSETS :][: 2 * self.slots[protocol.EVIDENCE_COUNT]]
-        return [self._memory[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
-
-    def reset(self) -> None:
-        self.slots[protocol.THREADS : protocol.QUERY + 1] = [0, 0, 0, 0]
-        if self.used > MOST_KEPT:
-            self._replace(SMALLEST)
-
-    def _replace(self, size: int) -> None:
-        self._memory = mmap.mmap(-1, size, **PRIVATE)
-        self.slots = (ctypes.c_int64 * protocol.SLOTS).from_buffer(self._memory)
-        self.slots[protocol.CAPACITY] = size
-        self.address = ctypes.addressof(self.slots)
-        if size > HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
-            from contextlib import suppress
-
-            with suppress(OSError):
-                self._memory.madvise(mmap.MADV_HUGEPAGE)
-
-
-class ScratchPool(_local):
-    """One thread's scratch buffers.
-
-    `address` is that of a free buffer. It is enough for one native call whose slots are not read
-    afterwards. To keep a buffer for longer, use `with`. A signal handler that solves an input in
-    the meantime then gets another buffer.
-    """
-
-    def __init__(self) -> None:
-        self._stack, self._depth = [Scratch()], 0
-        self.address = self._stack[0].address
-
-    def __enter__(self) -> Scratch:
-        if len(self._stack) == self._depth + 1:
-            self._stack.append(Scratch())
-        self._depth += 1
-        self.address = self._stack[self._depth].address
-        return self._stack[self._depth - 1]
-
-    def __exit__(self, *_: object) -> None:
-        scratch = self._stack[self._depth - 1]
-        scratch.reset()
-        self._depth -= 1
-        self.address = scratch.address
-
-
-SCRATCH_POOL = ScratchPool()
+        memory = self.address.memory
+        return [memory[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]

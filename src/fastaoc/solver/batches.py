@@ -8,7 +8,7 @@ from itertools import chain
 
 from fastaoc.model import Answer, Any, Data, InputError
 from fastaoc.solver.chunks import Chunk, cut_chunks, read_chunks
-from fastaoc.solver.single import check_options
+from fastaoc.solver.single import Options
 
 ONE_INPUT = (str, bytes, bytearray, memoryview)
 CHUNKS_AHEAD = 2  # for each thread
@@ -18,6 +18,7 @@ def solve_many(
     inputs: Iterable[Data],
     puzzle: str | None = None,
     *,
+    part: int | None = None,
     engine: str = "tuned",
     threads: int | None = None,
 ) -> Iterator[Answer | InputError]:
@@ -26,7 +27,7 @@ def solve_many(
     Inputs are what `solve` takes, and may be of different puzzles. For each thread, a few hundred
     are read ahead at most, so the iterable may be endless.
     """
-    chunks = solve_chunks(inputs, puzzle, engine, threads)
+    chunks = solve_chunks(inputs, Options(puzzle, part, engine, threads))
     return (outcome for chunk in chunks for outcome in chunk.outcomes())
 
 
@@ -35,20 +36,15 @@ def is_one_input(inputs: object) -> bool:
 
 
 def solve_chunks(
-    inputs: Iterable[object],
-    puzzle: str | None,
-    engine: str,
-    threads: int | None,
-    *,
-    lenient: bool = False,
+    inputs: Iterable[object], options: Options, *, lenient: bool = False
 ) -> Iterator[Chunk]:
     """Solved chunks, in order. Wrong arguments are refused at once."""
-    chosen, threads = check_options(puzzle, engine, threads)
+    engine, threads = options.engine, options.threads
     if is_one_input(inputs):
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
     # A batch of one input has nothing to spread, so that input's kernel may use the threads.
     alone = isinstance(inputs, list | tuple) and len(inputs) == 1
-    new = partial(Chunk, chosen, engine, threads if alone else 1, lenient)
+    new = partial(Chunk, options, threads if alone else 1, lenient)
     in_memory = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
     chunks = (cut_chunks if in_memory else read_chunks)(iter(inputs), new)
     return _solve_in_order(chunks, 1 if alone or engine == "python" else threads)
@@ -69,8 +65,12 @@ def _solve_in_order(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Ch
 def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
     """Solve chunks in a thread pool. A forked child has lost the pool, and solves them itself."""
     from concurrent.futures import ThreadPoolExecutor
+    from threading import Event
 
-    pool, process = ThreadPoolExecutor(threads, "fastaoc"), os.getpid()
+    from fastaoc.runtime import interrupts
+
+    given_up, process = Event(), os.getpid()
+    pool = ThreadPoolExecutor(threads, "fastaoc", interrupts.give_up_on, (given_up,))
     waiting: deque[tuple[Chunk, Any]] = deque()  # each with its future, if the pool has it
 
     def finished(most_left: int) -> Iterator[Chunk]:
@@ -84,7 +84,7 @@ def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
             in_pool = future is not None and os.getpid() == process
             if in_pool and len(waiting) <= most_left and not future.done():
                 return
-            yield future.result() if in_pool else chunk.solve()
+            yield interrupts.result_of(future) if in_pool else chunk.solve()
             waiting.popleft()
 
     try:
@@ -99,4 +99,5 @@ def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
         yield from finished(0)
     finally:
         if os.getpid() == process:
+            given_up.set()
             pool.shutdown(wait=False, cancel_futures=True)

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from fastaoc.model import MAX_INPUT_BYTES, Answer, Any, InputError
-from fastaoc.puzzles.catalogue import BOARDING, Puzzle
+from fastaoc.puzzles.catalogue import BOARDING
 from fastaoc.solver import kernels
 from fastaoc.solver.data import as_input_error, is_tile_array, load
-from fastaoc.solver.single import new_answer, solve_saved
+from fastaoc.solver.single import Options, new_answer, solve_saved
 
 FEW_INPUTS, MOST_INPUTS, MOST_IN_MEMORY = 24, 128, 2048
 MOST_BYTES = 1 << 20
@@ -22,10 +22,9 @@ LEAST_BYTES_FOR_A_THREAD = {"tuned": 1 << 18, "direct": 1 << 11}
 class Chunk:
     """If `lenient`, data of a wrong type becomes that input's error, and raises no TypeError."""
 
-    def __init__(
-        self, puzzle: Puzzle | None, engine: str, threads: int | None, lenient: bool
-    ) -> None:
-        self.puzzle, self.engine, self.threads, self.lenient = puzzle, engine, threads, lenient
+    def __init__(self, options: Options, threads: int | None, lenient: bool) -> None:
+        self.options, self.engine = options, options.engine
+        self.threads, self.lenient = threads, lenient
         self.texts: list[bytes] = []
         self.size = 0  # the bytes of the texts that `fill` has read
         self.origins: dict[int, object] = {}  # by index: an input that was not given as bytes
@@ -66,7 +65,9 @@ class Chunk:
         """Solve the texts in one native call, then singly any that it left. Safe in any thread."""
         self.columns = [[None] * len(self.texts) for _ in range(3)]
         native = self.engine == "tuned" and len(self.texts) > 1
-        if not native or kernels.solve_each(self.texts, self.puzzle, self.columns):
+        if not native or kernels.solve_each(
+            self.texts, self.options.puzzle, self.options.part, self.columns
+        ):
             for index, puzzle in enumerate(self.columns[0]):
                 if puzzle is None and index not in self.other_outcomes:
                     self.other_outcomes[index] = self._solve_one(index)
@@ -77,7 +78,7 @@ class Chunk:
         if self.engine == "tuned" and len(text) < kernels.LEAST_FOR_THREADS_UNASKED:
             threads = 1  # a batch's `threads` is only a limit, and does not ask for prange
         try:
-            return solve_saved(text, self.puzzle, self.engine, threads, bare=is_tile_array(data))
+            return solve_saved(text, self.options, threads, bare=is_tile_array(data))
         except (InputError, MemoryError) as error:
             return as_input_error(error, data).with_traceback(None)
 

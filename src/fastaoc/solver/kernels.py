@@ -1,28 +1,30 @@
 """Call a tuned kernel: load its code, and give it a scratch buffer and threads."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from fastaoc.model import Answer, Any, Parts
 from fastaoc.puzzles.catalogue import BY_SPELLING, PUZZLES, Puzzle
 from fastaoc.runtime import forks, protocol
 from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library, find_library
-from fastaoc.runtime.scratch import SCRATCH_POOL, Scratch
+from fastaoc.runtime.protocol import LEAST_FOR_THREADS
+from fastaoc.runtime.scratch import Scratch
 
 NUMBERED = dict(enumerate(PUZZLES.values(), 1))
 SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
 # All that the library holds, the slowest to compile first.
 EXPORTS = (*(puzzle.export for puzzle in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH)
 
-# When prange runs, by bytes of text. Below the first size, threads cost as much as they save. Below
-# the second, they save less than importing Numba costs, so they run only if the caller asks.
-LEAST_FOR_THREADS, LEAST_FOR_THREADS_UNASKED = 1 << 18, 1 << 26
+# Below this many bytes, threads save less than importing Numba costs, so the caller has to ask.
+LEAST_FOR_THREADS_UNASKED = 1 << 26
+# From this many bytes up, even a kernel's linear work may keep Ctrl-C waiting.
+LEAST_FOR_PATIENCE, ENDLESS_PATIENCE = 1 << 22, 1 << 62
 
 # One table for each puzzle, and under None one that recognises the puzzle from the text.
-DISPATCH_TABLES = {puzzle: DispatchTable() for puzzle in (None, *PUZZLES.values())}
+DISPATCH_TABLES = {puzzle: DispatchTable(len(NUMBERED)) for puzzle in (None, *PUZZLES.values())}
 # `solve_one` for each loaded solver, by every spelling of its puzzle's name. None is any puzzle.
-LOADED_SOLVERS: dict[str | None, Callable[[bytes, int], tuple[Any, ...] | None]] = {}
+LOADED_SOLVERS: dict[str | None, Callable[[bytes, int, object], tuple[Any, ...] | None]] = {}
 
 
 @cache
@@ -67,28 +69,33 @@ def threads_for(size: int, threads: int | None) -> int:
     return forks.usable_threads(threads)
 
 
-def try_solving(saved: bytes, puzzle: Puzzle | None, threads: int | None) -> Answer | None:
+def try_solving(
+    saved: bytes, puzzle: Puzzle | None, part: int | None, threads: int | None
+) -> Answer | None:
     """Solve the bytes as saved. Returns None if no solver is loaded, or the text is not clean."""
     if not _has_solver(puzzle):
         return None
-    with SCRATCH_POOL as scratch:
-        return _run(saved, puzzle, scratch, {protocol.THREADS: threads_for(len(saved), threads)})
+    with Scratch() as scratch:
+        settings = {protocol.THREADS: threads_for(len(saved), threads)}
+        return Call(saved, puzzle, part, scratch).run(settings)
 
 
-def solve_clean(text: bytes, puzzle: Puzzle, threads: int | None) -> Parts:
+def solve_clean(text: bytes, puzzle: Puzzle, part: int | None, threads: int | None) -> Parts:
     _load_solver(puzzle)
-    return _parts_of(try_solving(text, puzzle, threads))
+    return _parts_of(try_solving(text, puzzle, part, threads))
 
 
 def gather_evidence(puzzle: Puzzle, text: bytes, query: int = 0) -> tuple[Parts, list[bytes]]:
     """Run the kernel on clean text. Returns the answers, and the tables of its evidence."""
     _load_solver(puzzle)
-    with SCRATCH_POOL as scratch:
-        settings = {protocol.WANTS_EVIDENCE: 1, protocol.QUERY: query}
-        return _parts_of(_run(text, puzzle, scratch, settings)), scratch.evidence()
+    with Scratch() as scratch:
+        settings = {protocol.THREADS: 1, protocol.WANTS_EVIDENCE: 1, protocol.QUERY: query}
+        return _parts_of(Call(text, puzzle, None, scratch).run(settings)), scratch.evidence()
 
 
-def solve_each(texts: list[bytes], puzzle: Puzzle | None, columns: Sequence[list[Any]]) -> int:
+def solve_each(
+    texts: list[bytes], puzzle: Puzzle | None, part: int | None, columns: Sequence[list[Any]]
+) -> int:
     """Fill in the puzzle and both parts of each text, in one native call.
 
     Returns how many rows it left unchanged. The caller must solve those texts one by one.
@@ -96,35 +103,72 @@ def solve_each(texts: list[bytes], puzzle: Puzzle | None, columns: Sequence[list
     if not _has_solver(puzzle):
         return len(texts)
     call, buffer = _builtin(SOLVE_EACH, puzzle), bytearray(24 * len(texts))
-    with SCRATCH_POOL as scratch:
-        return int(call(texts, scratch.address, buffer, *columns))
+    with Scratch() as scratch:
+        return int(call(texts, scratch.address, part, buffer, *columns))
 
 
-def _run(
-    text: bytes, puzzle: Puzzle | None, scratch: Scratch, settings: dict[int, int]
-) -> Answer | None:
-    """Call the kernel, and again whenever it asks for more scratch memory or the prange loop."""
-    for slot, setting in settings.items():
-        scratch.slots[slot] = setting
-    if fields := _builtin(SOLVE_ONE, puzzle)(text, scratch.address):
-        return Answer(*fields)
-    match scratch.slots[protocol.STATUS]:
-        case protocol.NOT_CLEAN:
+class OutOfPatience(Exception):
+    """The kernel has met more work than Ctrl-C should have to wait for."""
+
+
+class Call:
+    """Calls a kernel, and again whenever it asks for memory, the prange loop or patience."""
+
+    def __init__(
+        self, text: bytes, puzzle: Puzzle | None, part: int | None, scratch: Scratch
+    ) -> None:
+        self.text, self.part, self.scratch = text, part, scratch
+        self.solve_one, self.is_cancelled = _builtin(SOLVE_ONE, puzzle), False
+
+    def run(self, settings: dict[int, int]) -> Answer | None:
+        """`settings` are by slot. Long work goes to another thread, so that Ctrl-C is seen."""
+        try:
+            if len(self.text) < LEAST_FOR_PATIENCE:
+                return self._run(settings)
+        except OutOfPatience:
+            pass
+        from fastaoc.runtime.interrupts import in_background
+
+        settings |= {protocol.PATIENCE: ENDLESS_PATIENCE, protocol.PRANGE_LOOP: 0}
+        return in_background(partial(self._run, settings), self._cancel)
+
+    def _run(self, settings: dict[int, int]) -> Answer | None:
+        slots = self.scratch.slots
+        for slot, setting in settings.items():
+            slots[slot] = setting
+        if self.is_cancelled:
             return None
-        case protocol.SOLVED:
-            puzzle, part1 = NUMBERED[scratch.slots[protocol.PUZZLE]], scratch.slots[protocol.PART1]
-            notes = puzzle.module("puzzle").why_no_part2(scratch.evidence)
-            return Answer(puzzle.name, part1, None, notes)
-        case protocol.NEEDS_SCRATCH:
-            scratch.grow(len(text))
-            return _run(text, puzzle, scratch, settings)
-        case protocol.NEEDS_PRANGE_LOOP:
-            parallel = forks.import_submodule("jit.parallel")
-            with parallel.reserve_threads(settings[protocol.THREADS]) as granted:
-                loop = parallel.address_of_loop() if granted > 1 else 0
-                settings = {protocol.THREADS: granted, protocol.PRANGE_LOOP: loop}
-                return _run(text, puzzle, scratch, settings)
-    raise RuntimeError("a kernel failed, which is a bug; a bounds check reports on stdout")
+        if fields := self.solve_one(self.text, self.scratch.address, self.part):
+            return Answer(*fields)
+        return None if self.is_cancelled else self._follow_up(slots[protocol.STATUS], settings)
+
+    def _follow_up(self, status: int, settings: dict[int, int]) -> Answer | None:
+        match status:
+            case protocol.NOT_CLEAN:
+                return None
+            case protocol.SOLVED:
+                puzzle = NUMBERED[self.scratch.slots[protocol.PUZZLE]]
+                notes = puzzle.module("puzzle").why_no_part2(self.scratch.evidence)
+                return Answer(puzzle.name, self.scratch.slots[protocol.PART1], None, notes)
+            case protocol.NEEDS_SCRATCH:
+                self.scratch.grow(len(self.text))
+                return self._run(settings)
+            case protocol.NEEDS_PRANGE_LOOP:
+                parallel = forks.import_submodule("jit.parallel")
+                with parallel.reserve_threads(settings[protocol.THREADS]) as granted:
+                    loop = parallel.address_of_loop() if granted > 1 else 0
+                    return self._run(
+                        settings | {protocol.THREADS: granted, protocol.PRANGE_LOOP: loop}
+                    )
+            case protocol.NEEDS_PATIENCE:
+                raise OutOfPatience
+        raise RuntimeError("a kernel failed, which is a bug; a bounds check reports on stdout")
+
+    def _cancel(self) -> None:
+        """The kernel stops when it next takes a table or starts on a batch."""
+        self.is_cancelled = True
+        self.scratch.slots[protocol.CAPACITY] = 0
+        self.scratch.slots[protocol.PATIENCE] = -ENDLESS_PATIENCE
 
 
 def _parts_of(answer: Answer | None) -> Parts:

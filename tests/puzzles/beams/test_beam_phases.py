@@ -12,16 +12,16 @@ import pytest
 
 from fastaoc import generate
 from fastaoc.jit.arena import open_arena, take
-from fastaoc.jit.spans import span_at, subspan
+from fastaoc.jit.spans import fill, span_at, subspan
 from fastaoc.puzzles.beams import baseline
 from fastaoc.puzzles.beams.tuned import (
+    backtrack,
     bounds,
     footprints,
     graph,
     lanes,
     pieces,
     search,
-    strands,
     tally,
 )
 from fastaoc.puzzles.beams.tuned.kernel import is_device
@@ -34,8 +34,8 @@ GRIDS = [
     *(as_text(scattered(9, 13, b"/\\|-", share, 3)) for share in (0.3, 0.7)),
     *(shape(12) for shape in HOSTILE["2023/16"][:-2]),
 ]
-TABLES = """devices entries of_piece targets lengths of_strand links weights whole beyond lanes
-counts foot"""
+TABLES = """devices entries targets lengths of_piece links weights whole beyond lanes counts foot
+backtracked"""
 each_grid = pytest.mark.parametrize("text", GRIDS, ids=range(len(GRIDS)))
 pytestmark = pytest.mark.xdist_group("beams")
 
@@ -46,9 +46,13 @@ def probe(address, size, scratch):
     grid = scan(arena, address, size, is_device, 0)
     layout = pieces.take_layout(arena, grid.shape, grid.marked)
     cut = pieces.cut_pieces(arena, grid, layout)
-    joined = strands.join_strands(arena, cut, strands.take_strands(arena, len(cut.origins)))
-    found = graph.condense(arena, joined, layout.entries)
-    linked = graph.link_components(arena, joined, found)
+    targets, lengths = (
+        np.zeros((len(cut.origins), 2), np.int64),
+        np.zeros(len(cut.origins), np.int64),
+    )
+    for piece in range(1, len(cut.origins)):
+        targets[piece], lengths[piece] = pieces.lit_by(cut, piece), pieces.length_of(cut, piece)
+    linked = graph.condense(arena, cut, layout.entries)
     reach = bounds.measure_reach(arena, linked)
 
     count = len(layout.entries)
@@ -63,29 +67,16 @@ def probe(address, size, scratch):
     lanes.light(linked, words, sources, subspan(entries, 0, min(count, 64)))
     lanes.shade(layout, linked, words)
     counts = np.array([tally.count_of(words.planes, lane) for lane in range(min(count, 64))])
-    footprints.count_on_foot(
-        grid, footprints.take_footprints(arena, grid, size), entries, foot, 1 << 30
-    )
+    prints = footprints.take_footprints(arena, grid, 4 * size)
+    footprints.count_on_foot(grid, prints, entries, foot, 1 << 30)
+    on_foot = copied(foot)
+    fill(foot, 0)
+    backtrack.count_by_backtracking(arena, grid, layout, linked, sources, entries, foot)
     return (
-        *(
-            copied(layout.devices),
-            copied(layout.entries),
-            copied(joined.of_piece),
-            copied(joined.targets),
-        ),
-        *(
-            copied(joined.lengths),
-            copied(found.of_strand),
-            copied(linked.links),
-            copied(linked.lengths),
-        ),
-        *(
-            copied(reach.whole),
-            copied(reach.beyond),
-            copied(words.of_component),
-            counts,
-            copied(foot),
-        ),
+        *(copied(layout.devices), copied(layout.entries), targets, lengths),
+        *(copied(linked.of_piece), copied(linked.links), copied(linked.lengths)),
+        *(copied(reach.whole), copied(reach.beyond), copied(words.of_component)),
+        *(counts, on_foot, copied(foot)),
     )
 
 
@@ -101,10 +92,7 @@ def phases(text):
     for index, cell in enumerate(cell for cell, tile in found.tiles.items() if tile != "."):
         column, found.piece_in[*cell, 0], found.piece_in[*cell, 1] = found.devices[3 * index :][:3]
         assert column == cell[1]
-    found.starts = [found.of_piece[piece] for piece in found.entries]
-    found.lights = [
-        reachable(s, lambda s: found.targets[2 * s :][:2]) for s in range(len(found.lengths))
-    ]
+    found.lights = [reachable(p, found.targets.__getitem__) for p in range(len(found.lengths))]
     return found
 
 
@@ -138,68 +126,72 @@ def test_pieces(text):
 
 
 @each_grid
-def test_strands(text):
+def test_what_each_piece_lights(text):
+    """A strand is lit whole, and lights the strands through the flat sides at its ends."""
     found = phases(text)
-    strand_in = {gap: found.of_piece[piece] for gap, piece in found.piece_in.items()}
-    naive, pairs = joined_gaps(found, corners=True), list(passages(found, corners=True))
-    assert partition(strand_in) == partition(naive)
-    for gap, strand in strand_in.items():
-        surplus = found.lengths[strand] - sum(one in naive[gap] for one, _ in pairs)
-        assert surplus in (0, strand in found.targets[2 * strand :][:2])
-        lit = {
+    strand_in, pairs = joined_gaps(found, corners=True), list(passages(found, corners=True))
+
+    def lit_by(strand):
+        return [
             strand_in[*cell, 1 - axis]
-            for row, column, axis in naive[gap]
+            for row, column, axis in strand
             for cell in ((row, column), (row + axis, column + 1 - axis))
             if found.tiles.get(cell) == "|-"[axis]
-        }
-        assert set(found.targets[2 * strand :][:2]) - {0, strand} == lit - {strand}
+        ]
+
+    pieces_of = {each: set(map(found.piece_in.get, each)) - {None} for each in strand_in.values()}
+    for strand, own in pieces_of.items():
+        lit = set().union(*map(pieces_of.get, reachable(strand, lit_by)))
+        assert all(found.lights[piece] - {0} == lit for piece in own)
+        assert sum(found.lengths[piece] for piece in own) == sum(one in strand for one, _ in pairs)
 
 
 @each_grid
 def test_components(text):
-    found = phases(text)
-    used = set().union(*(found.lights[start] for start in found.starts)) - {0}
+    found, of = phases(text), phases(text).of_piece
+    used = set().union(*(found.lights[start] for start in found.entries)) - {0}
     naive = {s: frozenset(t for t in found.lights[s] if s in found.lights[t]) for s in used}
-    assert partition({strand: found.of_strand[strand] for strand in used}) == partition(naive)
-    assert all(found.of_strand[t] <= found.of_strand[s] for s in used for t in found.lights[s])
+    assert partition({piece: of[piece] for piece in used}) == partition(naive)
+    assert all(of[t] <= of[s] for s in used for t in found.lights[s])
 
 
 @each_grid
 def test_graph(text):
-    found, of = phases(text), phases(text).of_strand
-    naive = [[of[s], *(of[t] for t in found.targets[2 * s :][:2])] for s in range(len(of)) if of[s]]
-    links = np.reshape(found.links, (-1, 3)).tolist()
-    assert (sorted(links), [link[0] for link in links]) == (
-        sorted(naive),
-        sorted(n[0] for n in naive),
-    )
+    found, of = phases(text), phases(text).of_piece
+    naive = [(of[p], of[t]) for p in range(len(of)) if of[p] for t in found.targets[p]]
+    links = [divmod(link, 2**32) for link in found.links]
+    assert sorted(links) == sorted(link for link in naive if link[1] not in (0, link[0]))
+    assert not any(later[0] == link[1] for n, link in enumerate(links) for later in links[n:])
     for component, length in list(enumerate(found.weights))[1:]:
-        assert length == sum(found.lengths[s] for s in range(len(of)) if of[s] == component)
+        assert length == sum(found.lengths[p] for p in range(len(of)) if of[p] == component)
 
 
 @each_grid
 def test_bounds(text):
-    found = phases(text)
-    core = max(
-        range(len(found.weights)), key=lambda component: (found.weights[component], component)
-    )
-    lit_by_core = found.lights[found.of_strand.index(core)]
-    for start, lit in zip(found.starts, found.lit, strict=True):
+    found, of = phases(text), phases(text).of_piece
+    core = max(range(len(found.weights)), key=lambda each: (found.weights[each], each))
+    lit_by_core = found.lights[of.index(core)]
+    for start, lit in zip(found.entries, found.lit, strict=True):
         whole, beyond = (
-            sum(found.lengths[s] for s in found.lights[start] - less)
+            sum(found.lengths[p] for p in found.lights[start] - less)
             for less in (set(), lit_by_core)
         )
-        assert found.whole[found.of_strand[start]] >= whole >= lit
-        assert found.whole[found.of_strand[start]] >= found.beyond[found.of_strand[start]] >= beyond
+        assert found.whole[of[start]] >= whole >= lit
+        assert found.whole[of[start]] >= found.beyond[of[start]] >= beyond
     assert found.beyond[core] == 0
 
 
 @each_grid
 def test_spread(text):
     found = phases(text)
-    for lane, start in enumerate(found.starts[:64]):
+    for lane, start in enumerate(found.entries[:64]):
         reached = {component for component, word in enumerate(found.lanes) if word >> lane & 1}
-        assert reached == {found.of_strand[strand] for strand in found.lights[start]} - {0}
+        assert reached == {found.of_piece[piece] for piece in found.lights[start]} - {0}
+
+
+@each_grid
+def test_backtracking(text):
+    assert phases(text).backtracked == phases(text).lit
 
 
 @each_grid

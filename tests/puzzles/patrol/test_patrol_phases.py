@@ -11,6 +11,7 @@ import pytest
 from fastaoc import generate, solve
 from fastaoc.jit.arena import open_arena
 from fastaoc.puzzles.patrol import baseline
+from fastaoc.puzzles.patrol.puzzle import HEADING_BITS, WALL
 from fastaoc.puzzles.patrol.tuned import bands, bumps, detours, forest, laps, outlooks, route
 from fastaoc.puzzles.patrol.tuned.kernel import is_obstacle
 from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE, ONE
@@ -38,7 +39,7 @@ def probe(address, size, scratch):
     lab = scan(arena, address, size, is_obstacle, 1)
     walked = route.start_route(arena, lab)
     route.walk(lab, walked, 3)  # a pause must change nothing
-    route.walk(lab, walked, size)
+    route.walk(lab, walked, 4 * size)
     marks, obstacles = copied(walked.marks), bumps.locate(arena, lab)
     onward = bumps.link_bumps(arena, obstacles, 3)
     up = laps.take_laps(arena, len(onward))
@@ -53,19 +54,21 @@ def probe(address, size, scratch):
         np.zeros((height, 4, 2, width), np.int64),
         outlooks.look_from_top(arena, obstacles, trees, lane),
     )
-    changes = outlooks.Changes(
-        outlooks.take_outlook(arena, width, lane), outlooks.take_outlook(arena, width, lane)
-    )
+    changes = outlooks.take_changes(arena, width, lane)
     for row in range(-1, height):
         looks = outlooks.move_down(obstacles, trees, row, looks, changes)
         for heading in range(4):
             seen[row, heading, 0] = copied(looks[heading].ahead)[1 : width + 1]
             seen[row, heading, 1] = copied(looks[heading].feeders)[1 : width + 1]
 
-    in_bands = bands.count_traps(arena, walked.marks, obstacles, trees, 3)
-    counts = np.array([first_cut, in_bands, detours.count_traps_on_foot(lab, walked.marks, 1)])
+    in_bands = bands.count_traps(arena, walked, obstacles, trees, 3)
+    log, on_foot = copied(walked.log), -1
+    if walked.log[route.FATE] == route.LEAVES:
+        walked.log[route.CELLS] = 1  # which gives each detour the whole budget
+        on_foot = detours.count_traps_on_foot(lab, walked)
+    counts = np.array([first_cut, in_bands, on_foot])
     return (
-        *(copied(obstacles.places)[: obstacles.total], marks, copied(walked.log), copied(onward)),
+        *(copied(obstacles.places)[: obstacles.total], marks, log, copied(onward)),
         *(copied(up.next_up), copied(up.weight), copied(up.order)[:-1], copied(trees.feeders)),
         *(copied(trees.number), copied(trees.stand_in), seen, counts),
     )
@@ -126,13 +129,19 @@ def test_scan(text):
 def test_route(text):
     found, lab = phases(text), [list(row) for row in text.decode().split()]
     guard = baseline.find_guard(lab)
-    visits = baseline.first_visits(lab, guard)
-    expected = {cell: 4 + STEPS.index(before[2:]) for cell, before in visits.items()} | {
-        guard[:2]: 0
-    }
-    assert {
-        divmod(at, found.stride): mark >> 4 for at, mark in enumerate(found.marks) if mark
-    } == expected
+    visits, expected = baseline.first_visits(lab, guard), Counter()
+    cell, heading = guard[:2], STEPS.index(guard[2:])
+    while not expected[cell] & 1 << heading:
+        cells = [cell, *straight(found, cell, heading)[0]]
+        for each in cells:
+            expected[each] |= 1 << heading
+        if straight(found, cell, heading)[1] % found.count >= len(found.places):
+            break
+        cell, heading = cells[-1], (heading + 1) % 4
+    marks = dict(enumerate(found.marks))
+    assert expected.keys() == visits.keys()
+    assert {divmod(at, found.stride): m for at, m in marks.items() if m & HEADING_BITS} == expected
+    assert all((marks[at] == WALL) == (tile in b"#\n") for at, tile in enumerate(text))
     assert found.log[route.CELLS :] == [
         len(visits),
         route.LOOPS if baseline.loops(lab, guard) else route.LEAVES,

@@ -44,7 +44,9 @@ def edge_entries(height: int, width: int) -> list[Beam]:
     ]
 
 
-def solve(text: bytes) -> Parts:
+def solve(text: bytes, part: int | None = None) -> Parts:
     grid = text.decode().split()
+    if part == 1:
+        return len(lit_tiles(grid, (0, 0, 0, 1))), None, ()
     counts = [len(lit_tiles(grid, entry)) for entry in edge_entries(len(grid), len(grid[0]))]
     return counts[0], max(counts), ()

@@ -1,89 +1,106 @@
-"""The baseline's beams, compiled: a breadth-first search, tile by tile, for each edge entry.
+"""The beams in plain Numba: a breadth-first search, tile by tile, for each edge entry.
 
-A beam is 4 * cell + heading. Each tile has a bitmask of the headings that have entered it, and a
-search lists the tiles that it lights, so that only those need cleaning afterwards.
+This file stands alone. Copy it, change it, and race it: `fastaoc bench --against copy.py:solve`.
 """
 
 import numpy as np
+from numba import get_num_threads, njit, prange
+from numpy.typing import NDArray
 
-from fastaoc.jit.decorators import kernel, prange
-from fastaoc.jit.spans import atomic_add
-from fastaoc.model import Parts
-from fastaoc.puzzles.beams.puzzle import edge_beams
-from fastaoc.puzzles.candidates import CandidateLoop, Grid, Numbers, as_grid, run_candidates
-from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, STEPS_ACROSS, STEPS_DOWN, UP
+Grid = NDArray[np.uint8]
+Numbers = NDArray[np.int32]
 
 EMPTY, SLASH, BACKSLASH, BAR, DASH = b"./\\|-"
-NO_SPLIT = -1
+# A beam is 4 * cell + heading. Heading h is bit h of a direction bitmask.
+UP, RIGHT, DOWN, LEFT = range(4)
+HEADINGS = 4
 
 # By heading. They are arrays, because indexing a tuple adds a check that can raise an exception.
-DOWNS, ACROSSES = np.array(STEPS_DOWN), np.array(STEPS_ACROSS)
+STEPS_DOWN, STEPS_ACROSS = np.array([-1, 0, 1, 0]), np.array([0, 1, 0, -1])
 AFTER_SLASH = np.array([RIGHT, UP, LEFT, DOWN])
 AFTER_BACKSLASH = np.array([LEFT, DOWN, RIGHT, UP])
 SPLITTING = np.array([DASH, BAR, DASH, BAR])
 
 
-@kernel
-def follow(grid: Grid, seen: Grid, lit: Numbers, count: int, beam: int) -> tuple[int, int]:
-    """Follow one beam. Returns the new count of lit tiles, and the beam as it hits a flat side."""
+@njit(error_model="numpy")
+def shine(grid: Grid, seen: Grid, lit: Numbers, queue: Numbers, entry: int) -> int:
+    """Count the tiles that the entry lights, breadth first, and list them in `lit`.
+
+    `seen` is a direction bitmask for each tile. It is one function, because Numba counts the
+    references to each array that is passed on, which would double the time on a crowded grid.
+    """
     height, width = grid.shape
-    cell, heading = beam // HEADINGS, beam % HEADINGS
-    row, column = cell // width, cell % width
-    while 0 <= row < height and 0 <= column < width and not seen[row, column] & 1 << heading:
-        lit[count] = row * width + column
-        count += seen[row, column] == 0
-        seen[row, column] |= 1 << heading
-        tile = grid[row, column]
-        if tile != EMPTY:
-            if tile == SLASH:
-                heading = AFTER_SLASH[heading]
-            elif tile == BACKSLASH:
-                heading = AFTER_BACKSLASH[heading]
-            elif tile == SPLITTING[heading]:
-                return count, HEADINGS * (row * width + column) + heading
-        row, column = row + DOWNS[heading], column + ACROSSES[heading]
-    return count, NO_SPLIT
-
-
-@kernel
-def shine(grid: Grid, seen: Grid, lists: Numbers, beam: int) -> int:
-    """Count the tiles that the beam lights, and list them first in `lists`."""
-    lit, queue = lists[: grid.size + 1], lists[grid.size + 1 :]
-    queue[0], taken, queued, count = beam, 0, 1, 0
+    queue[0], taken, queued, count = entry, 0, 1, 0
     while taken < queued:
-        count, split = follow(grid, seen, lit, count, queue[taken])
-        taken += 1
-        if split != NO_SPLIT:
-            # The two new beams start on the splitter itself, which lets them through lengthwise.
-            cell, heading = split // HEADINGS, split % HEADINGS
-            queue[queued] = HEADINGS * cell + (heading + 1) % HEADINGS
-            queue[queued + 1] = HEADINGS * cell + (heading - 1) % HEADINGS
-            queued += 2
+        cell, heading = queue[taken] // HEADINGS, queue[taken] % HEADINGS
+        row, column, taken = cell // width, cell % width, taken + 1
+        down, across = STEPS_DOWN[heading], STEPS_ACROSS[heading]
+        while 0 <= row < height and 0 <= column < width and not seen[row, column] & 1 << heading:
+            lit[count] = cell = row * width + column
+            count += seen[row, column] == 0
+            seen[row, column] |= 1 << heading
+            tile = grid[row, column]
+            if tile == EMPTY:
+                pass
+            elif tile == SLASH:
+                heading, down, across = AFTER_SLASH[heading], -across, -down
+            elif tile == BACKSLASH:
+                heading, down, across = AFTER_BACKSLASH[heading], across, down
+            elif tile == SPLITTING[heading]:
+                # Two beams start on the splitter itself, unless one has passed it lengthwise.
+                one, other = AFTER_SLASH[heading], AFTER_BACKSLASH[heading]
+                if not seen[row, column] & (1 << one | 1 << other):
+                    queue[queued] = HEADINGS * cell + one
+                    queue[queued + 1] = HEADINGS * cell + other
+                    queued += 2
+                break
+            row, column = row + down, column + across
     return count
 
 
-@kernel
+@njit(error_model="numpy")
 def darken(seen: Grid, lit: Numbers, count: int) -> None:
+    """Clean only the lit tiles, so that this costs no more than the search did."""
     for index in range(count):
         seen.flat[lit[index]] = 0
 
 
-@CandidateLoop
-def try_entries(grid: Grid, seen: Grid, lists: Numbers, beams: Numbers, counts: Numbers) -> None:
-    """Threads take entries from a shared counter, so that a slower thread takes fewer."""
-    tickets = np.zeros(1, np.int64)
-    for worker in prange(len(seen)):
-        own_seen, own_lists, index = seen[worker], lists[worker], atomic_add(tickets, 0, 1)
-        while index < len(beams):
-            counts[index] = shine(grid, own_seen, own_lists, beams[index])
-            darken(own_seen, own_lists, counts[index])
-            index = atomic_add(tickets, 0, 1)
+@njit(error_model="numpy")
+def count_splitters(grid: Grid) -> int:
+    return int(((grid == BAR) | (grid == DASH)).sum())
 
 
-def solve(text: bytes, threads: int | None) -> Parts:
-    grid = as_grid(text)
-    # Room for every tile, and for two beams from each flat side of each splitter.
-    room = grid.size + 2 + 4 * int(np.count_nonzero((grid == BAR) | (grid == DASH)))
-    beams = np.array(edge_beams(*grid.shape), np.int32)
-    counts = run_candidates(try_entries, grid, beams, room, threads)
-    return int(counts[0]), int(counts.max()), ()
+@njit(parallel=True, error_model="numpy")
+def try_entries(grid: Grid, entries: Numbers, workers: int) -> Numbers:
+    """The lit tiles of each entry. Each worker has its own tables, and takes every n-th entry."""
+    seen = np.zeros((workers, *grid.shape), np.uint8)
+    lit = np.empty((workers, grid.size + 1), np.int32)
+    # Each of a splitter's two flat sides sends two beams.
+    queues = np.empty((workers, 1 + 4 * count_splitters(grid)), np.int32)
+    counts = np.empty_like(entries)
+    for worker in prange(workers):
+        own_seen, own_lit, own_queue = seen[worker], lit[worker], queues[worker]
+        for index in range(worker, len(entries), workers):
+            counts[index] = shine(grid, own_seen, own_lit, own_queue, entries[index])
+            darken(own_seen, own_lit, counts[index])
+    return counts
+
+
+def edge_entries(height: int, width: int) -> Numbers:
+    """Every way into the grid, starting with that of part 1."""
+    left, top = np.arange(height, dtype=np.int32) * width, np.arange(width, dtype=np.int32)
+    edges = {RIGHT: left, LEFT: left + width - 1, DOWN: top, UP: top + (height - 1) * width}
+    return np.concatenate([HEADINGS * cells + heading for heading, cells in edges.items()])
+
+
+def solve(
+    data: bytes, part: int | None = None, threads: int | None = None
+) -> tuple[int, int | None]:
+    """Both answers to a valid input. Part 2 is None with `part=1`."""
+    rows = data.split()
+    grid = np.frombuffer(bytearray().join(rows), np.uint8).reshape(len(rows), -1)
+    entries = edge_entries(*grid.shape)
+    if part == 1:
+        return int(try_entries(grid, entries[:1], 1)[0]), None
+    counts = try_entries(grid, entries, threads or get_num_threads())
+    return int(counts[0]), int(counts.max())

@@ -1,4 +1,4 @@
-"""What the direct engine and the evidence of 2023/16 share. A beam is 4 * cell + heading."""
+"""The edge entries of 2023/16, in the tuned kernel's order. A beam is 4 * cell + heading."""
 
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 

@@ -1,32 +1,35 @@
-"""The baseline's boarding passes, compiled: one letter at a time. It is too brief for threads."""
+"""The boarding passes in plain Numba: one letter at a time. It is too brief for threads.
+
+This file stands alone. Copy it, change it, and race it: `fastaoc bench --against copy.py:solve`.
+"""
 
 import numpy as np
-
-from fastaoc.jit.decorators import cached_njit
-from fastaoc.model import Parts
-from fastaoc.puzzles.boarding.puzzle import SEATS, parts
-from fastaoc.puzzles.candidates import Grid, Numbers
+from numba import njit
+from numpy.typing import NDArray
 
 BACK, RIGHT = b"BR"
-DIGITS = 10
+DIGITS, SEATS = 10, 1024
 
 
-@cached_njit
-def board(passes: Grid, gaps: Numbers) -> tuple[int, int]:
-    """List the free seats between two taken ones. Returns the highest seat, and how many."""
-    taken, highest, count = np.zeros(SEATS, np.bool_), 0, 0
+@njit()
+def board(passes: NDArray[np.uint8], seeks_seat: bool) -> tuple[int, int | None]:
+    """The highest seat, and the free one between two taken ones if there is exactly one."""
+    taken, highest = np.zeros(SEATS, np.bool_), 0
     for letters in passes:
         seat = 0
         for digit in range(DIGITS):
             seat = 2 * seat + ((letters[digit] == BACK) | (letters[digit] == RIGHT))
         taken[seat], highest = True, max(highest, seat)
-    for seat in range(1, highest):
+    gap, gaps = 0, 0
+    for seat in range(1, highest if seeks_seat else 0):
         if taken[seat - 1] and taken[seat + 1] and not taken[seat]:
-            gaps[count], count = seat, count + 1
-    return highest, count
+            gap, gaps = seat, gaps + 1
+    return highest, gap if gaps == 1 else None
 
 
-def solve(text: bytes, threads: int | None) -> Parts:
-    gaps = np.empty(SEATS, np.int32)
-    highest, count = board(np.frombuffer(text, np.uint8).reshape(-1, DIGITS + 1), gaps)
-    return parts(highest, gaps[:count].tolist())
+def solve(
+    data: bytes, part: int | None = None, threads: int | None = None
+) -> tuple[int, int | None]:
+    """Both answers to a valid input. Part 2 is None if there is no one gap, or with `part=1`."""
+    lines = data.replace(b"\r", b"").strip() + b"\n"
+    return board(np.frombuffer(lines, np.uint8).reshape(-1, DIGITS + 1), part != 1)

@@ -68,11 +68,17 @@ def traps(lab: Lab, guard: Guard, obstruction: Cell) -> bool:
     return trapped
 
 
-def solve(text: bytes) -> Parts:
+def why_no_part2(text: bytes) -> tuple[str, ...]:
+    return (NEVER_LEAVES,)
+
+
+def solve(text: bytes, part: int | None = None) -> Parts:
     lab = [list(row) for row in text.decode().split()]
     guard = find_guard(lab)
     visits = first_visits(lab, guard)
+    if part == 1:
+        return len(visits), None, ()
     if loops(lab, guard):
-        return len(visits), None, (NEVER_LEAVES,)
+        return len(visits), None, why_no_part2(text)
     candidates = list(visits.items())[1:]
     return len(visits), sum(traps(lab, before, cell) for cell, before in candidates), ()

@@ -1,27 +1,28 @@
-"""The baseline's patrol, compiled: one walk for the route, then one for each candidate.
+"""The guard's patrol in plain Numba: one walk for her route, then one for each candidate.
 
-A loop shows in a bitmask of headings for each cell. Each walk lists the cells that it marks and
-cleans only those, so a candidate costs no more than its own steps.
+This file stands alone. Copy it, change it, and race it: `fastaoc bench --against copy.py:solve`.
 """
 
 import numpy as np
+from numba import get_num_threads, njit, prange
+from numpy.typing import NDArray
 
-from fastaoc.jit.decorators import cached_njit, kernel, prange
-from fastaoc.jit.spans import atomic_add
-from fastaoc.model import Parts
-from fastaoc.puzzles.candidates import CandidateLoop, Grid, Numbers, as_grid, run_candidates
-from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN
-from fastaoc.puzzles.patrol.puzzle import NEVER_LEAVES, find_start
+Grid = NDArray[np.uint8]
+Numbers = NDArray[np.int32]
 
-OBSTACLE = ord("#")
-LEAST_TICKETS = 256  # one for each candidate would cost too much, if there are thousands
+EMPTY, OBSTACLE = b".#"
+ARROWS = b"^>v<"
+# Headings go clockwise, so a right turn adds one. Heading h is bit h of a direction bitmask.
+HEADINGS = 4
+# They are arrays, because indexing a tuple adds a check that can raise an exception.
+STEPS_DOWN, STEPS_ACROSS = np.array([-1, 0, 1, 0]), np.array([0, 1, 0, -1])
 
 
-@cached_njit
-def walk(lab: Grid, seen: Grid, start: int, heading: int, route: Numbers) -> tuple[int, bool]:
-    """List each first visit as 4 * cell + heading. Returns how many, and whether she leaves."""
+@njit(error_model="numpy")
+def walk(lab: Grid, row: int, column: int, heading: int) -> tuple[Numbers, bool]:
+    """Each first visit as 4 * cell + heading, and whether she leaves."""
     height, width = lab.shape
-    row, column, visits = start // width, start % width, 0
+    seen, route, visits = np.zeros(lab.shape, np.uint8), np.empty(lab.size, np.int32), 0
     while not seen[row, column] & 1 << heading:
         if not seen[row, column]:
             route[visits] = HEADINGS * (row * width + column) + heading
@@ -29,68 +30,83 @@ def walk(lab: Grid, seen: Grid, start: int, heading: int, route: Numbers) -> tup
         seen[row, column] |= 1 << heading
         next_row, next_column = row + STEPS_DOWN[heading], column + STEPS_ACROSS[heading]
         if not (0 <= next_row < height and 0 <= next_column < width):
-            return visits, True
+            return route[:visits], True
         if lab[next_row, next_column] == OBSTACLE:
             heading = (heading + 1) % HEADINGS
         else:
             row, column = next_row, next_column
-    return visits, False
+    return route[:visits], False
 
 
-@kernel
-def go_straight(
-    lab: Grid, row: int, column: int, heading: int, obstruction: tuple[int, int]
-) -> tuple[int, int, bool]:
+@njit(error_model="numpy")
+def go_straight(lab: Grid, row: int, column: int, heading: int) -> tuple[int, int, bool]:
     """Where she stops, and whether that is because she is blocked."""
     height, width = lab.shape
     down, across = STEPS_DOWN[heading], STEPS_ACROSS[heading]
     while 0 <= row + down < height and 0 <= column + across < width:
-        ahead = (row + down, column + across)
-        if lab[ahead] == OBSTACLE or ahead == obstruction:
+        if lab[row + down, column + across] == OBSTACLE:
             return row, column, True
-        row, column = ahead
+        row, column = row + down, column + across
     return row, column, False
 
 
-@kernel
+@njit(error_model="numpy")
 def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
-    """Whether the guard makes some turn twice, with an obstruction where she was about to step."""
+    """Whether she makes some turn twice, with an obstruction where she was about to step.
+
+    `turns` is a direction bitmask for each cell. The cells that this walk marks are listed in
+    `marked`, so that cleaning up costs no more than the walk.
+    """
     width = lab.shape[1]
     cell, heading = divmod(first_visit, HEADINGS)
     obstruction = divmod(cell, width)
     row, column = obstruction[0] - STEPS_DOWN[heading], obstruction[1] - STEPS_ACROSS[heading]
-    blocked, count = True, 0
+    lab[obstruction], blocked, count = OBSTACLE, True, 0
     while blocked and not turns[row, column] & 1 << heading:
         marked[count] = row * width + column
         count += turns[row, column] == 0
         turns[row, column] |= 1 << heading
         heading = (heading + 1) % HEADINGS
-        row, column, blocked = go_straight(lab, row, column, heading, obstruction)
+        row, column, blocked = go_straight(lab, row, column, heading)
+    lab[obstruction] = EMPTY
     for index in range(count):
         turns.flat[marked[index]] = 0
     return blocked
 
 
-@CandidateLoop
-def try_candidates(
-    lab: Grid, turns: Grid, marked: Numbers, candidates: Numbers, trapped: Numbers
-) -> None:
-    tickets, per_ticket = np.zeros(1, np.int64), max(1, len(candidates) // LEAST_TICKETS)
-    for worker in prange(len(turns)):
-        while True:
-            first = per_ticket * atomic_add(tickets, 0, 1)
-            if first >= len(candidates):
-                break
-            for index in range(first, min(first + per_ticket, len(candidates))):
-                trapped[index] = traps(lab, turns[worker], marked[worker], candidates[index])
+@njit(error_model="numpy")
+def copy_tiles(lab: Grid, copy: Grid) -> None:
+    """A loop, since `copy[:] = lab` takes seconds longer to compile."""
+    for cell in range(lab.size):
+        copy.flat[cell] = lab.flat[cell]
 
 
-def solve(text: bytes, threads: int | None) -> Parts:
-    lab = as_grid(text)
-    start, heading = find_start(text)
-    route = np.empty(lab.size, np.int32)
-    visits, leaves = walk(lab, np.zeros(lab.shape, np.uint8), start, heading, route)
-    if not leaves:
-        return visits, None, (NEVER_LEAVES,)
-    trapped = run_candidates(try_candidates, lab, route[1:visits], lab.size + 1, threads)
-    return visits, int(trapped.sum()), ()
+@njit(parallel=True, error_model="numpy")
+def try_candidates(lab: Grid, candidates: Numbers, workers: int) -> Numbers:
+    """The traps that each of n workers finds, among every n-th candidate."""
+    # All tables are made here, because Numba can lose a MemoryError that is raised inside prange.
+    labs = np.empty((workers, *lab.shape), np.uint8)
+    turns = np.zeros((workers, *lab.shape), np.uint8)
+    marked = np.empty((workers, lab.size + 1), np.int32)
+    trapped = np.empty(workers, np.int32)
+    for worker in prange(workers):
+        own_lab, own_turns, own_marked, count = labs[worker], turns[worker], marked[worker], 0
+        copy_tiles(lab, own_lab)
+        for index in range(worker, len(candidates), workers):
+            count += traps(own_lab, own_turns, own_marked, candidates[index])
+        trapped[worker] = count
+    return trapped
+
+
+def solve(
+    data: bytes, part: int | None = None, threads: int | None = None
+) -> tuple[int, int | None]:
+    """Both answers to a valid input. Part 2 is None if she never leaves, or with `part=1`."""
+    rows = data.split()
+    tiles = bytearray().join(rows)
+    lab = np.frombuffer(tiles, np.uint8).reshape(len(rows), -1)
+    start, heading = max((tiles.find(arrow), n) for n, arrow in enumerate(ARROWS))
+    route, leaves = walk(lab, *divmod(start, lab.shape[1]), heading)
+    if part == 1 or not leaves:
+        return len(route), None
+    return len(route), int(try_candidates(lab, route[1:], threads or get_num_threads()).sum())

@@ -117,7 +117,8 @@ def examine(text: bytes, run: Run) -> Patrol:
     parts, (route, log) = run(text)
     last_place, last_heading, *_ = memoryview(log).cast("q")
     stride = text.index(b"\n") + 1
-    marks = np.frombuffer(route, np.uint8, len(text)).reshape(-1, stride)[:, :-1].copy()
+    by_place = np.frombuffer(route, np.uint8, len(text)) & np.uint8(HEADING_BITS | TRAP)
+    marks = by_place.reshape(-1, stride)[:, :-1].copy()
     start = Stand(*find_start(text))
     end = Stand(last_place - last_place // stride, last_heading)
     return Patrol(run, parts, text, stride - 1, marks, start, end)

@@ -1,10 +1,11 @@
 """What the engines and the evidence of 2024/6 share.
 
-The tuned kernels write down a byte of *marks* for each cell of the route:
+The tuned kernels write down a byte of *marks* for each place:
 
     bits 0 to 3   the headings with which the guard stood there
-    bits 4 to 6   MET plus the heading with which she first entered it, or NEVER at her start
-    bit 7         an obstruction there traps her (complete only if the caller wants evidence)
+    TRIED         a plain walk has tried an obstruction there
+    TRAP          an obstruction there traps her (complete only if the caller wants evidence)
+    WALL          it is an obstacle, or off the map
 """
 
 from collections.abc import Callable
@@ -13,12 +14,8 @@ from fastaoc.puzzles.headings import ARROWS
 
 NEVER_LEAVES = "no part 2: the guard never leaves the unchanged map"
 
-NEVER, MET = 0, 0b100
-
 HEADING_BITS = 0b1111
-FIRST_VISIT_SHIFT = 4
-FIRST_VISIT_BITS = 0b111
-TRAP = 0b1000_0000
+TRIED, TRAP, WALL = 0b1_0000, 0b100_0000, 0b1000_0000
 
 
 def find_start(text: bytes) -> tuple[int, int]:

@@ -8,12 +8,17 @@ holds the reply. The solver itself gets other streams.
 
 from __future__ import annotations
 
+import sys
+
+# -m puts the working folder first, where a file such as copy.py would hide a module that we need.
+if __name__ == "__main__":
+    sys.path.append(sys.path.pop(0))
+
 import gc
 import io
 import json
 import os
 import pickle
-import sys
 import time
 import traceback
 from collections.abc import Callable

@@ -38,11 +38,18 @@ def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     return [inspect.Parameter("text", inspect.Parameter.POSITIONAL_ONLY)]
 
 
+def is_installed(name: str) -> bool:
+    """Whether the interpreter has a module of that name."""
+    spec = None if name == "__main__" else util.find_spec(name)
+    return bool(spec and (spec.origin or "").startswith((sys.prefix, sys.base_prefix)))
+
+
 def import_file(path: str) -> Any:
     """Under its own name where that is free, so that multiprocessing's workers can import it."""
     folder, name = os.path.split(os.path.splitext(path)[0])
-    sys.path.insert(0, folder)
-    if name in sys.modules or "." in name:
+    hides_a_library = "." not in name and is_installed(name)
+    sys.path.insert(len(sys.path) if hides_a_library else 0, folder)
+    if hides_a_library or name in sys.modules or "." in name:
         name = f"<{name.replace('.', '_')}>"
     spec: Any = util.spec_from_file_location(name, path)
     module = sys.modules[name] = util.module_from_spec(spec)
@@ -53,6 +60,7 @@ def import_file(path: str) -> Any:
 def import_place(place: str) -> Any:
     if place.endswith(".py"):
         return import_file(place)
+    sys.path.insert(0, os.getcwd())
     if not util.find_spec(place.partition(".")[0]):
         raise NoSuchFunction(f"found no module or program named {place}")
     return import_module(place)

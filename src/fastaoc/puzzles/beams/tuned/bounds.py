@@ -12,11 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.bits import choose
-from fastaoc.jit.decorators import bulk_kernel, kernel
+from fastaoc.jit.decorators import bulk_kernel, kernel, phase
 from fastaoc.jit.spans import Span, fill
-from fastaoc.puzzles.beams.tuned.graph import Graph, count_links, link_at, spread
-from fastaoc.puzzles.beams.tuned.pieces import OUTSIDE
+from fastaoc.puzzles.beams.tuned.graph import Graph, link_at, spread
 
 MOST_TILES = 2**28  # more than any grid has. Without a cap, sums could double at every step
 
@@ -49,12 +47,7 @@ def own_lengths(graph: Graph, lit_by_core: Span, whole: Span, beyond: Span) -> i
     return core_length
 
 
-@kernel
-def add_targets(sums: Span, source: int, one: int, other: int) -> None:
-    sums[source] = min(sums[source] + sums[one] + sums[other], MOST_TILES)
-
-
-@kernel
+@phase
 def measure_reach(arena: Arena, graph: Graph) -> Reach:
     count, core = len(graph.lengths), find_core(graph)
     lit_by_core = take(arena, np.uint8, count)
@@ -63,12 +56,10 @@ def measure_reach(arena: Arena, graph: Graph) -> Reach:
     spread(graph, lit_by_core)
     whole, beyond = take(arena, np.uint32, count), take(arena, np.uint32, count)
     core_length = own_lengths(graph, lit_by_core, whole, beyond)
-    for index in range(count_links(graph)):
-        source, one, other = link_at(graph, index)
-        other = choose((other == source) | (other == one), OUTSIDE, other)
-        one = choose(one == source, OUTSIDE, one)
-        add_targets(whole, source, one, other)
-        add_targets(beyond, source, one, other)
+    for index in range(len(graph.links)):
+        source, target = link_at(graph, index)
+        whole[source] = min(whole[source] + whole[target], MOST_TILES)
+        beyond[source] = min(beyond[source] + beyond[target], MOST_TILES)
     return Reach(core, core_length, whole, beyond)
 
 

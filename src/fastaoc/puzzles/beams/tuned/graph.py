@@ -1,8 +1,13 @@
-"""The graph that the later phases read, in which strands that all light each other are one node.
+"""The graph that the later phases read, in which pieces that all light each other are one node.
 
 Such a group is a strongly connected component, which Tarjan's algorithm finds. Components are
-numbered as they are completed, so each lights only lower numbers. A strand that no entry reaches
+numbered as they are completed, so each lights only lower numbers. A piece that no entry reaches
 counts as the outside.
+
+The search keeps one *state* for each piece. The states are in this order, so that the highest of
+several tells the search all that it needs:
+
+    its component  <  UNSEEN - the lowest position on the stack that it reaches  <  UNSEEN
 """
 
 from typing import NamedTuple
@@ -11,128 +16,119 @@ import numpy as np
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.bits import choose
-from fastaoc.jit.decorators import kernel
+from fastaoc.jit.decorators import bulk_kernel, kernel, phase
 from fastaoc.jit.spans import Span, fill, subspan
-from fastaoc.puzzles.beams.tuned.pieces import OUTSIDE
-from fastaoc.puzzles.beams.tuned.strands import Strands
+from fastaoc.puzzles.beams.tuned.pieces import HALF, OUTSIDE, Pieces, length_of, lit_by
 
-UNSEEN = 0
-FINISHED = 2**32 - 1  # higher than any position on the stack, so that `min` ignores it
-LINK = 3  # numbers in each link
+UNSEEN = 2**32 - 1
+ON_STACK = 2**31  # higher than any component, and lower than UNSEEN minus any position
 
 
 class Graph(NamedTuple):
-    links: Span  # for each strand, in order: its component, and the two that it lights
-    lengths: Span  # by component: the sum of its strands' lengths
+    links: Span  # a component and another that it lights, listed after all of that one's own links
+    lengths: Span  # by component: the sum of its pieces' lengths
     of_piece: Span  # the component
 
 
-class Components(NamedTuple):
-    total: int
-    of_strand: Span
-    order: Span  # the strands that some entry reaches, by component
-
-
 class Descent(NamedTuple):
-    lowest: Span  # by strand: the lowest position on the stack that it is known to reach
-    stack: Span  # from position 1: the strands whose component is not complete
-    path: Span  # the strands through which the search came to where it is
+    states: Span  # by piece
+    stack: Span  # from position 1: the pieces whose component is not complete
+    sums: Span  # by position: the length of the pieces on the stack up to there
+    path: Span  # the pieces through which the search came to where it is
 
 
 class Progress(NamedTuple):
     components: int
-    strands: int
+    links: int
 
 
 @kernel
-def complete(descent: Descent, found: Components, done: Progress, members: Span) -> Progress:
-    for index in range(len(members)):
-        strand = found.order[done.strands + index] = members[index]
-        found.of_strand[strand], descent.lowest[strand] = done.components, FINISHED
-    return Progress(done.components + 1, done.strands + len(members))
+def link_at(graph: Graph, index: int) -> tuple[int, int]:
+    return graph.links[index] >> HALF, graph.links[index] & ((1 << HALF) - 1)
 
 
 @kernel
-def explore(
-    targets: Span, descent: Descent, found: Components, done: Progress, start: int
-) -> Progress:
-    """Complete every component that `start` reaches."""
-    lowest, stack, path = descent
-    strand, depth, top = start, 0, 1
-    stack[top], lowest[start] = start, top
+def add_link(links: Span, count: int, piece: int, lit_state: int) -> int:
+    """Only a link to a complete component counts. The others are written too, to avoid a branch."""
+    links[count] = piece << HALF | lit_state
+    return count + ((lit_state > OUTSIDE) & (lit_state < ON_STACK))
+
+
+@kernel
+def push(pieces: Pieces, descent: Descent, piece: int, top: int) -> None:
+    descent.stack[top], descent.states[piece] = piece, UNSEEN - top
+    descent.sums[top] = descent.sums[top - 1] + length_of(pieces, piece)
+
+
+@kernel
+def complete(descent: Descent, lengths: Span, component: int, low: int, top: int) -> None:
+    lengths[component] = descent.sums[top] - descent.sums[low - 1]
+    for position in range(low, top + 1):
+        descent.states[descent.stack[position]] = component
+
+
+@kernel
+def explore(pieces: Pieces, descent: Descent, graph: Graph, done: Progress, piece: int) -> Progress:
+    """Complete every component that the piece reaches."""
+    states, stack, _, path = descent
+    (components, links), depth, top = done, 0, 1
+    push(pieces, descent, piece, top)
     while True:
-        first, second = targets[2 * strand], targets[2 * strand + 1]
-        target = choose(lowest[first] == UNSEEN, first, second)
-        if lowest[target] == UNSEEN:
-            path[depth] = strand
-            strand, depth, top = target, depth + 1, top + 1
-            stack[top], lowest[strand] = strand, top
+        first, second = lit_by(pieces, piece)
+        one, other = states[first], states[second]
+        if max(one, other) == UNSEEN:
+            path[depth] = piece
+            piece, depth, top = choose(one == UNSEEN, first, second), depth + 1, top + 1
+            push(pieces, descent, piece, top)
             continue
-        low = lowest[strand] = min(lowest[strand], lowest[first], lowest[second])
-        if stack[low] == strand:
-            done = complete(descent, found, done, subspan(stack, low, top + 1 - low))
-            top = low - 1
+        state = states[piece] = max(states[piece], one, other)
+        links = add_link(graph.links, add_link(graph.links, links, piece, one), piece, other)
+        low = UNSEEN - state
+        if stack[low] == piece:
+            complete(descent, graph.lengths, components, low, top)
+            components, top = components + 1, low - 1
         if depth == 0:
-            return done
-        strand, depth = path[depth - 1], depth - 1
+            return Progress(components, links)
+        piece, depth = path[depth - 1], depth - 1
+
+
+@bulk_kernel
+def leave_out_unseen(states: Span) -> None:
+    for piece in range(len(states)):
+        states[piece] = OUTSIDE if states[piece] == UNSEEN else states[piece]
 
 
 @kernel
-def condense(arena: Arena, strands: Strands, entries: Span) -> Components:
+def start_links_at_components(graph: Graph) -> None:
+    """`explore` lists a link under its piece, whose component is not known at that time."""
+    for index in range(len(graph.links)):
+        piece, target = link_at(graph, index)
+        graph.links[index] = graph.of_piece[piece] << HALF | target
+
+
+@phase
+def condense(arena: Arena, pieces: Pieces, entries: Span) -> Graph:
     """`entries` holds each entry's piece."""
-    count = len(strands.lengths)
-    found = Components(0, take(arena, np.uint32, count), take(arena, np.uint32, count))
-    descent = Descent(
-        lowest=take(arena, np.uint32, count),
-        stack=take(arena, np.uint32, count),
-        path=take(arena, np.uint32, count),
-    )
-    fill(found.of_strand, OUTSIDE)
-    fill(descent.lowest, UNSEEN)
-    descent.lowest[OUTSIDE] = FINISHED
-    done = Progress(components=OUTSIDE + 1, strands=0)
+    count = len(pieces.origins)
+    states, stack = take(arena, np.uint32, count), take(arena, np.uint32, count)
+    descent = Descent(states, stack, take(arena, np.uint32, count), take(arena, np.uint32, count))
+    room = Graph(take(arena, np.int64, 2 * count), take(arena, np.uint32, count), states)
+    fill(states, UNSEEN)
+    states[OUTSIDE], room.lengths[OUTSIDE], descent.sums[0] = OUTSIDE, 0, 0
+    done = Progress(components=OUTSIDE + 1, links=0)
     for entry in range(len(entries)):
-        start = strands.of_piece[entries[entry]]
-        if descent.lowest[start] == UNSEEN:
-            done = explore(strands.targets, descent, found, done, start)
-    return Components(done.components, found.of_strand, subspan(found.order, 0, done.strands))
-
-
-@kernel
-def link_at(graph: Graph, index: int) -> tuple[int, int, int]:
-    return graph.links[LINK * index], graph.links[LINK * index + 1], graph.links[LINK * index + 2]
-
-
-@kernel
-def count_links(graph: Graph) -> int:
-    return len(graph.links) // LINK
-
-
-@kernel
-def link_components(arena: Arena, strands: Strands, found: Components) -> Graph:
-    graph = Graph(
-        links=take(arena, np.uint32, LINK * len(found.order)),
-        lengths=take(arena, np.uint32, found.total),
-        of_piece=take(arena, np.uint32, len(strands.of_piece)),
-    )
-    fill(graph.lengths, 0)
-    for index in range(len(found.order)):
-        strand = found.order[index]
-        source = graph.links[LINK * index] = found.of_strand[strand]
-        graph.links[LINK * index + 1] = found.of_strand[strands.targets[2 * strand]]
-        graph.links[LINK * index + 2] = found.of_strand[strands.targets[2 * strand + 1]]
-        graph.lengths[source] += strands.lengths[strand]
-    for piece in range(len(strands.of_piece)):
-        graph.of_piece[piece] = found.of_strand[strands.of_piece[piece]]
+        if states[entries[entry]] == UNSEEN:
+            done = explore(pieces, descent, room, done, entries[entry])
+    leave_out_unseen(states)
+    links, lengths = subspan(room.links, 0, done.links), subspan(room.lengths, 0, done.components)
+    graph = Graph(links, lengths, states)
+    start_links_at_components(graph)
     return graph
 
 
 @kernel
 def spread(graph: Graph, lanes: Span) -> None:
     """`lanes` has a word for each component. Give each bit to all that its component lights."""
-    for index in range(count_links(graph) - 1, -1, -1):
-        source, one, other = link_at(graph, index)
-        bits = lanes[source]
-        lanes[one] |= bits
-        lanes[other] |= bits
-    lanes[OUTSIDE] = 0
+    for index in range(len(graph.links) - 1, -1, -1):
+        source, target = link_at(graph, index)
+        lanes[target] |= lanes[source]

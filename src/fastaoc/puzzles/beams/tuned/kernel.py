@@ -2,20 +2,29 @@
 
 import numpy as np
 
-from fastaoc.jit.arena import Arena, add_evidence, checkpoint, finish, open_arena, roll_back, take
+from fastaoc.jit.arena import (
+    Arena,
+    add_evidence,
+    checkpoint,
+    finish,
+    open_arena,
+    roll_back,
+    take,
+    wants_evidence,
+    wants_part2,
+)
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.parallel import thread_count
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.jit.vectors import Vector
 from fastaoc.puzzles.beams.tuned.bounds import measure_reach
-from fastaoc.puzzles.beams.tuned.footprints import count_on_foot, shine, take_footprints
-from fastaoc.puzzles.beams.tuned.graph import condense, link_components
+from fastaoc.puzzles.beams.tuned.footprints import Effort, count_on_foot, shine, take_footprints
+from fastaoc.puzzles.beams.tuned.graph import condense
 from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH, cut_pieces, take_layout
 from fastaoc.puzzles.beams.tuned.search import find_best, highest
-from fastaoc.puzzles.beams.tuned.strands import join_strands, take_strands
-from fastaoc.puzzles.headings import HEADINGS
+from fastaoc.puzzles.headings import HEADINGS, RIGHT
 from fastaoc.puzzles.scan import Scan, scan
-from fastaoc.runtime.protocol import QUERY
+from fastaoc.runtime.protocol import NO_PART2, QUERY
 
 CROWDED = 8  # a device on at least one tile in this many, which is more than on a real grid
 # Building the graph and counting its first round take about as long as this many tile-by-tile steps
@@ -44,30 +53,29 @@ def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
 @kernel
 def count_by_lanes(arena: Arena, grid: Scan, counts: Span, threads: int) -> int:
     layout = take_layout(arena, grid.shape, grid.marked)
-    room = take_strands(arena, 1 + grid.shape.width + grid.shape.height + grid.marked)
-    before = checkpoint(arena)
-    strands = join_strands(arena, cut_pieces(arena, grid, layout), room)
-    roll_back(arena, before)
-    graph = link_components(arena, strands, condense(arena, strands, layout.entries))
+    graph = condense(arena, cut_pieces(arena, grid, layout), layout.entries)
     return find_best(arena, grid, layout, graph, measure_reach(arena, graph), counts, threads)
 
 
 @kernel
 def trace(arena: Arena, grid: Scan, beam: int) -> int:
     """The evidence is a bitmask for each place: the headings with which that one beam enters it."""
-    prints = take_footprints(arena, grid, len(grid.text))
+    most_steps = HEADINGS * len(grid.text)
+    prints = take_footprints(arena, grid, most_steps)
     add_evidence(arena, prints.seen)
-    return shine(grid, prints, beam, HEADINGS * len(grid.text) + 1).lit
+    return shine(grid, prints, beam, Effort(0, 0), most_steps, wants_evidence(arena)).lit
 
 
 @kernel
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the count of lit tiles for each entry. A query is 1 + the beam to trace."""
     arena = open_arena(scratch)
-    threads = thread_count(arena)
+    threads = thread_count(arena) if wants_part2(arena) else 1
     grid = scan(arena, address, size, is_device, others=0)
     if arena[QUERY]:
         return finish(arena, trace(arena, grid, arena[QUERY] - 1), 0)
+    if not wants_part2(arena):
+        return finish(arena, trace(arena, grid, RIGHT), NO_PART2)
     entries = 2 * (grid.shape.width + grid.shape.height)
     counts = take(arena, np.uint32, entries + 1)
     fill(counts, 0)

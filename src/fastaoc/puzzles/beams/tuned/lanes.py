@@ -12,12 +12,12 @@ changes are written first, and then combined a vector at a time:
 from typing import Any, NamedTuple
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.decorators import kernel
+from fastaoc.jit.decorators import kernel, phase
 from fastaoc.jit.spans import Span, fill, subspan
-from fastaoc.jit.vectors import last_lane, load, repeated, running_xor, store
+from fastaoc.jit.vectors import lanes_of, last_lane, load, repeated, running_xor, store
 from fastaoc.puzzles.beams.tuned.graph import Graph, spread
 from fastaoc.puzzles.beams.tuned.pieces import PER_DEVICE, Layout
-from fastaoc.puzzles.beams.tuned.tally import PADDING, add_words, take_planes, words_per_vector
+from fastaoc.puzzles.beams.tuned.tally import PADDING, add_words, take_planes
 
 STRIP = 2048  # tiles that are tallied at a time, which fit in the first-level cache
 
@@ -60,14 +60,14 @@ def pass_devices(layout: Layout, graph: Graph, lanes: Lanes, along: int, devices
 def shade_row(lanes: Lanes, entering: int, width: int, first_tile: int) -> None:
     """Write one row's words. The last vector runs past its end, which the next row overwrites."""
     along = repeated(entering, lanes.changes)
-    for column in range(0, width, words_per_vector(lanes.tiles)):
+    for column in range(0, width, lanes_of(lanes.tiles)):
         changes = load(lanes.changes, column)
         store(lanes.changes, column, 0)
         along = running_xor(changes) ^ last_lane(along)
         store(lanes.tiles, first_tile + column, along | changes | load(lanes.falling, column))
 
 
-@kernel
+@phase
 def shade(layout: Layout, graph: Graph, lanes: Lanes) -> None:
     """Tally every tile's word in the planes."""
     width, height, _ = layout.shape
@@ -86,7 +86,7 @@ def shade(layout: Layout, graph: Graph, lanes: Lanes) -> None:
             waiting = 0
 
 
-@kernel
+@phase
 def light(graph: Graph, lanes: Lanes, sources: Span, batch: Span) -> None:
     """Lane n starts at the component `sources[batch[n]]`."""
     fill(lanes.of_component, 0)

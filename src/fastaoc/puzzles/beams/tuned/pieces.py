@@ -1,4 +1,4 @@
-r"""Cut the strands into pieces, in one sweep over the devices (the mirrors and splitters).
+r"""Cut the beams' ways into pieces, in one sweep over the devices (the mirrors and splitters).
 
 A *piece* runs right and down only, so the sweep always knows which one arrives from the left, and
 which from above. A piece has two *ends*, numbered 2 * piece and the next. Each device passes ends
@@ -8,7 +8,7 @@ on, or starts a fresh piece:
     \        from above     from left   nothing
     -        from left      fresh       the end from above, and the fresh piece's other end
     |        fresh          from above  the end from the left, and the fresh piece's other end
-    /        fresh          fresh       both arriving ends, which `strands` joins: a *corner*
+    /        fresh          fresh       both arriving ends, which light each other: a *corner*
 
 A piece also starts beside each row and above each column. A place's *depth* is row + column + 1,
 which every step along a piece increases.
@@ -20,12 +20,12 @@ import numpy as np
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.bits import choose
-from fastaoc.jit.decorators import kernel
+from fastaoc.jit.decorators import kernel, phase
 from fastaoc.jit.spans import Span, subspan
 from fastaoc.puzzles.scan import Scan, Shape, list_places
 
 SLASH, BACKSLASH, BAR, DASH = b"/\\|-"
-OUTSIDE = 0  # stands for outside the grid, as a piece, an end, a strand or a component
+OUTSIDE = 0  # stands for outside the grid, as a piece, an end or a component
 HALF = 32
 PER_DEVICE = 3
 
@@ -42,7 +42,6 @@ class Layout(NamedTuple):
 class Pieces(NamedTuple):
     origins: Span  # by piece: the depth at which it starts
     halts: Span  # by end: the depth at which it halts, and the end that it meets there
-    corners: Span  # for each /, the end that arrives from the left
 
 
 @kernel
@@ -51,14 +50,17 @@ def halt(depth: int, met: int) -> int:
 
 
 @kernel
-def met_by(pieces: Pieces, end: int) -> int:
-    return pieces.halts[end] & ((1 << HALF) - 1)
+def lit_by(pieces: Pieces, piece: int) -> tuple[int, int]:
+    """The pieces that its two ends meet."""
+    ends = (1 << HALF) - 1
+    return (pieces.halts[2 * piece] & ends) >> 1, (pieces.halts[2 * piece + 1] & ends) >> 1
 
 
 @kernel
-def steps_of(pieces: Pieces, piece: int) -> int:
+def length_of(pieces: Pieces, piece: int) -> int:
+    """The tiles between its ends. A corner's tile goes with the end that arrives from the left."""
     depths = (pieces.halts[2 * piece] + pieces.halts[2 * piece + 1]) >> HALF
-    return depths - 2 * pieces.origins[piece]
+    return depths - 2 * pieces.origins[piece] - 1
 
 
 @kernel
@@ -75,32 +77,37 @@ def go_out(layout: Layout, pieces: Pieces, entry: int, end: int, depth: int) -> 
 
 
 @kernel
+def pass_device(
+    pieces: Pieces, tile: int, depth: int, fresh: int, left: int, above: int
+) -> tuple[int, int]:
+    """From the ends that arrive, to those that go on right and down.
+
+    A halt is recorded for every end, without branching. An end that goes on halts again later,
+    which overwrites this.
+    """
+    pieces.origins[fresh] = depth
+    pieces.halts[2 * fresh] = pieces.halts[above] = halt(depth, left)
+    pieces.halts[2 * fresh + 1] = pieces.halts[left] = halt(depth + (tile == SLASH), above)
+    down = choose(tile == BACKSLASH, left, choose(tile == BAR, above, 2 * fresh + 1))
+    return choose(tile == BACKSLASH, above, choose(tile == DASH, left, 2 * fresh)), down
+
+
+@phase
 def sweep(grid: Scan, places: Span, layout: Layout, pieces: Pieces, falling: Span) -> Pieces:
     """`falling` holds the end that comes down each column. Returns the tables, cut to size."""
     width, height, stride = grid.shape
-    device, fresh, corners = 0, 1 + width, 0
+    device, fresh = 0, 1 + width
     for row in range(height):
         left, fresh = come_in(layout, pieces, row, fresh, row), fresh + 1
         while places[device] < (row + 1) * stride:
             tile, column = grid.text[np.uint64(places[device])], places[device] - row * stride
-            above, depth = falling[column], row + column + 1
-            # Record a halt for every end, without branching. An end that goes on halts again later,
-            # which overwrites this.
-            pieces.halts[left] = pieces.halts[2 * fresh + 1] = halt(depth, above)
-            pieces.halts[above] = pieces.halts[2 * fresh] = halt(depth, left)
-            pieces.origins[fresh], pieces.corners[corners] = depth, left
-            down = choose(tile == BACKSLASH, left, choose(tile == BAR, above, 2 * fresh + 1))
-            left = choose(tile == BACKSLASH, above, choose(tile == DASH, left, 2 * fresh))
+            left, down = pass_device(pieces, tile, row + column + 1, fresh, left, falling[column])
             record = subspan(layout.devices, PER_DEVICE * device, PER_DEVICE)
             record[0], record[1], record[2] = column, left >> 1, down >> 1
-            falling[column] = down
-            device += 1
-            fresh += tile != BACKSLASH
-            corners += tile == SLASH
+            falling[column], device, fresh = down, device + 1, fresh + (tile != BACKSLASH)
         layout.row_ends[row] = device
         go_out(layout, pieces, height + row, left, row + width + 1)
-    origins, halts = subspan(pieces.origins, 0, fresh), subspan(pieces.halts, 0, 2 * fresh)
-    return Pieces(origins, halts, subspan(pieces.corners, 0, corners))
+    return Pieces(subspan(pieces.origins, 0, fresh), subspan(pieces.halts, 0, 2 * fresh))
 
 
 @kernel
@@ -117,11 +124,7 @@ def take_layout(arena: Arena, shape: Shape, devices: int) -> Layout:
 def cut_pieces(arena: Arena, grid: Scan, layout: Layout) -> Pieces:
     width, height, _ = grid.shape
     most = 2 + width + height + grid.marked
-    room = Pieces(
-        origins=take(arena, np.uint32, most),
-        halts=take(arena, np.int64, 2 * most),
-        corners=take(arena, np.uint32, grid.marked),
-    )
+    room = Pieces(origins=take(arena, np.uint32, most), halts=take(arena, np.int64, 2 * most))
     room.origins[OUTSIDE] = room.halts[OUTSIDE] = room.halts[OUTSIDE + 1] = 0
     falling, top = take(arena, np.uint32, width), 2 * height
     for column in range(width):

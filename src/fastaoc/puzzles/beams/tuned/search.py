@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastaoc.jit.arena import Arena, take, wants_evidence
+from fastaoc.jit.arena import Arena, spend, take, wants_evidence
 from fastaoc.jit.bits import WORD, choose, lowest_one
-from fastaoc.jit.decorators import bulk_kernel, kernel
+from fastaoc.jit.decorators import bulk_kernel, kernel, phase
 from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, atomic_add, fill, subspan
 from fastaoc.jit.vectors import as_bits, load
+from fastaoc.puzzles.beams.tuned.backtrack import count_by_backtracking
 from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach, bound_of
 from fastaoc.puzzles.beams.tuned.footprints import count_on_foot, take_footprints
 from fastaoc.puzzles.beams.tuned.graph import Graph
@@ -25,6 +26,9 @@ from fastaoc.puzzles.scan import Scan
 COUNTED = 0  # in place of a bound
 SHORT_WORD, ROUND_GROWTH = 32, 4
 ENTRIES_PER_VECTOR = 16
+# Backtracking costs less than the sweeps if the second round leaves this many entries open, and
+# this many for each tile of the shorter side. A square has only four, and there it seldom pays.
+LONG_CONTEST, THIN = 24 * WORD, 8
 # One step of a tile-by-tile search takes about as long as a sweep of lanes takes for this many
 # tiles, or for this many devices.
 TILES_PER_STEP, DEVICES_PER_STEP = 16, 3
@@ -79,7 +83,7 @@ def list_between(bounds: Span, low: int, high: int, picked: Span, count: int) ->
     return count
 
 
-@kernel
+@phase
 def pick(bounds: Span, to_beat: int, room: Span) -> Span:
     """The entries with the highest bounds above `to_beat`."""
     low, high = to_beat, highest(bounds)
@@ -103,6 +107,7 @@ def count_batches(work: Round, word: Any) -> None:
         first = atomic_add(ticket, 0, WORD)
         if first >= len(picked):
             return
+        spend(arena, 0)  # the caller may have given up
         batch = subspan(picked, first, min(WORD, len(picked) - first))
         if not (foot_budget and count_on_foot(grid, prints, batch, contest.counts, foot_budget)):
             light(graph, lanes, contest.sources, batch)
@@ -120,7 +125,7 @@ def play_round(work: Round, _: int) -> None:
         count_batches(work, np.int64)
 
 
-@kernel
+@phase
 def enter_contest(
     arena: Arena, layout: Layout, graph: Graph, reach: Reach, counts: Span
 ) -> Contest:
@@ -141,12 +146,23 @@ def enter_contest(
     return contest
 
 
-@kernel
+@phase
 def tighten(contest: Contest, reach: Reach) -> None:
     core_tiles = contest.counts[len(contest.counts) - 1]
     for entry in range(len(contest.counts)):
         bound = bound_of(reach, contest.sources[entry], core_tiles)
         contest.bounds[entry] = choose(contest.counts[entry] == 0, bound, COUNTED)
+
+
+@kernel
+def shorten_long_contest(work: Round, reach: Reach, to_beat: int) -> None:
+    arena, grid, layout, graph, contest = work[:5]
+    entries = take(arena, np.uint32, len(layout.entries))
+    count = list_between(contest.bounds, to_beat, 2 * MOST_TILES, entries, 0)
+    if count >= max(LONG_CONTEST, THIN * min(grid.shape.width, grid.shape.height)):
+        entries = subspan(entries, 0, count)
+        count_by_backtracking(arena, grid, layout, graph, contest.sources, entries, contest.counts)
+        tighten(contest, reach)
 
 
 @kernel
@@ -161,9 +177,12 @@ def find_best(
         picked = pick(contest.bounds, to_beat, subspan(room, 0, min(quota, len(counts))))
         if len(picked) == 0:
             return best
-        ticket[0], shares = 0, min(threads, (len(picked) + WORD - 1) // WORD)
+        ticket[0], batches = 0, (len(picked) + WORD - 1) // WORD
+        spend(arena, (batches - 1) * len(grid.text))
         work = Round(arena, grid, layout, graph, contest, picked, ticket, foot_budget)
-        parallel_for(arena, play_round, work, shares)
+        parallel_for(arena, play_round, work, min(threads, batches))
         tighten(contest, reach)
+        if quota == ROUND_GROWTH * SHORT_WORD:
+            shorten_long_contest(work, reach, 0 if wants_evidence(arena) else highest(counts))
         quota, best = ROUND_GROWTH * quota, highest(counts)
         foot_budget = len(grid.text) // TILES_PER_STEP + grid.marked // DEVICES_PER_STEP

@@ -14,28 +14,23 @@ from typing import Any
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.bits import highest_one
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, item_bits
-from fastaoc.jit.vectors import VECTOR_BYTES, load, repeated, store, sum_of_lanes
+from fastaoc.jit.spans import Span
+from fastaoc.jit.vectors import lanes_of, load, repeated, store, sum_of_lanes
 
 PADDING = 32  # spare words that a table needs after those to be added: two vectors
-
-
-@kernel
-def words_per_vector(words: Span) -> int:
-    return 8 * VECTOR_BYTES // item_bits(words)
 
 
 @kernel
 def take_planes(arena: Arena, word: Any, most_words: int) -> Span:
     """A plane is one vector. Each of its eight or more words counts its own share of the words."""
     digits = highest_one(most_words // 8 + 1) + 2
-    return take(arena, word, digits * words_per_vector(take(arena, word, 0)))
+    return take(arena, word, digits * lanes_of(take(arena, word, 0)))
 
 
 @kernel
 def add_words(planes: Span, words: Span, count: int) -> None:
     """Add the first `count` words to the planes. The words are overwritten with the carries."""
-    step = words_per_vector(words)
+    step = lanes_of(words)
     for plane in range(0, len(planes), step):
         store(words, count, 0)
         store(words, count + step, 0)
@@ -51,7 +46,7 @@ def add_words(planes: Span, words: Span, count: int) -> None:
 
 @kernel
 def count_of(planes: Span, bit: int) -> int:
-    counts, step = repeated(0, planes), words_per_vector(planes)
+    counts, step = repeated(0, planes), lanes_of(planes)
     for plane in range(len(planes) - step, -1, -step):
         counts = counts + counts + (load(planes, plane) >> bit & 1)
     return sum_of_lanes(counts)

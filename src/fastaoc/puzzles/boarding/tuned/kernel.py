@@ -12,7 +12,7 @@ beforehand, since a pass starts with its highest digit.
 
 import numpy as np
 
-from fastaoc.jit.arena import add_evidence, finish, open_arena, require_clean, take
+from fastaoc.jit.arena import add_evidence, finish, open_arena, require_clean, take, wants_part2
 from fastaoc.jit.bits import WORD, count_ones, divide, highest_one, lowest_one, ones_below
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, Text, text_at
@@ -72,18 +72,26 @@ def board(text: Text, seats: Span, patterns: Text, stride: int) -> bool:
 
 
 @kernel
-def survey(seats: Span) -> tuple[int, int]:
-    """Find the highest seat and the gap. Neighbours come from shifted loads, across word edges."""
-    highest, gap, gaps = 0, 0, 0
-    for first in range(0, SEATS, VECTOR_BYTES):
+def highest_seat(seats: Span) -> int:
+    for first in range(SEATS - VECTOR_BYTES, -1, -VECTOR_BYTES):
         taken = as_bits(load(seats, first) != 0)
         if taken:
-            highest = first + highest_one(taken)
+            return first + highest_one(taken)
+    return 0
+
+
+@kernel
+def free_seat(seats: Span) -> int:
+    """The one gap. Neighbours come from shifted loads, across word edges."""
+    gap, gaps = 0, 0
+    for first in range(0, SEATS, VECTOR_BYTES):
         # A taken seat, then an empty one, then a taken one.
-        before_gaps = taken & as_bits(load(seats, first + 1) < load(seats, first + 2))
+        before_gaps = as_bits(
+            load(seats, first + 1) < (load(seats, first) & load(seats, first + 2))
+        )
         gap = first + 1 + lowest_one(before_gaps) if before_gaps else gap
         gaps += count_ones(before_gaps)
-    return highest, gap if gaps == 1 else NO_PART2
+    return gap if gaps == 1 else NO_PART2
 
 
 @kernel
@@ -100,4 +108,4 @@ def solve(address: int, size: int, scratch: int) -> int:
     else:
         require_clean(board(text, seats, LF_PATTERNS, DIGITS + 1))
     add_evidence(arena, seats)
-    return finish(arena, *survey(seats))
+    return finish(arena, highest_seat(seats), free_seat(seats) if wants_part2(arena) else NO_PART2)

@@ -9,30 +9,22 @@ from fastaoc.jit.bits import WORD, count_ones, lowest_one
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, atomic_add, fill, subspan
-from fastaoc.jit.vectors import Vector, as_bits, load, load_widened, where
-from fastaoc.puzzles.patrol.puzzle import (
-    FIRST_VISIT_BITS,
-    FIRST_VISIT_SHIFT,
-    HEADING_BITS,
-    NEVER,
-    TRAP,
-)
+from fastaoc.jit.vectors import Vector, as_bits, lane_numbers, lanes_of, load, load_widened, where
+from fastaoc.puzzles.patrol.puzzle import HEADING_BITS, TRAP
 from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, in_row
 from fastaoc.puzzles.patrol.tuned.forest import Forest, end_of_doom
 from fastaoc.puzzles.patrol.tuned.laps import ONE
 from fastaoc.puzzles.patrol.tuned.outlooks import (
-    LANES,
-    Changes,
     Outlook,
     Outlooks,
     look_from_top,
     move_down,
     pass_obstacle,
-    take_outlook,
+    take_changes,
 )
+from fastaoc.puzzles.patrol.tuned.route import Route
 from fastaoc.puzzles.patrol.tuned.traps import Around, Doom, Feeders, trapped
 
-LANE_NUMBERS = np.arange(LANES, dtype=np.uint8)
 BANDS_PER_THREAD = 12
 TICKET, TRAPS = range(2)  # the next band that no thread has drawn, and the count so far
 
@@ -52,7 +44,7 @@ def feeders_at(outlook: Outlook, at: int) -> Feeders:
 
 
 @kernel
-def judge(looks: Outlooks, doom: Doom, column: int, first_visits: Vector) -> int:
+def judge(looks: Outlooks, doom: Doom, column: int, headings: Vector) -> int:
     up, right, down, left, right_below, left_above = looks
     at = MARGIN + column
     around = Around(
@@ -64,7 +56,7 @@ def judge(looks: Outlooks, doom: Doom, column: int, first_visits: Vector) -> int
         load(left_above.ahead, at),
         load(up.ahead, at + 1),
     )
-    return trapped(around, doom, reached, first_visits)
+    return trapped(around, doom, reached, headings)
 
 
 @kernel
@@ -77,27 +69,25 @@ def mark_traps(marks: Span, column: int, traps: int) -> None:
 @kernel
 def seek_candidate(marks: Span, column: int) -> int:
     """The first candidate's column from `column` on, or `column` + 64 if none is that near."""
-    return column + lowest_one(as_bits(load(marks, column) > HEADING_BITS))
+    return column + lowest_one(as_bits(load(marks, column) & HEADING_BITS != 0))
 
 
 @kernel
 def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: bool) -> int:
-    total, lanes = 0, load_widened(LANE_NUMBERS, 0, looks.up.ahead)
-    column = seek_candidate(marks, 0)
+    total, column, lanes = 0, seek_candidate(marks, 0), lanes_of(looks.up.ahead)
     while column < width:
-        visits = load_widened(marks, column, looks.up.ahead) >> FIRST_VISIT_SHIFT & FIRST_VISIT_BITS
-        traps = judge(looks, doom, column, where(lanes < min(width - column, LANES), visits, NEVER))
+        headings = load_widened(marks, column, looks.up.ahead) & HEADING_BITS
+        in_this_row = lane_numbers(headings) < min(width - column, lanes)
+        traps = judge(looks, doom, column, where(in_this_row, headings, 0))
         if marking:
             mark_traps(marks, column, traps)
         total += count_ones(traps)
-        column = seek_candidate(marks, column + LANES)
+        column = seek_candidate(marks, column + lanes)
     return total
 
 
 @kernel
-def sweep_band(
-    sweep: Sweep, looks: Outlooks, changes: Changes, swept: int, band: range
-) -> Outlooks:
+def sweep_band(sweep: Sweep, looks: Outlooks, changes: Span, swept: int, band: range) -> Outlooks:
     """`looks` are those of the row above `swept`. Returns those of the band's last row."""
     arena, route, obstacles, forest, _, counters = sweep
     width, _, stride = obstacles.shape
@@ -111,7 +101,7 @@ def sweep_band(
     for row in range(max(swept, band.start - 1), band.stop):
         looks = move_down(obstacles, forest, row, looks, changes)
         if row >= band.start:
-            marks = subspan(route, row * stride, width + LANES + WORD)
+            marks = subspan(route, row * stride, width + 2 * WORD)
             total += count_in_row(looks, doom, marks, width, marking)
     atomic_add(counters, TRAPS, total)
     return looks
@@ -123,7 +113,7 @@ def sweep_bands(sweep: Sweep, lane: Any) -> None:
     arena, _, obstacles, forest, bands, counters = sweep
     width, height, _ = obstacles.shape
     looks = look_from_top(arena, obstacles, forest, lane)
-    changes = Changes(take_outlook(arena, width, lane), take_outlook(arena, width, lane))
+    changes = take_changes(arena, width, lane)
     swept, ticket = -MARGIN, atomic_add(counters, TICKET, 1)
     while ticket < bands:
         band = range(height * ticket // bands, height * (ticket + 1) // bands)
@@ -142,11 +132,14 @@ def sweep_in_narrowest_lanes(sweep: Sweep, _: int) -> None:
 
 @kernel
 def count_traps(
-    arena: Arena, marks: Span, obstacles: Obstacles, forest: Forest, threads: int
+    arena: Arena, route: Route, obstacles: Obstacles, forest: Forest, threads: int
 ) -> int:
     bands = 1 if threads == 1 else BANDS_PER_THREAD * threads
     counters = take(arena, np.int64, 2)
     fill(counters, 0)
+    marks, start = route.marks, route.start.place
+    at_start, marks[start] = marks[start], 0  # her start is no candidate
     sweep = Sweep(arena, marks, obstacles, forest, bands, counters)
     parallel_for(arena, sweep_in_narrowest_lanes, sweep, threads)
+    marks[start] = at_start
     return counters[TRAPS]

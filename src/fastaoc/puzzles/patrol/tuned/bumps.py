@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.bits import WORD, WORD_SHIFT, choose, count_ones, divide, ones_below
-from fastaoc.jit.decorators import kernel
+from fastaoc.jit.bits import WORD, WORD_SHIFT, choose, count_ones, ones_below
+from fastaoc.jit.decorators import kernel, phase
 from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
@@ -66,14 +66,19 @@ def in_row(obstacles: Obstacles, row: int) -> tuple[int, int]:
 
 
 @kernel
+def last_place(obstacles: Obstacles) -> int:
+    """The bitmap's last, which lies past the text."""
+    return WORD * len(obstacles.bitmap) - 1
+
+
+@kernel
 def rank(obstacles: Obstacles, place: int) -> int:
-    """How many obstacles come before the place, which may be off the map."""
-    place = min(max(place, 0), WORD * len(obstacles.bitmap) - 1)
+    """How many obstacles come before the place, which is at most `last_place`."""
     word, earlier = place >> WORD_SHIFT, ones_below(place & (WORD - 1))
     return obstacles.before[word] + count_ones(obstacles.bitmap[word] & earlier)
 
 
-@kernel
+@phase
 def locate(arena: Arena, lab: Scan) -> Obstacles:
     """Index the obstacles. `columns`, `below` and `tops` are filled in later, by `link_bumps`."""
     obstacles = Obstacles(
@@ -93,27 +98,33 @@ def locate(arena: Arena, lab: Scan) -> Obstacles:
         obstacles.before[word] = earlier
         earlier += count_ones(obstacles.bitmap[word])
     for index in range(len(obstacles.row_starts)):
-        obstacles.row_starts[index] = rank(obstacles, (index - MARGIN) * lab.shape.stride)
+        place = max(index - MARGIN, 0) * lab.shape.stride
+        obstacles.row_starts[index] = rank(obstacles, min(place, last_place(obstacles)))
     return obstacles
 
 
 @kernel
-def link_along_rows(work: tuple[Obstacles, Span, int], share: int) -> None:
+def link_row(obstacles: Obstacles, onward: Span, row: int) -> None:
     """After an up bump she walks right, a row lower; after a down bump left, a row higher."""
-    obstacles, onward, shares = work
-    total, stride = obstacles.total, obstacles.shape.stride
-    for obstacle in range(total * share // shares, total * (share + 1) // shares):
+    stride, (first, end) = obstacles.shape.stride, in_row(obstacles, row)
+    first_above, end_below = in_row(obstacles, row - 1)[0], in_row(obstacles, row + 1)[1]
+    for obstacle in range(first, end):
         place = obstacles.places[obstacle]
-        row = divide(place, stride)
+        right = rank(obstacles, min(place + stride + 1, last_place(obstacles)))
+        right = choose(right < end_below, right, post(obstacles, row + 1))
+        left = rank(obstacles, max(place - stride, 0)) - 1
+        left = choose(left >= first_above, left, post(obstacles, row - 1))
         obstacles.columns[obstacle] = MARGIN + place - row * stride
-
-        right = rank(obstacles, place + stride + 1)
-        right = choose(right < in_row(obstacles, row + 1)[1], right, post(obstacles, row + 1))
         onward[bump(obstacles, obstacle, UP)] = bump(obstacles, right, RIGHT)
-
-        left = rank(obstacles, place - stride) - 1
-        left = choose(left >= in_row(obstacles, row - 1)[0], left, post(obstacles, row - 1))
         onward[bump(obstacles, obstacle, DOWN)] = bump(obstacles, left, LEFT)
+
+
+@kernel
+def link_along_rows(work: tuple[Obstacles, Span, int], share: int) -> None:
+    obstacles, onward, shares = work
+    height = obstacles.shape.height
+    for row in range(height * share // shares, height * (share + 1) // shares):
+        link_row(obstacles, onward, row)
 
 
 @kernel
@@ -122,7 +133,7 @@ def start_at_posts(obstacles: Obstacles, nearest: Span) -> None:
         nearest[index] = post(obstacles, index - MARGIN)
 
 
-@kernel
+@phase
 def link_along_columns(obstacles: Obstacles, onward: Span) -> None:
     """Sweep down the map and up again, remembering the nearest obstacle of each column."""
     nearest = obstacles.tops  # the second sweep leaves each column's top obstacle in it

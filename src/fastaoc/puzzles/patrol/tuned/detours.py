@@ -4,14 +4,11 @@ Walking is quicker when the route is short, or when the guard soon leaves after 
 as on a thin map.
 """
 
-from fastaoc.jit.bits import WORD, lowest_one
-from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span
-from fastaoc.jit.vectors import as_bits, load
+from fastaoc.jit.decorators import kernel, phase
 from fastaoc.puzzles.headings import HEADINGS
-from fastaoc.puzzles.patrol.puzzle import FIRST_VISIT_SHIFT, MET, TRAP
+from fastaoc.puzzles.patrol.puzzle import TRAP, TRIED
 from fastaoc.puzzles.patrol.tuned.bumps import count_posts
-from fastaoc.puzzles.patrol.tuned.route import OBSTACLE, Guard
+from fastaoc.puzzles.patrol.tuned.route import CELLS, OBSTACLE, Guard, Route
 from fastaoc.puzzles.scan import Scan, step_of, tile_at
 
 TOO_LONG = -2
@@ -45,22 +42,28 @@ def try_obstruction(lab: Scan, obstruction: int, heading: int, budget: int) -> t
     return False, 0
 
 
-@kernel
-def count_traps_on_foot(lab: Scan, marks: Span, cells: int) -> int:
-    """Walk again for each candidate, or give up with TOO_LONG if that looks like the slower way."""
+@phase
+def count_traps_on_foot(lab: Scan, route: Route) -> int:
+    """Go her route again, and try each cell as she first enters it. She must be one who leaves.
+
+    Gives up with TOO_LONG if that looks like the slower way.
+    """
     whole = len(lab.text) + STEPS_PER_BUMP * HEADINGS * (lab.marked + count_posts(lab.shape))
-    traps, share, budget = 0, whole // cells, whole // HEAD_START
+    traps, share, budget = 0, whole // route.log[CELLS], whole // HEAD_START
     if share < USUAL_LEAST_STEPS:
         return TOO_LONG
-    for start in range(0, len(lab.text), WORD):
-        candidates = as_bits(load(marks, start) >> FIRST_VISIT_SHIFT != 0)
-        while candidates:
-            place = start + lowest_one(candidates)
-            candidates &= candidates - 1
-            heading = (marks[place] >> FIRST_VISIT_SHIFT) - MET
-            trapped, budget = try_obstruction(lab, place, heading, budget + share)
-            if budget <= 0:
-                return TOO_LONG
-            marks[place] |= TRAP * trapped
-            traps += trapped
-    return traps
+    marks, (place, heading) = route.marks, route.start
+    marks[place] |= TRIED
+    while True:
+        step = step_of(lab.shape.stride, heading)
+        while tile_at(lab.text, place + step) > OBSTACLE:
+            place += step
+            if not marks[place] & TRIED:
+                trapped, budget = try_obstruction(lab, place, heading, budget + share)
+                if budget <= 0:
+                    return TOO_LONG
+                marks[place] |= TRIED | TRAP * trapped
+                traps += trapped
+        if tile_at(lab.text, place + step) != OBSTACLE:
+            return traps
+        heading = (heading + 1) % HEADINGS

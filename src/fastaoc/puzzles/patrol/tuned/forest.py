@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.decorators import kernel
+from fastaoc.jit.decorators import kernel, phase
 from fastaoc.jit.spans import Span, fill, subspan
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE, ONE, Laps
@@ -63,11 +63,12 @@ def join_parents(forest: Forest, heading: int) -> None:
     for index in range(len(children)):
         child = children.start + index if heading in (UP, RIGHT) else children.stop - 1 - index
         parent = forest.onward[child]
-        forest.number[child] = ONE + (forest.feeders[parent] & ~ON_CYCLE)
-        forest.feeders[parent] += weight_of(forest, child, heading)
+        earlier = forest.feeders[parent]
+        forest.feeders[parent] = earlier + weight_of(forest, child, heading)
+        forest.number[child] = ONE + (earlier & ~ON_CYCLE)
 
 
-@kernel
+@phase
 def line_up(forest: Forest) -> None:
     """Set each number relative to the parent's. Each pass yields the next heading's weights."""
     fill(forest.feeders, 0)
@@ -112,6 +113,12 @@ def number_stand_ins(forest: Forest, laps: Laps, cuts: Span) -> None:
 
 
 @kernel
+def add_parents(forest: Forest, heading: int) -> None:
+    for bump in with_heading(forest, heading):
+        forest.number[bump] += forest.number[forest.onward[bump]]
+
+
+@phase
 def number_bumps(forest: Forest, laps: Laps, first_cut: int) -> None:
     """Turn the relative numbers into real ones, parents before children."""
     number, cuts = forest.number, subspan(laps.order, first_cut, len(laps.next_up) - first_cut)
@@ -121,8 +128,9 @@ def number_bumps(forest: Forest, laps: Laps, first_cut: int) -> None:
         up = laps.order[index]
         number[up] += number[laps.next_up[up]]
     number_stand_ins(forest, laps, cuts)
-    for bump in range(len(number) - 1, len(laps.next_up) - 1, -1):  # left, down, and then right
-        number[bump] += number[forest.onward[bump]]
+    add_parents(forest, LEFT)
+    add_parents(forest, DOWN)
+    add_parents(forest, RIGHT)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fastaoc.jit.arena import Arena, add_evidence, finish, open_arena
+from fastaoc.jit.arena import Arena, add_evidence, finish, open_arena, wants_part2
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.parallel import parallel_for, thread_count
 from fastaoc.jit.vectors import Vector
@@ -24,9 +24,9 @@ from fastaoc.puzzles.patrol.tuned.route import (
 from fastaoc.puzzles.scan import Scan, scan
 from fastaoc.runtime.protocol import NO_PART2
 
-# With threads, the first walk pauses once it has covered one cell in this many. The rest of it runs
+# With threads, the first walk pauses once it has gone this many straights. The rest of it runs
 # beside the building of the forest.
-SHORT_ROUTE = 128
+SHORT_ROUTE, NO_PAUSE = 128, 2**62
 
 
 class Survey(NamedTuple):
@@ -51,7 +51,7 @@ def grow_forest_or_walk(survey: Survey, share: int) -> None:
         line_up(forest)
         number_bumps(forest, laps, first_cut)
     else:
-        walk(lab, route, len(lab.text))
+        walk(lab, route, NO_PAUSE)
 
 
 @kernel
@@ -63,22 +63,22 @@ def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int
     parallel_for(arena, grow_forest_or_walk, Survey(lab, route, laps, forest), 2)
     if route.log[FATE] == LOOPS:
         return NO_PART2
-    return count_traps(arena, route.marks, obstacles, forest, threads)
+    return count_traps(arena, route, obstacles, forest, threads)
 
 
 @kernel
 def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the route's marks and its log."""
     arena = open_arena(scratch)
-    threads = thread_count(arena)
+    threads = thread_count(arena) if wants_part2(arena) else 1
     lab = scan(arena, address, size, is_obstacle, others=1)  # the guard
     route = start_route(arena, lab)
     add_evidence(arena, route.marks)
     add_evidence(arena, route.log)
-    walk(lab, route, size if threads == 1 else size // SHORT_ROUTE)
-    traps = NO_PART2 if route.log[FATE] == LOOPS else TOO_LONG
-    if route.log[FATE] == LEAVES:
-        traps = count_traps_on_foot(lab, route.marks, route.log[CELLS])
+    walk(lab, route, NO_PAUSE if threads == 1 else SHORT_ROUTE)
+    if route.log[FATE] == LOOPS or not wants_part2(arena):
+        return finish(arena, route.log[CELLS], NO_PART2)
+    traps = count_traps_on_foot(lab, route) if route.log[FATE] == LEAVES else TOO_LONG
     if traps == TOO_LONG:
         traps = count_by_numbers(arena, lab, route, threads)
     return finish(arena, route.log[CELLS], traps)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.decorators import kernel
+from fastaoc.jit.decorators import kernel, phase
 from fastaoc.jit.spans import Span, fill
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT
 
@@ -46,17 +46,20 @@ def take_laps(arena: Arena, bumps: int) -> Laps:
     )
 
 
-@kernel
+@phase
 def link_laps(onward: Span, laps: Laps) -> None:
     """Each of the other bumps adds its own weight to the first up bump that it leads to."""
     count = len(laps.next_up)
     fill(laps.weight, ONE)
     fill(laps.waiting, 1)
     for up in range(count):
-        laps.weight[onward[LEFT * count + up]] += ONE
-        laps.weight[onward[onward[DOWN * count + up]]] += ONE
-        laps.weight[onward[onward[onward[RIGHT * count + up]]]] += ONE
+        after_left = onward[LEFT * count + up]
+        after_down = onward[onward[DOWN * count + up]]
+        after_right = onward[onward[onward[RIGHT * count + up]]]
         parent = laps.next_up[up] = onward[onward[onward[onward[up]]]]
+        laps.weight[after_left] += ONE
+        laps.weight[after_down] += ONE
+        laps.weight[after_right] += ONE
         laps.waiting[parent] += 1
 
 
@@ -68,7 +71,7 @@ def release(laps: Laps, queued: int, bump: int) -> int:
     return queued + (remaining == 0)
 
 
-@kernel
+@phase
 def weigh(laps: Laps) -> int:
     """Weigh each bump once its children are weighed. Returns how many: all but those on cycles.
 

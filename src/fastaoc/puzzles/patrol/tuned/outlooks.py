@@ -17,12 +17,21 @@ from typing import Any, NamedTuple
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span, fill
-from fastaoc.jit.vectors import Vector, last_lane, load, repeated, running_total, store
+from fastaoc.jit.vectors import (
+    lanes_of,
+    last_in_quarters,
+    load,
+    quarters,
+    repeated,
+    running_total_in_quarters,
+    store,
+)
 from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, bump, in_row, post
 from fastaoc.puzzles.patrol.tuned.forest import Forest, weight_of
 
-LANES = 16
+# The four tables of changes are interleaved, so that one vector has a quarter from each.
+RIGHT_AHEAD, RIGHT_FEEDERS, LEFT_AHEAD, LEFT_FEEDERS = range(4)
 
 
 class Outlook(NamedTuple):
@@ -43,16 +52,9 @@ class Outlooks(NamedTuple):
     left_above: Outlook
 
 
-class Changes(NamedTuple):
-    """From column to column. They are all zero between one row and the next."""
-
-    right_below: Outlook
-    left: Outlook
-
-
 @kernel
 def take_outlook(arena: Arena, width: int, lane: Any) -> Outlook:
-    length = (width + 2 * MARGIN + LANES - 1) // LANES * LANES + LANES
+    length = width + 2 * MARGIN + lanes_of(take(arena, lane, 0))
     outlook = Outlook(take(arena, lane, length), take(arena, lane, length))
     fill(outlook.ahead, 0)
     fill(outlook.feeders, 0)
@@ -73,71 +75,88 @@ def look_from_top(arena: Arena, obstacles: Obstacles, forest: Forest, lane: Any)
 
 
 @kernel
+def take_changes(arena: Arena, width: int, lane: Any) -> Span:
+    """From column to column. They are all zero between one row and the next."""
+    lanes = lanes_of(take(arena, lane, 0))
+    changes = take(arena, lane, (4 * (width + 2 * MARGIN) + lanes - 1) & -lanes)
+    fill(changes, 0)
+    return changes
+
+
+@kernel
+def change_at(changes: Span, table: int, column: int) -> int:
+    quarter = lanes_of(changes) // 4
+    return column + 3 * (column & -quarter) + table * quarter
+
+
+@kernel
 def pass_obstacle(obstacles: Obstacles, forest: Forest, obstacle: int, looks: Outlooks) -> None:
     """Bring the columns' outlooks down past one obstacle."""
     column, up, down = obstacles.columns[obstacle], looks.up, looks.down
-    up.ahead[column] = forest.number[bump(obstacles, obstacle, UP)]
-    up.feeders[column] = forest.feeders[bump(obstacles, obstacle, UP)]
-    up.feeders[column + 1] -= weight_of(forest, bump(obstacles, obstacle, LEFT), LEFT)
     down.ahead[column] = forest.number[bump(obstacles, obstacles.below[obstacle], DOWN)]
     down.feeders[column] = 0
     down.feeders[column - 1] += weight_of(forest, bump(obstacles, obstacle, RIGHT), RIGHT)
+    up.ahead[column] = forest.number[bump(obstacles, obstacle, UP)]
+    up.feeders[column] = forest.feeders[bump(obstacles, obstacle, UP)]
+    up.feeders[column + 1] -= weight_of(forest, bump(obstacles, obstacle, LEFT), LEFT)
 
 
 @kernel
-def note_row(
-    obstacles: Obstacles, forest: Forest, row: int, looks: Outlooks, changes: Changes
-) -> None:
-    """All that the row's own obstacles change."""
-    right_below, left = changes
+def note_row(obstacles: Obstacles, forest: Forest, row: int, changes: Span) -> None:
+    """This adds to what `note_row_below` has written."""
     first, end = in_row(obstacles, row)
     left_post = bump(obstacles, post(obstacles, row), LEFT)
-    beyond = left.ahead[0] = forest.number[left_post]
-    left.feeders[0] = forest.feeders[left_post]
+    beyond = changes[change_at(changes, LEFT_AHEAD, 0)] = forest.number[left_post]
+    changes[change_at(changes, LEFT_FEEDERS, 0)] = forest.feeders[left_post]
     for obstacle in range(first, end):
         column, here = obstacles.columns[obstacle], bump(obstacles, obstacle, LEFT)
-        left.ahead[column], beyond = forest.number[here] - beyond, forest.number[here]
-        left.feeders[column] = forest.feeders[here]
-        right_below.feeders[column] = weight_of(forest, bump(obstacles, obstacle, UP), UP)
-        pass_obstacle(obstacles, forest, obstacle, looks)
+        number, weight = forest.number[here], weight_of(forest, bump(obstacles, obstacle, UP), UP)
+        changes[change_at(changes, LEFT_FEEDERS, column)] += forest.feeders[here]
+        changes[change_at(changes, LEFT_AHEAD, column)], beyond = number - beyond, number
+        changes[change_at(changes, RIGHT_FEEDERS, column)] += weight
 
 
 @kernel
-def note_row_below(obstacles: Obstacles, forest: Forest, row: int, changes: Changes) -> None:
-    right_below, left = changes
+def note_row_below(obstacles: Obstacles, forest: Forest, row: int, changes: Span) -> None:
     first, end = in_row(obstacles, row + 1)
     beyond = forest.number[bump(obstacles, post(obstacles, row + 1), RIGHT)]
     for obstacle in range(end - 1, first - 1, -1):
         column, here = obstacles.columns[obstacle], bump(obstacles, obstacle, RIGHT)
-        right_below.ahead[column], beyond = beyond - forest.number[here], forest.number[here]
-        right_below.feeders[column] -= forest.feeders[here]
-        left.feeders[column] -= weight_of(forest, bump(obstacles, obstacle, DOWN), DOWN)
-    right_below.ahead[0] = beyond
+        number, weight = (
+            forest.number[here],
+            weight_of(forest, bump(obstacles, obstacle, DOWN), DOWN),
+        )
+        changes[change_at(changes, RIGHT_FEEDERS, column)] = -forest.feeders[here]
+        changes[change_at(changes, LEFT_FEEDERS, column)] = -weight
+        changes[change_at(changes, RIGHT_AHEAD, column)], beyond = beyond - number, number
+    changes[change_at(changes, RIGHT_AHEAD, 0)] = beyond
 
 
 @kernel
-def add_up(changes: Span, values: Span, column: int, so_far: Vector) -> Vector:
-    """Use up one vector of changes. `so_far` is the value before it, in every lane."""
-    totals = running_total(load(changes, column))
-    store(changes, column, 0)
-    store(values, column, totals + so_far)
-    return last_lane(totals) + so_far
+def add_up(changes: Span, right: Outlook, left: Outlook) -> None:
+    """Use up the changes, and write their running totals."""
+    so_far = repeated(0, changes)
+    for first in range(0, len(changes), lanes_of(changes)):
+        totals = running_total_in_quarters(load(changes, first))
+        store(changes, first, 0)
+        values, column = quarters(totals + so_far), first >> 2
+        store(right.ahead, column, values[RIGHT_AHEAD])
+        store(right.feeders, column, values[RIGHT_FEEDERS])
+        store(left.ahead, column, values[LEFT_AHEAD])
+        store(left.feeders, column, values[LEFT_FEEDERS])
+        so_far = so_far + last_in_quarters(totals)
 
 
 @kernel
 def move_down(
-    obstacles: Obstacles, forest: Forest, row: int, above: Outlooks, changes: Changes
+    obstacles: Obstacles, forest: Forest, row: int, above: Outlooks, changes: Span
 ) -> Outlooks:
     """The row's outlooks, from those of the row above. The tables that are done with are reused."""
-    up, down = above.up, above.down
     right, left_above = above.right_below, above.left  # the row above has worked these out
-    below, left = above.right, above.left_above  # to be overwritten
-    note_row(obstacles, forest, row, above, changes)
+    right_below, left = above.right, above.left_above  # to be overwritten
     note_row_below(obstacles, forest, row, changes)
-    right_ahead = right_feeders = left_ahead = left_feeders = repeated(0, up.ahead)
-    for column in range(0, len(up.ahead) - LANES, LANES):
-        right_ahead = add_up(changes.right_below.ahead, below.ahead, column, right_ahead)
-        right_feeders = add_up(changes.right_below.feeders, below.feeders, column, right_feeders)
-        left_ahead = add_up(changes.left.ahead, left.ahead, column, left_ahead)
-        left_feeders = add_up(changes.left.feeders, left.feeders, column, left_feeders)
-    return Outlooks(up, right, down, left, below, left_above)
+    note_row(obstacles, forest, row, changes)
+    for obstacle in range(*in_row(obstacles, row)):
+        pass_obstacle(obstacles, forest, obstacle, above)
+    add_up(changes, right_below, left)
+    return Outlooks(above.up, right, above.down, left, right_below, left_above)

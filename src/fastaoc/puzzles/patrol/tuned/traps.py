@@ -1,27 +1,27 @@
-"""Judge sixteen candidates at once, each in constant time.
+"""Judge a vector of candidates at once, each in constant time.
 
 An obstruction at p can be met with four headings. Each time, the guard turns right and walks to
 the bump ahead, and from there the old map holds until she passes p again. Whether and how she
-does is read from that bump's number. That gives a small table for p, such as
+does is read from that bump's number. So she can be followed from one *meeting* with p to the next:
 
-    met heading   up      right   down   left
-    met next      right   never   up     left
+    up -> right -> never          she leaves
+    up -> right -> down -> right  she is trapped
 
-and she is trapped unless following it, from her first visit, ends in "never". A *meeting*, which is
-p met with one heading, is identified by the first number in its range of feeders. That number
-differs between p's four meetings.
+A meeting is identified by the first number in its range of feeders, which differs between p's four.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span
 from fastaoc.jit.vectors import Vector, as_bits, gather, maximum, where
-from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
-from fastaoc.puzzles.patrol.puzzle import MET, NEVER
+from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE
 
-CAUGHT = 1  # in a cycle of the unchanged map. This and NEVER are lower than any meeting
+NEVER, CAUGHT = 0, 1  # caught in a cycle of the unchanged map. Both are lower than any meeting
+
+
+Reached: TypeAlias = tuple[Vector, ...]  # by the heading with which she is stopped: her next bump
 
 
 class Feeders(NamedTuple):
@@ -63,43 +63,48 @@ def innermost(around: Around, number: Vector) -> Vector:
 
 
 @kernel
-def next_meeting(around: Around, doom: Doom, on_cycle: int, number: Vector) -> Vector:
+def next_meeting(around: Around, doom: Doom, wanted: Vector, number: Vector) -> Vector:
     """How she meets the candidate next, once she has reached the bump `number`."""
-    never = number & NEVER  # in every lane
-    meeting = maximum(innermost(around, number), where(number < doom.end, CAUGHT, never))
-    circling = (on_cycle & as_bits(meeting == CAUGHT)) if on_cycle else 0
+    meeting, doomed = innermost(around, number), number < doom.end
+    flags = around.up.total | around.right.total | around.down.total | around.left.total
+    circling = as_bits(wanted & doomed & (meeting == NEVER) & (flags & ON_CYCLE != 0))
     if circling:
         # She may still meet the candidate on her way round the cycle, after the cut.
         meeting = maximum(meeting, innermost(around, gather(doom.stand_in, number >> 1, circling)))
-    return meeting
+    return where(doomed & (meeting == NEVER), CAUGHT, meeting)
 
 
 @kernel
-def skip(meeting: Vector, skipped: Feeders, its_next: Vector) -> Vector:
-    """Replace each meeting with the skipped heading by the meeting that follows it."""
-    return where(meeting == skipped.first, its_next, meeting)
+def first_meeting(around: Around, headings: Vector) -> Vector:
+    """The innermost of the meetings on her route. All their ranges hold her first bump."""
+    up = where(headings & 1 << UP != 0, around.up.first, NEVER)
+    right = where(headings & 1 << RIGHT != 0, around.right.first, NEVER)
+    down = where(headings & 1 << DOWN != 0, around.down.first, NEVER)
+    left = where(headings & 1 << LEFT != 0, around.left.first, NEVER)
+    return maximum(maximum(up, right), maximum(down, left))
 
 
 @kernel
-def trapped(around: Around, doom: Doom, reached: tuple[Vector, ...], first_visits: Vector) -> int:
+def go_on(around: Around, doom: Doom, reached: Reached, first: Vector, meeting: Vector) -> Vector:
+    """From each meeting to the next, or to CAUGHT if that is the same one or her first."""
+    number = where(meeting == around.down.first, reached[DOWN], reached[LEFT])
+    number = where(meeting == around.right.first, reached[RIGHT], number)
+    number = where(meeting == around.up.first, reached[UP], number)
+    unsettled = meeting > CAUGHT
+    following = next_meeting(around, doom, unsettled, number)
+    following = where((following == meeting) | (following == first), CAUGHT, following)
+    return where(unsettled, following, meeting)
+
+
+@kernel
+def trapped(around: Around, doom: Doom, reached: Reached, headings: Vector) -> int:
     """A bit for each candidate that traps the guard.
 
-    To follow the table without branching, the headings are eliminated one at a time: every item
-    that leads to a heading is replaced by that heading's own item. An item that still leads to an
-    eliminated heading at the end is part of a loop.
+    There are only four meetings, so a fifth repeats one. Two nearly always settle all the lanes,
+    and come before the first branch, which is then easy to predict.
     """
-    up, right, down, left = around
-    flags = (up.total | right.total | down.total | left.total) & ON_CYCLE
-    on_cycle = as_bits(where(first_visits != NEVER, flags, 0) != 0)
-    after_up = next_meeting(around, doom, on_cycle, reached[UP])
-    after_right = skip(next_meeting(around, doom, on_cycle, reached[RIGHT]), up, after_up)
-    after_down = skip(next_meeting(around, doom, on_cycle, reached[DOWN]), up, after_up)
-    after_left = skip(next_meeting(around, doom, on_cycle, reached[LEFT]), up, after_up)
-    after_down = skip(after_down, right, after_right)
-    after_left = skip(skip(after_left, right, after_right), down, after_down)
-
-    fate = where(first_visits == MET | UP, after_up, NEVER)
-    fate = where(first_visits == MET | RIGHT, after_right, skip(fate, right, after_right))
-    fate = where(first_visits == MET | DOWN, after_down, skip(fate, down, after_down))
-    fate = where(first_visits == MET | LEFT, after_left, skip(fate, left, after_left))
-    return as_bits(fate != NEVER)
+    first = first_meeting(around, headings)
+    meeting, meetings = go_on(around, doom, reached, first, first), 1
+    while meetings < 2 or (meetings < HEADINGS and as_bits(meeting > CAUGHT)):
+        meeting, meetings = go_on(around, doom, reached, first, meeting), meetings + 1
+    return as_bits(meeting != NEVER)
