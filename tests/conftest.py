@@ -47,3 +47,12 @@ def few_lists(monkeypatch):
     from fastaoc.puzzles.boarding import cases
 
     monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])
+
+
+@pytest.fixture
+def verdicts_only(monkeypatch):
+    """Shrinking and naming the mistake take seconds, and have tests of their own."""
+    from fastaoc.verification import checking
+
+    monkeypatch.setattr(checking, "LEAST_SHRINKING_SECONDS", 0)
+    monkeypatch.setattr(checking.Check, "_diagnose", lambda *_: ([], []))

@@ -20,7 +20,7 @@ from fastaoc.rivals.trial import Case, Trial
 from solvers import BOARDING, changed
 from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
 
-pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
+pytestmark = pytest.mark.usefixtures("warm_cache", "apart")
 
 QUICK = ("--budget", "0.2", "--threads", "1", "--engines", "python,tuned")
 SMALL = INPUTS / "2024-06-small.txt"
@@ -196,12 +196,12 @@ def test_rival_functions():
     [
         ("wrong", "wrong", "got 1 and 2"),
         ("raises", "crashed", "SystemExit"),
-        ("hangs", "timed out", "2 s"),
+        ("hangs", "timed out", "1 s"),
     ],
 )
 def test_a_failing_rival_gets_a_verdict_and_no_ratio(name, verdict, words):
     write_files(".", {"rivals.py": RIVALS})
-    _, rows, done = bench(SMALL, "--against", f"ada=rivals.py:{name}", "--timeout", 2)
+    _, rows, done = bench(SMALL, "--against", f"ada=rivals.py:{name}", "--timeout", 1)
     found = [
         rows["ada"][field] for field in ("status", "verdict", "file", "speedup", "rank", "samples")
     ]

@@ -111,6 +111,7 @@ def test_functions(solver):
 
 
 @pytest.mark.parametrize("solver", ["s.py:of_lines", "s.py:stripped", "s.py:of_rows", "s.py:main"])
+@pytest.mark.usefixtures("verdicts_only")
 def test_how_it_is_run_does_not_depend_on_being_right(solver):
     right = f"{PRELUDE}\n{FUNCTIONS[solver]}"
     hows = []
@@ -231,6 +232,7 @@ def test_a_script_that_fails_and_has_functions(main, verdict, words):
 @pytest.mark.parametrize(
     ("result", "verdict"), [("None", "no answer"), ("{solve(t)[1]}", "right"), ("[7]", "wrong")]
 )
+@pytest.mark.usefixtures("verdicts_only")
 def test_a_function_named_for_a_part_is_always_judged(result, verdict):
     write_files(
         ".", {"s.py": f"{BOARDING}def part1(t): return solve(t)[0]\ndef part2(t): return {result}"}
@@ -291,6 +293,7 @@ if __name__ == "__main__": print(*f(open("input.txt", "rb").read()))
 
 
 @pytest.mark.parametrize("part", [1, 2])
+@pytest.mark.usefixtures("verdicts_only")
 def test_a_solver_of_one_part(part):
     write_files(".", {"s.py": f"{PRELUDE}\ndef f(t): return solve(t)[{part - 1}]"})
     assert f"Only part {part} was checked." in verify("s.py:f").notes
@@ -347,11 +350,11 @@ def test_a_solver_that_is_not_there(solver):
         ("return [1, 2, 3]", "no answer"),
     ],
 )
+@pytest.mark.usefixtures("verdicts_only")
 def test_a_bad_function_costs_nothing(body, verdict):
     write_files(".", {"s.py": f"{PRELUDE}\ndef f(text):\n {body}"})
-    options = ("--puzzle", "2020/5", "--budget", 0.2, "--timeout", 2, "--format", "json")
-    done = cli("verify", "s.py:f", *options)
-    assert (json.loads(done.stdout)["verdict"], done.returncode) == (verdict, verdict != "right")
+    result = verify("s.py:f", timeout=1)
+    assert (result.verdict, bool(result)) == (verdict, verdict == "right")
 
 
 @needs_posix

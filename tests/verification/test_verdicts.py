@@ -9,7 +9,7 @@ import pytest
 import fastaoc
 from fastaoc.puzzles.boarding.baseline import taken_seats
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.verification import checking, schedule
+from fastaoc.verification import schedule
 from solvers import BOARDING, PATROL, RIGHT, changed, is_right_in_both_parts, verify
 from support import cli, run, write_files
 
@@ -23,13 +23,6 @@ def solve(text):
     return one, two
 """
 SIDE = "len(text.split())"
-
-
-@pytest.fixture
-def verdicts_only(monkeypatch):
-    """Shrinking and naming the mistake take seconds, and have tests of their own."""
-    monkeypatch.setattr(checking, "LEAST_SHRINKING_SECONDS", 0)
-    monkeypatch.setattr(checking.Check, "_diagnose", lambda *_: ([], []))
 
 
 def verdicts(result):

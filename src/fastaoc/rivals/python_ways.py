@@ -79,7 +79,8 @@ class PythonWays(Ways):
         above, module = projects.folders_up(self.home), self._as_module()
         folders = [module.top] if module else []
         folders += [self.folder, *above, *(folder / "src" for folder in above), self.here]
-        import_path = [str(self.mirror.path_of(folder)) for folder in folders]
+        # Libraries open a missing item of the import path as a zip, which looks like reading input.
+        import_path = [str(self.mirror.path_of(folder)) for folder in folders if folder.is_dir()]
         if python == sys.executable and self.target.form == Form.FUNCTION:
             import_path += map(os.path.abspath, sys.path)
         settings = hook_settings(list(dict.fromkeys(import_path)))

@@ -73,7 +73,8 @@ def count_splitters(grid: Grid) -> int:
 @njit(parallel=True, error_model="numpy")
 def try_entries(grid: Grid, entries: Numbers, workers: int) -> Numbers:
     """The lit tiles of each entry. Each worker has its own tables, and takes every n-th entry."""
-    seen = np.zeros((workers, *grid.shape), np.uint8)
+    height, width = grid.shape
+    seen = np.zeros((workers, height, width), np.uint8)
     lit = np.empty((workers, grid.size + 1), np.int32)
     # Each of a splitter's two flat sides sends two beams.
     queues = np.empty((workers, 1 + 4 * count_splitters(grid)), np.int32)

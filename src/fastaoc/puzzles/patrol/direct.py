@@ -84,9 +84,10 @@ def copy_tiles(lab: Grid, copy: Grid) -> None:
 @njit(parallel=True, error_model="numpy")
 def try_candidates(lab: Grid, candidates: Numbers, workers: int) -> Numbers:
     """The traps that each of n workers finds, among every n-th candidate."""
+    height, width = lab.shape
     # All tables are made here, because Numba can lose a MemoryError that is raised inside prange.
-    labs = np.empty((workers, *lab.shape), np.uint8)
-    turns = np.zeros((workers, *lab.shape), np.uint8)
+    labs = np.empty((workers, height, width), np.uint8)
+    turns = np.zeros((workers, height, width), np.uint8)
     marked = np.empty((workers, lab.size + 1), np.int32)
     trapped = np.empty(workers, np.int32)
     for worker in prange(workers):
