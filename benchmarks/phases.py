@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 import fastaoc
-from fastaoc.jit.decorators import cached_njit, kernel
+from fastaoc.jit.decorators import CachedNjit, kernel
 from fastaoc.jit.processor import ticks
 from fastaoc.jit.spans import span_at
 from fastaoc.puzzles.catalogue import PUZZLES
@@ -56,7 +56,7 @@ def fit_stopwatches(puzzle, also):
 
 
 def ticks_a_second():
-    clock = cached_njit(lambda: ticks())
+    clock = CachedNjit(lambda: ticks())
     clock()
     first, began = clock(), time.perf_counter()
     time.sleep(0.2)

@@ -20,11 +20,12 @@ from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import Scratch
 from fastaoc.solver.kernels import SOLVE_ONE
+from hostile import count_quadratic, nanoseconds_a_cell, search_thin
 from shapes import HOSTILE
 
 ROOT = Path(__file__).parents[1]
 RECORDED = ROOT / "benchmarks" / "recorded"
-HUGE, CLUSTER_INPUTS = 10_000, 100_000
+HUGE, CLUSTER_INPUTS, THIN_PATTERNS = 10_000, 100_000, 500
 PEAK_MEMORY = """
 import re, sys, time, pathlib, fastaoc
 began = time.perf_counter()
@@ -51,10 +52,8 @@ def full_size(puzzle, count=48):
     return (texts * (count // len(texts) + 1))[:count]
 
 
-def looping(texts, puzzle, **options):
-    options = {"threads": 1, **options}
-    engine, threads = options.get("engine", "tuned"), options["threads"]
-    return lambda: [solve(text, puzzle, engine=engine, threads=threads) for text in texts]
+def looping(texts, puzzle, *, part=None, engine="tuned", threads=1):
+    return lambda: [solve(t, puzzle, part=part, engine=engine, threads=threads) for t in texts]
 
 
 def levels():
@@ -70,6 +69,25 @@ def levels():
     for puzzle in PUZZLES:
         texts, names = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96), Library().levels
         yield puzzle, in_turns({n: at_level(n, puzzle, texts) for n in names}, 60, names)
+
+
+def parts():
+    for puzzle in PUZZLES:
+        texts = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96)
+        yield (
+            puzzle,
+            in_turns({"both": looping(texts, puzzle), "one": looping(texts, puzzle, part=1)}, 60),
+        )
+
+
+def thin():
+    found = list(search_thin(0, THIN_PATTERNS))
+    usual = nanoseconds_a_cell(generate("2023/16", size=400))
+    slowest = round(max(cost for _, cost, _ in found) / usual, 1)
+    yield (
+        "2023/16",
+        {"patterns": len(found), "quadratic": count_quadratic(found), "slowest": slowest},
+    )
 
 
 def growth():
@@ -162,7 +180,7 @@ def bench(name, *arguments):
     subprocess.run([*command, *arguments], cwd=RECORDED.parent, check=True)
 
 
-SECTIONS = (levels, growth, shapes, threads, batches, cluster, memory)
+SECTIONS = (levels, parts, growth, shapes, thin, threads, batches, cluster, memory)
 RACES = {
     "engines": ("--against", "advent-of-code (Rust)=yardstick:solve", "--budget", "8"),
     "startup": ("--puzzle", "2024/6", "--engines", "tuned", "--startup", "--budget", "8"),

@@ -105,6 +105,17 @@ def shapes():
     return markdown_table(cells)
 
 
+def parts():
+    cells = [[puzzle, times(t["both"] / t["one"])] for puzzle, t in section("parts").items()]
+    return markdown_table([["Puzzle", "Both parts take, against `part=1`"], *cells])
+
+
+def thin():
+    (found,) = section("thin").values()
+    cells = [str(found["patterns"]), str(found["quadratic"]), times(found["slowest"])]
+    return markdown_table([["Thin patterns", "Quadratic", "A cell of the slowest costs"], cells])
+
+
 def levels():
     cells = [["Puzzle", "AVX2 takes", "Baseline x86-64 takes"]]
     for puzzle, t in section("levels").items():

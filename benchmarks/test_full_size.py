@@ -46,3 +46,12 @@ def test_batch(benchmark, puzzle, threads):
     benchmark.group = f"{puzzle}: a batch of {BATCH}"
     table = benchmark(solve_table, texts, puzzle, threads=threads)
     assert table["part2"] == [answer.part2 for answer in expected]
+
+
+@pytest.mark.parametrize("engine", ["python", "direct", "tuned"])
+def test_part_1(benchmark, puzzle, engine):
+    texts, expected = cases(puzzle)
+    benchmark.group = f"{puzzle}: part 1 of {INPUTS} inputs"
+    solve(texts[0], puzzle, part=1, engine=engine)  # compiles
+    answers = benchmark(lambda: [solve(text, puzzle, part=1, engine=engine) for text in texts])
+    assert [answer.part1 for answer in answers] == [answer.part1 for answer in expected]

@@ -8,6 +8,7 @@ from fastaoc import generate, solve
 from shapes import HOSTILE
 
 SIDE = 520  # just large enough for the tuned engine to consider threads
+SMALLER_SIDES = {"long_chain": 130}  # on which `direct` is quadratic in the cells
 
 SHAPES = {
     (puzzle, name): shape
@@ -21,7 +22,7 @@ SHAPES = {
 
 @cache
 def case(puzzle, name):
-    text = SHAPES[puzzle, name](SIDE)
+    text = SHAPES[puzzle, name](SMALLER_SIDES.get(name, SIDE))
     return text, solve(text, puzzle, engine="direct")
 
 
@@ -32,6 +33,6 @@ CASES = [pytest.param(*key, marks=pytest.mark.xdist_group(key[1])) for key in SH
 @pytest.mark.parametrize(("puzzle", "name"), CASES)
 def test_shape(benchmark, puzzle, name, threads):
     text, expected = case(puzzle, name)
-    benchmark.group = f"{puzzle}: {SIDE} x {SIDE} cells"
+    benchmark.group = f"{puzzle}: {SMALLER_SIDES.get(name, SIDE) ** 2:,} cells"
     solve(text, puzzle, threads=threads)  # compiles
     assert benchmark(solve, text, puzzle, threads=threads) == expected

@@ -11,6 +11,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        mark = item.get_closest_marker("slow")
+        is_kept = mark and any(words in item.name for words in mark.kwargs.get("but", ()))
+        if mark and not is_kept and not config.getoption("--slow"):
+            item.add_marker(pytest.mark.skip(reason="slow; `make test-all` runs it"))
+
+
 @pytest.fixture(scope="session")
 def warm_cache():
     from support import cli

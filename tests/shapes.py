@@ -131,7 +131,7 @@ def lattice(side):
 
 
 def weave(side):
-    """The slowest that a search of seeded tiled patterns has found."""
+    """One of the slowest that a search of seeded tiled patterns has found."""
     return as_text(tiled(b"|-\n--\n|-\n/-\n-\\", side))
 
 

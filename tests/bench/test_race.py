@@ -281,6 +281,7 @@ def test_a_saved_run_is_reported_again_whatever_matplotlibs_settings(saved):
 
 
 @needs_posix
+@pytest.mark.slow
 def test_rival_commands():
     write_files(".", {"a": PATROL})
     commands = {

@@ -94,6 +94,7 @@ def test_json_is_the_answer_and_its_evidence():
     ("name", "role"), [("2020-05", "path"), ("2023-16", "light"), ("2024-06", "finding")]
 )
 @pytest.mark.parametrize("size", ["small", "full"])
+@pytest.mark.slow(but=["small"])
 def test_pictures(name, role, size):
     for output in ("picture.png", "picture.svg"):
         assert main(["show", str(INPUTS / f"{name}-{size}.txt"), "--output", output]) == 0

@@ -45,7 +45,9 @@ def test_any_iterable(puzzle, count, threads):
     texts = [generate(puzzle, seed=seed) for seed in range(5)] * (count // 5)
     words, expected = [text.decode() for text in texts], [solve(text).part2 for text in texts]
     forms = [texts, iter(texts), pandas.Series(texts), pandas.Series(words), polars.Series(words)]
-    for inputs in forms + [np.array(list(map(as_tiles, texts)))] * (puzzle == "2023/16"):
+    if puzzle == "2023/16":
+        forms.append(np.array(list(map(as_tiles, texts))))
+    for inputs in forms:
         assert solve_table(inputs, threads=threads)["part2"] == expected
 
 

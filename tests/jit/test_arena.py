@@ -43,7 +43,7 @@ def test_a_short_route_needs_no_memory_for_the_forest():
 def test_bounds_checks_cover_spans_and_name_the_kernel(tmp_path):
     code = """
         import numpy as np
-        from fastaoc.jit.decorators import cached_njit, kernel
+        from fastaoc.jit.decorators import CachedNjit, kernel
         from fastaoc.jit.spans import span_at
 
         @kernel
@@ -51,7 +51,7 @@ def test_bounds_checks_cover_spans_and_name_the_kernel(tmp_path):
             return span_at(address, np.uint8, 4)[index]
 
         try:
-            cached_njit(lambda address, index: peek(address, index))(np.zeros(8).ctypes.data, 4)
+            CachedNjit(lambda address, index: peek(address, index))(np.zeros(8).ctypes.data, 4)
         except IndexError as error:
             print(error)
     """

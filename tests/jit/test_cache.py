@@ -50,6 +50,7 @@ def test_a_terminal_is_told_of_compiling_once(tmp_path):
     [lambda c: c[: len(c) // 2], lambda c: c[:200] + bytes(len(c) - 200), lambda c: b""],
     ids=["cut", "zeroed", "empty"],
 )
+@pytest.mark.slow(but=["zeroed"])
 def test_a_damaged_cache_heals(folder, damage):
     for file in folder.iterdir():
         file.write_bytes(damage(file.read_bytes()))

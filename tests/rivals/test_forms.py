@@ -371,6 +371,7 @@ def running(mark):
 
 @needs_posix
 @pytest.mark.parametrize("stop", [None, "SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.slow(but=["SIG"])
 def test_nothing_is_left_running(stop, apart):
     mark, stop = str(apart), stop and getattr(signal, stop)
     script = f"""
@@ -382,7 +383,10 @@ print(*solve(sys.stdin.read()))
 """
     write_files(".", {"s.py": PRELUDE + script, "temp/.keep": ""})
     command = [*COMMAND, "verify", "s.py", "--puzzle=2020/5", "--budget=0.1", "--timeout=100"]
-    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(apart / "temp")}) as process:
+    env = {**os.environ, "TMPDIR": str(apart / "temp")}
+    # A shell ignores some signals for a job in the background, and its children inherit that.
+    heed = stop and functools.partial(signal.signal, stop, signal.SIG_DFL)
+    with subprocess.Popen(command, env=env, preexec_fn=heed) as process:
         while stop and not running(mark):
             assert process.poll() is None
             time.sleep(0.02)

@@ -98,6 +98,9 @@ def test_each_form_of_each_mistake_has_its_share_on_record(puzzle):
 
 
 @pytest.mark.parametrize("words", FLAWED)
+@pytest.mark.slow(
+    but=["on her start", "entry tile", "negative index", "always dropped", "CRLF only"]
+)
 def test_a_usual_mistake_is_named_with_a_small_input(words):
     puzzle, changes = FLAWED[words]
     result = verify(changed(RIGHT[puzzle], *changes), puzzle, timeout=2)
@@ -110,6 +113,7 @@ def test_a_usual_mistake_is_named_with_a_small_input(words):
     assert "%" in repr(result)
 
 
+@pytest.mark.slow
 def test_each_part_has_its_own_verdict_and_mistake():
     source = changed(PATROL, *FLAWED["on her start"][1])
     one, two = verify(source, "2024/6").parts
@@ -121,6 +125,7 @@ def test_each_part_has_its_own_verdict_and_mistake():
     assert result.mistake == f"{result.parts[0].mistake}; {two.mistake}"
 
 
+@pytest.mark.slow
 def test_two_mistakes_in_one_part():
     source = changed(PATROL, *FLAWED["on her start"][1], *FLAWED["one turn a step"][1])
     mistake = verify(source, "2024/6", budget=4).parts[1].mistake
@@ -148,6 +153,7 @@ def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_that_has_no_one_form(puzzle, change, words):
     assert words in verify(changed(RIGHT[puzzle], *change), puzzle, budget=4).parts[1].mistake
 
@@ -167,11 +173,13 @@ def test_a_crash_is_shrunk_and_shows_the_solvers_own_error():
     assert str(Path("s.py").resolve()) in result.detail
 
 
+@pytest.mark.slow
 def test_a_hang_alone_names_nothing():
     result = verify(changed(BEAMS, " or beam in seen", ""), "2023/16", timeout=0.5)
     assert (result.verdict, result.mistake) == ("timed out", None)
 
 
+@pytest.mark.slow
 def test_recursion_that_is_too_deep_is_told_from_one_without_end():
     deep = "    (lambda f: f(f, 40 * len(seen)))(lambda f, n: n and f(f, n - 1))\n    return len({"
     assert "too deep" in verify(changed(BEAMS, "    return len({", deep), "2023/16").mistake

@@ -80,6 +80,7 @@ def test_a_fault_that_one_real_list_in_twenty_shows(condition, seed):
 @pytest.mark.parametrize(
     "condition", [f"{SIDE} == 130", f"{SIDE} == 9", f"{SIDE} < 20", "one % 5 == 0"]
 )
+@pytest.mark.slow(but=["== 130", "< 20"])
 def test_a_failure_at_some_sizes_only_is_not_discarded(condition):
     assert verdicts(verify(QUICK.format(f"two += {condition}"), "2024/6", budget=2)) == [
         "right",
@@ -89,6 +90,7 @@ def test_a_failure_at_some_sizes_only_is_not_discarded(condition):
 
 @pytest.mark.parametrize("puzzle", ["2020/5", "2024/6"])
 @pytest.mark.parametrize("error", [0, 1])
+@pytest.mark.slow(but=["1-"])
 def test_a_part_that_is_printed_at_the_official_size_only(puzzle, error):
     script = "text = open(0).read(); one, two = solve(text); print(one)\n"
     script += f"if {SIDE} > 100: print(two + {error})"
@@ -98,6 +100,7 @@ def test_a_part_that_is_printed_at_the_official_size_only(puzzle, error):
 
 
 @pytest.mark.parametrize("habit", [f"assert {SIDE} == 130", f"one += (130 - {SIDE}) * (one % 2)"])
+@pytest.mark.slow(but=["one +="])
 def test_a_solver_for_the_official_size_only(habit):
     result = verify(QUICK.format(habit), "2024/6", budget=2.5)
     assert is_right_in_both_parts(result)
@@ -131,6 +134,7 @@ def test_a_failure_that_does_not_come_again_still_counts(apart):
 
 
 @pytest.mark.parametrize(("puzzle", "verdict"), [("2024/6", "crashed"), ("2023/16", "wrong")])
+@pytest.mark.slow(but=["2023/16"])
 def test_strict_adds_what_the_puzzle_never_gives_out(puzzle, verdict):
     assert verify(RIGHT[puzzle], puzzle, budget=0.5)
     result = verify(RIGHT[puzzle], puzzle, strict=True, budget=2)
@@ -141,6 +145,7 @@ def test_strict_adds_what_the_puzzle_never_gives_out(puzzle, verdict):
     ("fault", "verdict"), [("1 / 0", "crashed"), ("[0 for _ in iter(int, 1) if 0]", "timed out")]
 )
 @pytest.mark.parametrize("form", ["one function", "two functions", "a script"])
+@pytest.mark.slow(but=["1 / 0", "a script"])
 def test_a_crash_or_a_hang_is_blamed_on_a_part_only_when_that_is_known(fault, verdict, form):
     source = BOARDING + f"def second(t): return {fault} if solve(t)[0] == 998 else solve(t)[1]\n"
     source += {

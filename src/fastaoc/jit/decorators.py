@@ -46,13 +46,8 @@ def bulk_kernel(function: Function) -> Function:
     return register_jitable(pipeline_class=IrOnlyCompiler, **INLINED)(function)
 
 
-def cached_njit(function: Callable[..., Any]) -> "CachedNjit":
-    """An njit function that Python calls. It releases the GIL, and is compiled on first use."""
-    return CachedNjit(function, parallel=False)
-
-
 def cached_parallel_njit(function: Callable[..., Any]) -> "CachedNjit":
-    """The same for a function with a prange loop. Call it only inside `reserve_threads`."""
+    """A function with a prange loop. Call it only inside `reserve_threads`."""
     return CachedNjit(function, parallel=True)
 
 
@@ -73,9 +68,14 @@ def compiling() -> Iterator[None]:
 
 
 class CachedNjit:
-    """An njit function that is kept in `cache`, in place of Numba's `cache=True`."""
+    """An njit function that is kept in `cache`, in place of Numba's `cache=True`.
 
-    def __init__(self, function: Callable[..., Any], *, parallel: bool, source: str = "") -> None:
+    It releases the GIL, and is compiled on first use.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], *, parallel: bool = False, source: str = ""
+    ) -> None:
         """`source` is the code that it depends on, if `runtime.fingerprint` does not cover that."""
         self.function, self.parallel, self.source = function, parallel, source
         self.dispatcher: Any = None

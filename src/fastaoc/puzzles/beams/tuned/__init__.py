@@ -8,15 +8,16 @@ the strand through the splitter there:
     ...../..      It turns left, and ends at the |, whose own strand it lights.
     ..|
 
-So the grid is a graph with two edges out of each node, and every entry is the end of some strand.
+Strands are cut into *pieces*, which are quicker to find. The grid is then a graph with two edges
+out of each piece, and every entry is the end of some piece.
 
     kernel      the phases in order
-    pieces      one sweep, which cuts the strands into staircases
-    strands     the staircases joined, and the two strands that each lights
+    pieces      one sweep, which finds the pieces and the two that each lights
     graph       the same with each cycle taken as one *component*
     bounds      the most that each entry can light
     search      which entries are worth counting
     lanes       many entries at once: a bit each, spread down the graph and over the tiles
     tally       how often each of those bits is set
     footprints  one beam, tile by tile, where it does not get far
+    backtrack   the many entries of a thin grid, each from the footprints of another
 """

@@ -9,6 +9,7 @@ from fastaoc.jit.arena import (
     finish,
     open_arena,
     roll_back,
+    spend,
     take,
     wants_evidence,
     wants_part2,
@@ -30,6 +31,8 @@ CROWDED = 8  # a device on at least one tile in this many, which is more than on
 # Building the graph and counting its first round take about as long as this many tile-by-tile steps
 # for each device.
 STEPS_PER_DEVICE = 16
+# A square of this many tiles may need this many sweeps. Asking for patience later would waste work.
+LARGE, WORST_SWEEPS = 1 << 20, 65
 
 
 @kernel
@@ -71,6 +74,8 @@ def solve(address: int, size: int, scratch: int) -> int:
     """The evidence is the count of lit tiles for each entry. A query is 1 + the beam to trace."""
     arena = open_arena(scratch)
     threads = thread_count(arena) if wants_part2(arena) else 1
+    if size >= LARGE:
+        spend(arena, WORST_SWEEPS * size)
     grid = scan(arena, address, size, is_device, others=0)
     if arena[QUERY]:
         return finish(arena, trace(arena, grid, arena[QUERY] - 1), 0)

@@ -1,4 +1,4 @@
-r"""Cut the beams' ways into pieces, in one sweep over the devices (the mirrors and splitters).
+r"""Cut the strands into pieces, in one sweep over the devices (the mirrors and splitters).
 
 A *piece* runs right and down only, so the sweep always knows which one arrives from the left, and
 which from above. A piece has two *ends*, numbered 2 * piece and the next. Each device passes ends

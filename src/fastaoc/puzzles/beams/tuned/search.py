@@ -155,14 +155,23 @@ def tighten(contest: Contest, reach: Reach) -> None:
 
 
 @kernel
-def shorten_long_contest(work: Round, reach: Reach, to_beat: int) -> None:
+def count_to_beat(arena: Arena, contest: Contest) -> int:
+    """The evidence has the count of every entry."""
+    return 0 if wants_evidence(arena) else highest(contest.counts)
+
+
+@kernel
+def prepare_long_contest(work: Round, reach: Reach) -> None:
+    """Backtrack if the grid is thin, and ask for the patience that the other entries may need."""
     arena, grid, layout, graph, contest = work[:5]
-    entries = take(arena, np.uint32, len(layout.entries))
-    count = list_between(contest.bounds, to_beat, 2 * MOST_TILES, entries, 0)
+    room = take(arena, np.uint32, len(layout.entries))
+    count = list_between(contest.bounds, count_to_beat(arena, contest), 2 * MOST_TILES, room, 0)
     if count >= max(LONG_CONTEST, THIN * min(grid.shape.width, grid.shape.height)):
-        entries = subspan(entries, 0, count)
+        entries = subspan(room, 0, count)
         count_by_backtracking(arena, grid, layout, graph, contest.sources, entries, contest.counts)
         tighten(contest, reach)
+        count = count_above(contest.bounds, count_to_beat(arena, contest))
+    spend(arena, count // WORD * len(grid.text))
 
 
 @kernel
@@ -171,18 +180,17 @@ def find_best(
 ) -> int:
     contest = enter_contest(arena, layout, graph, reach, counts)
     room, ticket = take(arena, np.uint32, len(counts)), take(arena, np.int64, 1)
-    quota, best, foot_budget = SHORT_WORD, 0, 0
+    quota, foot_budget = SHORT_WORD, 0
     while True:
-        to_beat = 0 if wants_evidence(arena) else best
+        to_beat = count_to_beat(arena, contest)
         picked = pick(contest.bounds, to_beat, subspan(room, 0, min(quota, len(counts))))
         if len(picked) == 0:
-            return best
+            return highest(counts)
         ticket[0], batches = 0, (len(picked) + WORD - 1) // WORD
-        spend(arena, (batches - 1) * len(grid.text))
         work = Round(arena, grid, layout, graph, contest, picked, ticket, foot_budget)
         parallel_for(arena, play_round, work, min(threads, batches))
         tighten(contest, reach)
         if quota == ROUND_GROWTH * SHORT_WORD:
-            shorten_long_contest(work, reach, 0 if wants_evidence(arena) else highest(counts))
-        quota, best = ROUND_GROWTH * quota, highest(counts)
+            prepare_long_contest(work, reach)
+        quota *= ROUND_GROWTH
         foot_budget = len(grid.text) // TILES_PER_STEP + grid.marked // DEVICES_PER_STEP
