@@ -15,16 +15,21 @@ pytestmark = pytest.mark.parametrize("puzzle", PUZZLES)
 
 
 @cache
-def cases(puzzle):
-    texts = [generate(puzzle, seed=seed) for seed in range(INPUTS)]
-    return texts, [solve(text, puzzle, engine="python") for text in texts]
+def cases(puzzle, size=None):
+    texts = [generate(puzzle, seed=seed, size=size) for seed in range(INPUTS)]
+    return texts, [solve(text, puzzle, engine="direct") for text in texts]
+
+
+def for_engine(benchmark, puzzle, engine):
+    """Pure Python takes seconds on a full-size grid, which an untimed run need not wait for."""
+    return cases(puzzle, 40 if benchmark.disabled and engine == "python" else None)
 
 
 @pytest.mark.parametrize(
     ("engine", "threads"), [("python", 1), ("direct", 1), ("direct", 2), ("tuned", 1), ("tuned", 2)]
 )
 def test_engine(benchmark, puzzle, engine, threads):
-    texts, expected = cases(puzzle)
+    texts, expected = for_engine(benchmark, puzzle, engine)
     benchmark.group = f"{puzzle}: {INPUTS} inputs"
     solve(generate(puzzle, size=70), puzzle, engine=engine, threads=threads)  # compiles
     answers = benchmark(lambda: [solve(t, puzzle, engine=engine, threads=threads) for t in texts])
@@ -49,9 +54,10 @@ def test_batch(benchmark, puzzle, threads):
 
 
 @pytest.mark.parametrize("engine", ["python", "direct", "tuned"])
-def test_part_1(benchmark, puzzle, engine):
-    texts, expected = cases(puzzle)
-    benchmark.group = f"{puzzle}: part 1 of {INPUTS} inputs"
-    solve(texts[0], puzzle, part=1, engine=engine)  # compiles
-    answers = benchmark(lambda: [solve(text, puzzle, part=1, engine=engine) for text in texts])
-    assert [answer.part1 for answer in answers] == [answer.part1 for answer in expected]
+@pytest.mark.parametrize("part", [1, 2])
+def test_part(benchmark, puzzle, part, engine):
+    texts, expected = for_engine(benchmark, puzzle, engine)
+    benchmark.group = f"{puzzle}: part {part} of {INPUTS} inputs"
+    solve(generate(puzzle, size=70), puzzle, part=part, engine=engine)  # compiles
+    answers = benchmark(lambda: [solve(text, puzzle, part=part, engine=engine) for text in texts])
+    assert [answer[part] for answer in answers] == [answer[part] for answer in expected]

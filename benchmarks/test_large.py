@@ -8,7 +8,9 @@ from fastaoc import generate, solve
 from shapes import HOSTILE
 
 SIDE = 520  # just large enough for the tuned engine to consider threads
-SMALLER_SIDES = {"long_chain": 130}  # on which `direct` is quadratic in the cells
+# On these, `direct` needs many seconds for a grid of the usual side.
+SMALLER_SIDES = {"long_chain": 130, "all_splitters": 200, "two_floods": 260, "spiral": 260}
+UNTIMED_SIDE = 130  # for a run that only checks that the benchmarks work
 
 SHAPES = {
     (puzzle, name): shape
@@ -21,8 +23,8 @@ SHAPES = {
 
 
 @cache
-def case(puzzle, name):
-    text = SHAPES[puzzle, name](SMALLER_SIDES.get(name, SIDE))
+def case(puzzle, name, side):
+    text = SHAPES[puzzle, name](side)
     return text, solve(text, puzzle, engine="direct")
 
 
@@ -32,7 +34,8 @@ CASES = [pytest.param(*key, marks=pytest.mark.xdist_group(key[1])) for key in SH
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(("puzzle", "name"), CASES)
 def test_shape(benchmark, puzzle, name, threads):
-    text, expected = case(puzzle, name)
-    benchmark.group = f"{puzzle}: {SMALLER_SIDES.get(name, SIDE) ** 2:,} cells"
+    side = UNTIMED_SIDE if benchmark.disabled else SMALLER_SIDES.get(name, SIDE)
+    text, expected = case(puzzle, name, side)
+    benchmark.group = f"{puzzle}: {side**2:,} cells"
     solve(text, puzzle, threads=threads)  # compiles
     assert benchmark(solve, text, puzzle, threads=threads) == expected

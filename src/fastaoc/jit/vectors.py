@@ -171,8 +171,9 @@ def where(code: Code, mask: Value, if_set: Value, if_clear: Value) -> Vector:
     return code.builder.select(mask, _spread(code, shape, if_set), _spread(code, shape, if_clear))
 
 
-@primitive(lambda left, right: left(left, right))
+@primitive(lambda left, right: left(left, _operand(right)))
 def maximum(code: Code, left: Value, right: Value) -> Vector:
+    right = _spread(code, left.type, right)
     return code.builder.select(code.builder.icmp_unsigned(">", left, right), left, right)
 
 

@@ -71,7 +71,7 @@ def next_meeting(around: Around, doom: Doom, wanted: Vector, number: Vector) -> 
     if circling:
         # She may still meet the candidate on her way round the cycle, after the cut.
         meeting = maximum(meeting, innermost(around, gather(doom.stand_in, number >> 1, circling)))
-    return where(doomed & (meeting == NEVER), CAUGHT, meeting)
+    return where(doomed, maximum(meeting, CAUGHT), meeting)
 
 
 @kernel
@@ -85,26 +85,26 @@ def first_meeting(around: Around, headings: Vector) -> Vector:
 
 
 @kernel
-def go_on(around: Around, doom: Doom, reached: Reached, first: Vector, meeting: Vector) -> Vector:
-    """From each meeting to the next, or to CAUGHT if that is the same one or her first."""
+def go_on(around: Around, doom: Doom, reached: Reached, meeting: Vector) -> Vector:
+    """From each meeting to the next. NEVER and CAUGHT stay as they are."""
     number = where(meeting == around.down.first, reached[DOWN], reached[LEFT])
     number = where(meeting == around.right.first, reached[RIGHT], number)
     number = where(meeting == around.up.first, reached[UP], number)
     unsettled = meeting > CAUGHT
-    following = next_meeting(around, doom, unsettled, number)
-    following = where((following == meeting) | (following == first), CAUGHT, following)
-    return where(unsettled, following, meeting)
+    return where(unsettled, next_meeting(around, doom, unsettled, number), meeting)
 
 
 @kernel
 def trapped(around: Around, doom: Doom, reached: Reached, headings: Vector) -> int:
     """A bit for each candidate that traps the guard.
 
-    There are only four meetings, so a fifth repeats one. Two nearly always settle all the lanes,
-    and come before the first branch, which is then easy to predict.
+    She is trapped once a meeting repeats. There are only four, so the fifth does at the latest.
+    The third nearly always settles all the lanes, which makes the branch easy to predict.
     """
     first = first_meeting(around, headings)
-    meeting, meetings = go_on(around, doom, reached, first, first), 1
-    while meetings < 2 or (meetings < HEADINGS and as_bits(meeting > CAUGHT)):
-        meeting, meetings = go_on(around, doom, reached, first, meeting), meetings + 1
+    meeting = go_on(around, doom, reached, first)
+    for _ in range(HEADINGS - 1):
+        before, meeting = meeting, go_on(around, doom, reached, meeting)
+        if not as_bits((meeting > CAUGHT) & (meeting != before) & (meeting != first)):
+            break
     return as_bits(meeting != NEVER)
