@@ -9,7 +9,8 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from fastaoc.bench import charts, contenders, record
+from fastaoc.bench import contenders, record
+from fastaoc.bench.charts.sheet import draw
 from fastaoc.bench.reports import setting_of
 from fastaoc.drawing.text import duration, rounded
 
@@ -133,4 +134,4 @@ def with_figures(text):
 if __name__ == "__main__":
     for page in PAGES:
         page.write_text(with_figures(page.read_text()))
-    (ROOT / "docs" / "images" / "engines.png").write_bytes(charts.draw(race("engines"), "png"))
+    (ROOT / "docs" / "images" / "engines.png").write_bytes(draw(race("engines"), "png"))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
+from os import PathLike, fspath
 
 from fastaoc.model import TYPE_CHECKING, Data, whole_number
 
 if TYPE_CHECKING:
-    from fastaoc.bench.reports import Results
+    from fastaoc.bench.standings import Results
     from fastaoc.drawing.notebook import Explanation
     from fastaoc.rivals.commands import Solver
     from fastaoc.rivals.invocation import Overrides
@@ -88,32 +88,50 @@ def race(
     inputs: Data | Iterable[Data] = (),
     *,
     engines: Iterable[str] = ("python", "direct", "tuned"),
-    part: int | None = None,
+    part: int | Iterable[int] | None = None,
     reads: str | None = None,
-    threads: int | None = None,
-    budget: float = 16.0,
+    threads: int | Iterable[int] | None = None,
+    budget: float | None = None,
     timeout: float = 60.0,
+    startup: bool = False,
+    sizes: Iterable[int] | None = None,
+    compare: str | PathLike[str] | None = None,
+    threshold: float | None = None,
     python: str | PathLike[str] | None = None,
     **how: str | int | PathLike[str],
 ) -> Results:
     """Time solvers against each other and against our `engines`, as `fastaoc bench` does.
 
     `against` is what `verify` takes, or several of those, or a dict of them by name. Returns the
-    ranked rows, which go into a DataFrame as they are.
+    ranked rows, which go into a DataFrame as they are. Their `save` writes a report or a chart.
     """
-    from fastaoc.bench.reports import Results
-    from fastaoc.bench.suites import Plan, run_plan
+    from fastaoc.bench import changes, record
+    from fastaoc.bench.plan import Plan
+    from fastaoc.bench.standings import Results
+    from fastaoc.bench.suites import run_plan
     from fastaoc.rivals.commands import by_name
     from fastaoc.solver.single import Options
 
     _check_seconds(budget=budget, timeout=timeout)
-    overrides = _overrides(part, reads=reads, python=python, **how)
+    overrides = _overrides(None, reads=reads, python=python, **how)
     ours = (engines,) if isinstance(engines, str) else tuple(engines)
+    parts, counts = _numbers("part", part), _numbers("threads", threads)
     for engine in ours or ("tuned",):
-        threads = Options(puzzle, None, engine, threads).threads
-    given = _cases(inputs, puzzle)
-    plan = Plan(by_name(against), puzzle, given, ours, overrides, threads, budget, timeout)
-    return Results(run_plan(plan))
+        Options(puzzle, max(parts, default=None), engine, None)
+    if threshold is not None and not (compare and threshold >= 0):
+        raise ValueError("threshold must be a percentage from 0 up, and needs compare")
+    saved, given = record.load(fspath(compare)) if compare else None, _cases(inputs, puzzle)
+    if given and sizes is not None:
+        raise ValueError("sizes generates its own inputs, so it takes no others")
+    plan = Plan(by_name(against), puzzle, given, ours, overrides, parts, counts, budget, timeout)
+    growth = None if sizes is None else _numbers("sizes", sizes)
+    run = run_plan(plan._replace(startup=startup, sizes=growth))
+    return Results(run, *changes.review(run, saved, threshold)) if saved else Results(run)
+
+
+def _numbers(name: str, numbers: int | Iterable[int] | None) -> list[int]:
+    several = () if numbers is None else numbers if isinstance(numbers, Iterable) else [numbers]
+    return sorted({whole_number(name, number, least=1) for number in several})
 
 
 def _terms(

@@ -1,36 +1,105 @@
-"""The change since a saved run."""
+"""The change since a saved run, and whether the code or the machine is to blame for it."""
 
 from collections.abc import Iterator
 from statistics import median
 
 from fastaoc.bench.estimates import ratio_interval
-from fastaoc.bench.results import Row, Run, Table
+from fastaoc.bench.results import INCONCLUSIVE, PASSED, REGRESSED, Row, Run, Table
+
+# Code that fills the vector units or the caches suffers more from a busy machine than the control
+# does. So the machine may be to blame for the control's change to this power.
+SENSITIVITY = 2
+BUSIER = 0.1  # cores that other programs use, beyond what they did in the saved run
 
 
 def review(run: Run, saved: Run, threshold: float | None) -> tuple[list[str], bool]:
     """Fill in the changes. Returns what needs saying, and whether the threshold is missed."""
-    earlier = {_key(table, row): row.samples for table, row in saved.rows()}
+    findings = []
     for table, row in run.rows():
-        before = earlier.get(_key(table, row), [])
-        row.change = median(row.samples) / median(before) if row.samples and before else None
-        row.change_interval = ratio_interval(row.samples, before)
+        row.change = row.change_interval = row.controlled_change = row.gate = None
+        if row.samples and (earlier := _counterpart(table, row, saved)):
+            comparison = Comparison(table, row, *earlier)
+            comparison.fill_in(threshold)
+            findings += comparison.findings()
     if not any(row.change for _, row in run.rows()):
-        failures = ["the saved run has no row in common with this one"]
-    else:
-        failures = [] if threshold is None else list(_regressions(run, threshold))
-    return [*_warnings(run, saved), *failures], bool(failures) and threshold is not None
+        findings = ["the saved run has no row in common with this one"]
+        return [*_warnings(run, saved), *findings], threshold is not None
+    return [*_warnings(run, saved), *findings], any(row.gate == REGRESSED for _, row in run.rows())
+
+
+def _counterpart(table: Table, row: Row, saved: Run) -> tuple[Table, Row] | None:
+    """In a run that does not say its parts, the engines did both, and no rival had a limit."""
+    for old_table, old in saved.rows():
+        if old_table.parts:
+            is_alike = (old_table.parts, old.thread_limit) == (table.parts, row.thread_limit)
+        else:
+            had_same_work = row.rival or table.parts in (None, [1, 2])
+            is_alike = had_same_work and old.thread_limit in (None, row.thread_limit)
+        if is_alike and old.samples and _key(old_table, old) == _key(table, row):
+            return old_table, old
+    return None
 
 
 def _key(table: Table, row: Row) -> tuple[object, ...]:
-    return table.kind, table.puzzle, table.source, table.bytes, row.name, row.threads
+    return table.kind, table.puzzle, table.source, table.bytes, row.name
 
 
-def _regressions(run: Run, percent: float) -> Iterator[str]:
-    """Rows that are slower by more than that, unless their interval allows for no change at all."""
-    for table, row in run.rows():
-        beyond_doubt = row.change_interval is None or row.change_interval[0] > 1
-        if row.change and row.change > 1 + percent / 100 and beyond_doubt:
-            yield f"regression: {row.name} on {table.puzzle} takes {row.change:.2f} times as long"
+class Comparison:
+    """One row against its counterpart in the saved run."""
+
+    def __init__(self, table: Table, row: Row, old_table: Table, old: Row) -> None:
+        self.table, self.row, self.old = table, row, old
+        self.has_control = bool(row.control and old.control)
+        self.drift = median(row.control) / median(old.control) if self.has_control else 1.0
+        self.more_load = (table.load or 0) - (old_table.load or 0)
+        self.knows_waits = all(len(each.waiting) == len(each.samples) for each in (row, old))
+
+    def fill_in(self, percent: float | None) -> None:
+        row = self.row
+        row.change = median(row.samples) / median(self.old.samples)
+        row.change_interval = ratio_interval(row.samples, self.old.samples)
+        if self.has_control:
+            row.controlled_change = self._net_change()[0] / self.drift
+        if percent is not None:
+            row.gate = self._gate(row.change, 1 + percent / 100)
+
+    def _net_change(self) -> tuple[float, float]:
+        """Without the waits for a free core: the change, and the least that it may be."""
+        now, before = (self._net_samples(each) for each in (self.row, self.old))
+        interval = ratio_interval(now, before)
+        return median(now) / median(before), interval[0] if interval else min(now) / max(before)
+
+    def _net_samples(self, row: Row) -> list[float]:
+        if not self.knows_waits:
+            return row.samples
+        return [each * (1 - share) for each, share in zip(row.samples, row.waiting, strict=True)]
+
+    def _gate(self, change: float, most: float) -> str:
+        row = self.row
+        if row.controlled_change is None:
+            beyond_doubt = row.change_interval is None or row.change_interval[0] > 1
+            return REGRESSED if change > most and beyond_doubt else PASSED
+        net, least = self._net_change()
+        if least / self._machines_share() > most:
+            return REGRESSED
+        return INCONCLUSIVE if max(net, row.controlled_change) > most else PASSED
+
+    def _machines_share(self) -> float:
+        """The largest slowdown that the machine alone could explain."""
+        if self.more_load > BUSIER and not self.knows_waits:
+            return float("inf")
+        return float(max(self.drift, 1) ** SENSITIVITY)
+
+    def findings(self) -> list[str]:
+        row, where = self.row, self.table.puzzle
+        if self.table.parts in ([1], [2]):
+            where += f" part {self.table.parts[0]}"
+        said = f"{row.name} on {where} takes {row.change:.2f} times as long"
+        if row.controlled_change:
+            said += f", and {row.controlled_change:.2f} against the control"
+        if row.gate == INCONCLUSIVE:
+            return [f"inconclusive: {said}; the machine may be to blame"]
+        return [f"regression: {said}"] if row.gate == REGRESSED else []
 
 
 def _warnings(run: Run, saved: Run) -> Iterator[str]:
@@ -41,3 +110,5 @@ def _warnings(run: Run, saved: Run) -> Iterator[str]:
     changed = {table.puzzle for table in run.tables if (table.puzzle, table.digest) not in earlier}
     if puzzles := sorted(changed & {table.puzzle for table in saved.tables}):
         yield f"warning: the saved run had other inputs for {', '.join(puzzles)}"
+    if not any(row.control for _, row in saved.rows()):
+        yield "warning: the saved run has no control, so a busier machine looks like slower code"

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from fastaoc.model import Answer
+from fastaoc.bench.engine_calls import Prepared, prepare_loop, prepare_many, prepare_table
+from fastaoc.bench.plan import Plan
+from fastaoc.bench.provenance import Provenance
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals.commands import FILE
 from fastaoc.rivals.function_runner import FunctionRunner
@@ -24,10 +26,9 @@ from fastaoc.rivals.trial import Trial
 from fastaoc.rivals.ways import hook_settings
 from fastaoc.rivals.workspace import Workspace
 from fastaoc.runtime.library import SETTING
-from fastaoc.solver.batches import solve_many
-from fastaoc.solver.single import solve
+from fastaoc.runtime.machine import cores
 
-BASELINE, BATCHED = "python", "tuned, solve_many"
+BASELINE, BATCHED, TABLED = "python", "tuned, solve_many", "tuned, solve_table"
 FIRST_RUN, FIRST_COMPILE = "tuned, first run", "tuned, first run (compiling)"
 # What any Python program, and any ordinary Numba program, pays before it does anything.
 YARDSTICKS = {"bare interpreter": "pass", "import numba": "import numba"}
@@ -36,27 +37,33 @@ YARDSTICKS = {"bare interpreter": "pass", "import numba": "import numba"}
 class Contender(NamedTuple):
     name: str
     rival: Rival
-    threads: int | None = None  # if it is one of our engines, called warm
+    thread_limit: int | None = None
+    how: str | None = None
     ours: bool = True
     rated: bool = True  # whether a rank and a speed-up make sense for it
+    needs_threads: bool = False  # its row is dropped if it leaves them idle
+    note: str = ""
+    stays_out: bool = False  # for the reason in the note
+    parts: tuple[int, ...] | None = None  # whose work it does, if not only those it is judged on
     first_trial: Trial | None = None  # of a rival
     advice: str = ""  # for when it fails
+    provenance: Provenance = Provenance()
 
 
-def solve_singly(texts: list[bytes], puzzle: str, engine: str, threads: int) -> list[Answer]:
-    return [solve(text, puzzle, engine=engine, threads=threads) for text in texts]
-
-
-def solve_as_batch(texts: list[bytes], puzzle: str, threads: int) -> list[Any]:
-    return list(solve_many(texts, puzzle, threads=threads))
+def with_own_function(invocation: Invocation, prepare: Callable[..., Prepared]) -> Invocation:
+    """`prepare` takes a list of texts, in a process that can import fastaoc."""
+    settings = hook_settings(list(map(os.path.abspath, sys.path)))
+    return replace(
+        invocation.with_settings(settings), function=pickle.dumps(prepare), takes="batch"
+    )
 
 
 class ColdRunner(ProgramRunner):
     """Each run has an empty cache."""
 
     def run(self, invocation: Invocation, texts: Sequence[bytes], limit: float) -> Batch:
-        settings = {**invocation.settings, "FASTAOC_CACHE_DIR": str(self.workspace.new_folder())}
-        return super().run(replace(invocation, settings=settings), texts, limit)
+        settings = {"FASTAOC_CACHE_DIR": str(self.workspace.new_folder())}
+        return super().run(invocation.with_settings(settings), texts, limit)
 
 
 class Engines(NamedTuple):
@@ -64,52 +71,89 @@ class Engines(NamedTuple):
 
     workspace: Workspace
     puzzle: Puzzle
-    names: Sequence[str]
+    plan: Plan
     parts: tuple[int, ...]
 
-    def warm(self, threads: int, *, batched: bool) -> Iterator[Contender]:
-        counts = sorted({1, 1 if self.puzzle.brief else threads})
-        for engine in self.names:
-            for count in [1] if engine == BASELINE else counts:
-                yield self._call(engine, count, partial(solve_singly, engine=engine))
-        if batched and "tuned" in self.names:
-            yield from (self._call(BATCHED, count, solve_as_batch) for count in counts)
+    @property
+    def part(self) -> int | None:
+        return self.parts[0] if len(self.parts) == 1 else None
 
-    def processes(self, startup: bool) -> Iterator[Contender]:
-        for engine in [engine for engine in self.names if engine != "direct"] or self.names:
-            yield Contender(engine, self._solve(engine, ProgramRunner, {}))
-        if startup:
-            yield Contender(FIRST_RUN, self._solve("tuned", ColdRunner, {}), rated=False)
-            yield Contender(
-                FIRST_COMPILE, self._solve("tuned", ColdRunner, {SETTING: "jit"}), rated=False
-            )
+    def warm(self, *, meets_native_loop: bool) -> Iterator[Contender]:
+        """A library is called in a native loop, and `solve_table` is ours."""
+        plan = self.plan
+        counts = sorted({1, *(plan.thread_counts or [cores()])})
+        counts = [1] if self.puzzle.brief and not plan.measures_scaling else counts
+        for engine in plan.engines:
+            for count in [1] if engine == BASELINE else counts:
+                yield self._call(engine, "solve", prepare_loop, engine, count)
+        if plan.sizes is None and "tuned" in plan.engines:
+            for count in counts:
+                yield self._call(BATCHED, "solve_many", prepare_many, "tuned", count)
+                if meets_native_loop:
+                    yield self._call(TABLED, "solve_table", prepare_table, "tuned", count)
+
+    def processes(self) -> Iterator[Contender]:
+        for engine in self.plan.engines:
+            limits: Sequence[int | None] = self.plan.thread_counts or [None]
+            for limit in limits[: 1 if engine == BASELINE else None]:
+                yield self._solve(engine, engine, limit)
+        if self.plan.startup:
+            yield self._first_run(FIRST_RUN, {})
+            yield self._first_run(FIRST_COMPILE, {SETTING: "jit"})
             for name, code in YARDSTICKS.items():
-                yardstick = self._invocation(Form.COMMAND, sys.executable, "-P", "-c", code)
-                yield Contender(name, self._rival(ProgramRunner, yardstick), rated=False)
+                words = (sys.executable, "-P", "-c", code)
+                rival = self._rival(ProgramRunner, self._invocation(Form.COMMAND, *words))
+                yield Contender(name, rival, how=f"ran python -c {code!r}", rated=False, parts=())
 
     def _invocation(self, form: Form, *words: str) -> Invocation:
-        return Invocation(form, "fastaoc", words, Path.cwd(), in_place=True, parts=self.parts)
+        return Invocation(
+            form, "fastaoc", words, Path.cwd(), in_place=True, parts=self.parts, is_metered=True
+        )
 
     def _rival(self, runner: type[ProgramRunner | FunctionRunner], invocation: Invocation) -> Rival:
         unused = Mirror(self.workspace.new_folder(), self.workspace.root)
         return Rival([Member(runner(self.workspace, self.puzzle, unused), invocation)])
 
-    def _call(self, name: str, threads: int, call: Callable[..., Any]) -> Contender:
-        invocation = replace(
-            self._invocation(Form.FUNCTION, sys.executable, *CALLEE),
-            settings=hook_settings(list(map(os.path.abspath, sys.path))),
-            function=pickle.dumps(partial(call, puzzle=self.puzzle.name, threads=threads)),
-            takes="batch",
-            channel=Channel.PARTS,
+    def _call(
+        self, name: str, function: str, prepare: Callable[..., Prepared], engine: str, threads: int
+    ) -> Contender:
+        options = {"part": self.part, "engine": engine, "threads": threads}
+        callee = self._invocation(Form.FUNCTION, sys.executable, *CALLEE)
+        invocation = with_own_function(
+            replace(callee, channel=Channel.PARTS),
+            partial(prepare, puzzle=self.puzzle.name, **options),
         )
-        return Contender(name, self._rival(FunctionRunner, invocation), threads)
+        said = ", ".join(f"{option}={value!r}" for option, value in options.items() if value)
+        return Contender(
+            name,
+            self._rival(FunctionRunner, invocation),
+            threads,
+            how=f"called fastaoc.{function} with {said}",
+            needs_threads=threads > 1 and not self.plan.measures_scaling,
+        )
 
-    def _solve(self, engine: str, runner: type[ProgramRunner], settings: dict[str, str]) -> Rival:
-        """`fastaoc solve FILE`, whose row has the answers after the puzzle's name."""
+    def _first_run(self, name: str, settings: dict[str, str]) -> Contender:
+        usual = self._solve(name, "tuned", None, ColdRunner)
+        said = "".join(f" and {setting}={value}" for setting, value in settings.items())
+        rival = usual.rival.variant(lambda invocation: invocation.with_settings(settings))
+        return usual._replace(
+            rival=rival, how=f"{usual.how}, with an empty cache{said}", rated=False
+        )
+
+    def _solve(
+        self,
+        name: str,
+        engine: str,
+        threads: int | None,
+        runner: type[ProgramRunner] = ProgramRunner,
+    ) -> Contender:
+        """`fastaoc solve FILE`, which prints one part bare, and both after the puzzle's name."""
         script = os.path.join(os.path.dirname(sys.executable), "fastaoc")
         start = [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", "fastaoc"]
-        options = [] if engine == "tuned" else ["--engine", engine]
+        said = {"engine": engine != "tuned" and engine, "part": self.part, "threads": threads}
+        options = [f"--{option}={value}" for option, value in said.items() if value]
         invocation = self._invocation(Form.COMMAND, *start, "solve", FILE, *options)
-        places = {1: (Place(-1, before=self.puzzle.name),), 2: (Place(-1),)}
-        own = {part: places[part] for part in self.parts}
-        return self._rival(runner, replace(invocation, settings=settings, places=own))
+        both = {1: (Place(-1, before=self.puzzle.name),), 2: (Place(-1),)}
+        places = {self.part: (Place(-1),)} if self.part else both
+        rival = self._rival(runner, replace(invocation, places=places))
+        return Contender(name, rival, threads, " ".join(["ran fastaoc solve FILE", *options]))

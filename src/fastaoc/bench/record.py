@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import Any
 
 import msgspec
 
 import fastaoc
 from fastaoc.bench.estimates import rank
 from fastaoc.bench.results import Run, Table
+from fastaoc.bench.series import fit_exponents
 from fastaoc.model import InputError
 from fastaoc.runtime.library import code_in_use
 from fastaoc.runtime.machine import cores
@@ -56,6 +58,7 @@ def load(path: str) -> Run:
         if saved["format"] == FORMAT and saved["version"] != VERSION:
             raise InputError(f"found format version {saved['version']}, expected {VERSION}")
         run = msgspec.convert(saved, Run)
+        _add_limits(run, saved)
     except InputError as error:
         raise InputError(error.reason, file=path) from None
     except (ValueError, LookupError, TypeError, RecursionError):
@@ -64,7 +67,16 @@ def load(path: str) -> Run:
     for table in run.tables:
         if not any(row.rank for row in table.rows):
             _add_ranks(table)
+    fit_exponents(run)
     return run
+
+
+def _add_limits(run: Run, saved: dict[str, Any]) -> None:
+    """A row without `thread_limit` has its limit in `threads`."""
+    saved_rows = (row for table in saved.get("tables", ()) for row in table.get("rows", ()))
+    for (_, row), fields in zip(run.rows(), saved_rows, strict=True):
+        if "thread_limit" not in fields:
+            row.thread_limit = row.threads
 
 
 def _add_ranks(table: Table) -> None:

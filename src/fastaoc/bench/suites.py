@@ -1,186 +1,174 @@
 """Which races make up a run."""
 
 import math
-import shlex
-from collections.abc import Iterator, Sequence
-from hashlib import blake2b
+from collections.abc import Sequence
+from dataclasses import replace
 from statistics import mean
-from typing import NamedTuple
 
+from boltons.iterutils import bucketize
+
+from fastaoc.bench import compiling, entrants
 from fastaoc.bench.contenders import BASELINE, Contender, Engines
+from fastaoc.bench.entrants import Entrant
+from fastaoc.bench.plan import InputSet, Plan, generated, input_sets_of
+from fastaoc.bench.provenance import digest_of
 from fastaoc.bench.record import new_run
 from fastaoc.bench.results import GROWTH, KINDS, PROCESS, WARM, Row, Run, Table
-from fastaoc.bench.rounds import OVER_BUDGET, OWN_LIMIT, Watcher, Workload, race
-from fastaoc.model import ENGINES
-from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, check_size, generate, named
-from fastaoc.rivals.commands import Solver
+from fastaoc.bench.rounds import race
+from fastaoc.bench.series import fit_exponents
+from fastaoc.bench.stopwatch import OVER_BUDGET, OWN_LIMIT, Watcher, Workload
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, named
 from fastaoc.rivals.guess import puzzles_of
-from fastaoc.rivals.invocation import Overrides
-from fastaoc.rivals.settle import Limits
-from fastaoc.rivals.setups import Setup
-from fastaoc.rivals.trial import Case
+from fastaoc.rivals.trial import RIGHT, Case
 from fastaoc.rivals.workspace import Workspace, open_workspace
 from fastaoc.runtime.machine import cores
-from fastaoc.solver.single import solve
 
-GENERATED_INPUTS = 24  # too many for a branch predictor to learn
-MOST_GENERATED_BYTES = 1 << 21
 MOST_TIMED = 64
-GROWTH_FACTORS = (0.25, 0.5, 1, 2, 4, 10)  # of the official size
+TINY = 8  # a size that pure Python solves at once
+COMPILING_SECONDS = 1  # a first call that takes longer has compiled, and not only loaded
 UNWATCHED = Watcher()
-
-
-class Plan(NamedTuple):
-    solvers: dict[str, Solver]
-    puzzle: str | None = None
-    given: Sequence[Case] = ()
-    engines: Sequence[str] = ENGINES
-    overrides: Overrides = Overrides()
-    threads: int | None = None
-    budget: float = 16.0  # seconds for each table
-    timeout: float = 60.0
-    startup: bool = False
-    sizes: Sequence[int] | None = None  # to measure growth at; if empty, the usual ones
-
-
-class InputSet(NamedTuple):
-    """Inputs of like size: given ones, or else a size to generate when the race is due."""
-
-    given: Sequence[Case] = ()
-    size: int | None = None
-
-
-def generated(puzzle: Puzzle, size: int | None) -> Iterator[Case]:
-    size = check_size(puzzle, size)
-    count = min(GENERATED_INPUTS, MOST_GENERATED_BYTES // puzzle.text_size(size))
-    for seed in range(max(1, count)):
-        text = generate(puzzle.name, seed=seed, size=size)
-        name = f"`fastaoc generate {puzzle.name} --size {size} --seed {seed}`"
-        yield Case(text, solve(text, puzzle.name), name)
-
-
-def input_sets_of(plan: Plan, puzzle: Puzzle) -> list[InputSet]:
-    """Given inputs that differ more than twofold in size get tables of their own."""
-    if plan.sizes is not None:
-        sizes = plan.sizes or [int(puzzle.official_size * factor) for factor in GROWTH_FACTORS]
-        return [InputSet(size=check_size(puzzle, size)) for size in sorted(set(sizes))]
-    if not plan.given:
-        return [InputSet(size=puzzle.official_size)]
-    groups: list[list[Case]] = []
-    own = (case for case in plan.given if case.answer.puzzle == puzzle.name)
-    for case in sorted(own, key=lambda case: len(case.text)):
-        if not groups or len(case.text) > 2 * len(groups[-1][0].text):
-            groups.append([])
-        groups[-1].append(case)
-    return [InputSet(group) for group in groups]
+AMONG_CALLS = "a whole process, with its start"
 
 
 def run_plan(plan: Plan, watcher: Watcher = UNWATCHED) -> Run:
     """Raises ValueError for a solver or a size that cannot be used."""
     if not (plan.engines or plan.solvers):
         raise ValueError("there is nobody to race; name an engine or a solver")
-    run = new_run(cores(plan.threads))
+    run = new_run(max(plan.thread_counts, default=cores()))
+    run.thread_counts = plan.thread_counts if plan.measures_scaling else []
+    if max(plan.threads, default=0) > cores():
+        watcher.tell(f"no row has more threads than this machine's cores, which are {cores()}")
     wanted = [named(plan.puzzle)] if plan.puzzle else PUZZLES.values()
     puzzles = [puzzle for puzzle in wanted if input_sets_of(plan, puzzle)]
-    with open_workspace(OPENBLAS_NUM_THREADS="1") as workspace:  # its idle threads would spin
-        setups = {
-            name: Setup(solver, plan.overrides, workspace) for name, solver in plan.solvers.items()
-        }
-        entered = _by_puzzle(plan, setups, puzzles)
+    settings = compiling.WITHOUT_BUILD_CACHES if plan.startup else {}
+    with open_workspace(OPENBLAS_NUM_THREADS="1", **settings) as workspace:  # idle ones would spin
+        everyone = [Entrant(name, solver, plan, workspace) for name, solver in plan.solvers.items()]
+        entered = _by_puzzle(plan, everyone, puzzles)
         for puzzle, own in entered.items():
-            suite = Suite(plan, workspace, puzzle, watcher)
-            run.tables += suite.run(own, run.threads, 1 / len(entered))
-            workspace.end_processes()
+            share = watcher._replace(share=1 / len(entered))
+            run.tables += _race_puzzle(plan, workspace, puzzle, own, share)
+    fit_exponents(run)
     return run
 
 
 def _by_puzzle(
-    plan: Plan, setups: dict[str, Setup], puzzles: list[Puzzle]
-) -> dict[Puzzle, dict[str, Setup]]:
+    plan: Plan, everyone: list[Entrant], puzzles: list[Puzzle]
+) -> dict[Puzzle, list[Entrant]]:
     """The puzzles that are raced, each with its solvers. Most solve only one."""
-    entered: dict[Puzzle, dict[str, Setup]] = {puzzle: {} for puzzle in puzzles}
-    for name, setup in setups.items():
-        solved = puzzles_of(setup, plan.timeout) if len(puzzles) > 1 else puzzles
+    entered: dict[Puzzle, list[Entrant]] = {puzzle: [] for puzzle in puzzles}
+    for entrant in everyone:
+        solved = puzzles_of(entrant.setup, plan.timeout) if len(puzzles) > 1 else puzzles
         for puzzle in set(puzzles).intersection(solved) or puzzles:
-            entered[puzzle][name] = setup
+            entered[puzzle].append(entrant)
     return {p: own for p, own in entered.items() if own or plan.given or not plan.solvers}
 
 
-class Suite:
-    """All the races of one puzzle."""
+def _race_puzzle(
+    plan: Plan, workspace: Workspace, puzzle: Puzzle, own: list[Entrant], watcher: Watcher
+) -> list[Table]:
+    """Only equal work meets in a table, so there is a suite for each choice of parts."""
+    given = input_sets_of(plan, puzzle)[0].given
+    probe = given[0] if given and not _is_large(puzzle, given) else next(generated(puzzle, None))
 
-    def __init__(self, plan: Plan, workspace: Workspace, puzzle: Puzzle, watcher: Watcher) -> None:
-        self.plan, self.puzzle, self.watcher = plan, puzzle, watcher
-        part = plan.overrides.part
-        self.engines = Engines(workspace, puzzle, plan.engines, (part,) if part else (1, 2))
+    def enter(entrant: Entrant, part: int | None) -> Contender:
+        watcher.advance(0, f"starting {entrant.name}")
+        return entrant.enter(puzzle, part, probe)
+
+    groups: dict[tuple[int, ...], list[Contender]]
+    groups = {(part,): [enter(each, part) for each in own] for part in plan.parts}
+    groups = groups or bucketize([enter(each, None) for each in own], lambda c: c.rival.parts)
+    tables = []
+    for parts in sorted(groups or [(1, 2)], key=lambda parts: (-len(parts), parts)):
+        share = watcher._replace(share=watcher.share / max(len(groups), 1))
+        tables += Suite(Engines(workspace, puzzle, plan, parts), share).run(groups.get(parts, []))
+        workspace.end_processes()
+    return tables
+
+
+def _is_large(puzzle: Puzzle, cases: Sequence[Case]) -> bool:
+    return len(cases[-1].text) > 2 * puzzle.text_size(puzzle.official_size)
+
+
+class Suite:
+    """All the races for the same parts of one puzzle."""
+
+    def __init__(self, engines: Engines, watcher: Watcher) -> None:
+        self.engines, self.watcher = engines, watcher
+        self.plan, self.puzzle = engines.plan, engines.puzzle
         # By the kind of race, the rows of those who were too slow even on smaller inputs.
         self.too_slow: dict[str, list[Row]] = {}
 
-    def run(self, setups: dict[str, Setup], threads: int, share: float) -> list[Table]:
-        """`share` is this puzzle's part of the whole run."""
-        plan, sets = self.plan, input_sets_of(self.plan, self.puzzle)
-        first, given = next(generated(self.puzzle, None)), sets[0].given
-        probe = given[0] if given and not self._is_large(given) else first
-        rivals = [self._enter(name, setup, probe) for name, setup in setups.items()]
+    def run(self, rivals: list[Contender]) -> list[Table]:
         self.watcher.advance(0, f"starting the engines for {self.puzzle.name}")
-        calls = list(self.engines.warm(threads, batched=plan.sizes is None))
-        for engine in calls:
-            if engine.name != BASELINE:
-                engine.rival.attempt([first], OWN_LIMIT)  # compiling must not count against a limit
-        calls += [each for each in rivals if not each.rival.whole_process]
-        programs = [each for each in rivals if each.rival.whole_process]
-        if programs or plan.startup:
-            programs = [*self.engines.processes(plan.startup), *programs]
-        kind = WARM if plan.sizes is None else GROWTH
+        sets = input_sets_of(self.plan, self.puzzle)
+        calls, programs = self._calls(rivals), self._programs(rivals)
+        kind = WARM if self.plan.sizes is None else GROWTH
         races = [(kind, inputs, calls) for inputs in sets if calls]
-        if kind == GROWTH and calls:
-            sets = [InputSet(size=self.puzzle.official_size)]  # enough for whole processes
+        if kind == GROWTH and any(not each.rival.whole_process for each in calls):
+            sets = [InputSet(size=self.puzzle.official_size)]  # enough for the ranking
         races += [(PROCESS, inputs, programs) for inputs in sets if programs]
-        self.watcher = self.watcher._replace(share=share / len(races))
+        self.watcher = self.watcher._replace(share=self.watcher.share / len(races))
         return [self._race(*each) for each in races]
 
-    def _enter(self, name: str, setup: Setup, probe: Case) -> Contender:
-        """Its first run is not timed, since it may have to compile."""
-        self.watcher.advance(0, f"starting {name}")
-        rival = setup.rival(
-            self.puzzle, Limits.of(self.plan.timeout), given=[probe] * bool(self.plan.given)
-        )
-        (trial,) = rival.attempt([probe], self.plan.timeout)
-        advice = "; fastaoc.verify finds out why"
-        if isinstance(setup.solver, str):
-            command = ["fastaoc", "verify", setup.solver, "--puzzle", self.puzzle.name]
-            advice = f"\nTo find out why: {shlex.join(command + self.plan.overrides.as_options())}"
-        return Contender(name, rival, ours=False, first_trial=trial, advice=advice)
+    def _calls(self, rivals: list[Contender]) -> list[Contender]:
+        """Growth is measured for programs too, but they get no rank among calls."""
+        functions = [each for each in rivals if not each.rival.whole_process]
+        calls = list(self.engines.warm(meets_native_loop=any(map(entrants.is_library, rivals))))
+        calls += [each for rival in functions for each in entrants.as_it_is(rival, self.plan)]
+        full, tiny = (next(generated(self.puzzle, size)) for size in (None, TINY))
+        for each in calls:
+            self._start(each, tiny if each.name == BASELINE else full)
+        for rival in rivals if self.plan.sizes is not None else ():
+            if rival.rival.whole_process:
+                unrated = rival._replace(rated=False, note=rival.note or AMONG_CALLS)
+                calls += entrants.as_it_is(unrated, self.plan)
+        return calls
 
-    def _is_large(self, cases: Sequence[Case]) -> bool:
-        return len(cases[-1].text) > 2 * self.puzzle.text_size(self.puzzle.official_size)
+    def _start(self, contender: Contender, case: Case) -> None:
+        """A first call imports and may compile, which must count for nothing."""
+        rival, trial = contender.rival, contender.first_trial
+        if contender.ours:
+            rival.attempt([case], OWN_LIMIT)
+            if rival.usage.seconds > COMPILING_SECONDS:
+                rival.restart()  # so that its memory does not depend on the cache
+                rival.attempt([case], OWN_LIMIT)
+        elif trial and trial.verdict == RIGHT:
+            rival.attempt([trial.case], self.plan.timeout)
+
+    def _programs(self, rivals: list[Contender]) -> list[Contender]:
+        """If anyone is timed as a whole process, everyone is."""
+        if not (self.plan.startup or any(each.rival.whole_process for each in rivals)):
+            return []
+        theirs = (each for rival in rivals for each in entrants.as_whole_process(rival, self.plan))
+        return [*self.engines.processes(), *theirs]
 
     def _race(self, kind: str, inputs: InputSet, contenders: list[Contender]) -> Table:
         plan, every = self.plan, inputs.given or list(generated(self.puzzle, inputs.size))
         timed = every[:: math.ceil(len(every) / MOST_TIMED)]
-        excused = self.too_slow.get(kind, [])
-        table = Table(
+        table = self._empty_table(kind, inputs, timed, len(every))
+        absent = {(row.name, row.thread_limit) for row in table.rows}
+        starters = [each for each in contenders if (each.name, each.thread_limit) not in absent]
+        self.watcher.advance(0, f"timing {self.puzzle.name}, {KINDS[kind]}")
+        large = kind == GROWTH or _is_large(self.puzzle, timed)
+        workload = Workload(timed, inputs.given, plan.seconds_for_a_table, plan.timeout, large)
+        finishers = race(table, starters, workload, self.watcher)
+        self.too_slow[kind] = [replace(row) for row in table.rows if OVER_BUDGET in row.note]
+        for contender, row in finishers if plan.startup and kind != GROWTH else ():
+            self.watcher.advance(0, f"compiling {row.name} with an empty cache")
+            compiling.measure_compiling(row, contender, timed[0], self.engines.workspace)
+        compiling.find_overtaking(table)
+        return table
+
+    def _empty_table(self, kind: str, inputs: InputSet, timed: Sequence[Case], count: int) -> Table:
+        return Table(
             kind,
             self.puzzle.name,
             source="given" if inputs.given else "generated",
-            inputs=len(every),
+            inputs=count,
             bytes=round(mean(len(case.clean) for case in timed)),
             size=inputs.size,
-            baseline=BASELINE if BASELINE in plan.engines else None,
-            digest=_digest_of(timed),
-            rows=list(excused),
+            baseline=BASELINE if BASELINE in self.plan.engines else None,
+            digest=digest_of([case.clean for case in timed]),
+            parts=list(self.engines.parts),
+            rows=list(self.too_slow.get(kind, [])),
         )
-        absent = {(row.name, row.threads) for row in excused}
-        starters = [each for each in contenders if (each.name, each.threads) not in absent]
-        self.watcher.advance(0, f"timing {self.puzzle.name}, {KINDS[kind]}")
-        large = kind == GROWTH or self._is_large(timed)
-        workload = Workload(timed, inputs.given, plan.budget, plan.timeout, large)
-        race(table, starters, workload, self.watcher)
-        self.too_slow[kind] = [row for row in table.rows if OVER_BUDGET in row.note]
-        return table
-
-
-def _digest_of(cases: Sequence[Case]) -> str:
-    """The same in any order."""
-    digests = sorted(blake2b(case.clean, digest_size=32).digest() for case in cases)
-    return blake2b(b"".join(digests), digest_size=32).hexdigest()[:16]

@@ -5,12 +5,14 @@ from functools import partial
 from typing import Any
 
 from fastaoc.bench import changes, record, reports
+from fastaoc.bench.plan import Plan
+from fastaoc.bench.reports import FORMATS, as_text
 from fastaoc.bench.results import WRONG, Run
-from fastaoc.bench.rounds import Watcher
-from fastaoc.bench.suites import Plan, run_plan
+from fastaoc.bench.stopwatch import Watcher
+from fastaoc.bench.suites import run_plan
 from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import complain, counted, printable, say
+from fastaoc.cli.terminal import complain, counted, say
 from fastaoc.drawing import canvas
 from fastaoc.files import output
 from fastaoc.files.folders import find_inputs
@@ -18,13 +20,13 @@ from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals.commands import InPlace, by_name
 from fastaoc.rivals.given import read_cases
+from fastaoc.rivals.trial import Case
 
-FORMATS = ("table", "json", "csv", "markdown")
-BUDGET, GROWTH_BUDGET = 16.0, 4.0
 EXAMPLES = """\
 examples:
   fastaoc bench --plot story.png
   fastaoc bench my-inputs --against ada=day06.py:solve --against bob='./day06 {}'
+  fastaoc bench --part 1,2 --threads 1,2,4 --startup --plot talk.pdf
   fastaoc bench --sizes --plot growth.png
   fastaoc bench --output before.json
   fastaoc bench --compare before.json --threshold 10
@@ -35,14 +37,16 @@ exit status: 0 on success; 1 for a failed solver, a bad input or a regression; 2
 
 
 def configure(parser: ArgumentParser) -> None:
+    options.refuse_repeats(parser)
     seconds: dict[str, Any] = {"type": options.amount, "metavar": "SECONDS"}
     add = parser.add_argument_group("what to measure").add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: generated inputs)")
     add("--puzzle", type=options.puzzle_name, help=f"only one of {', '.join(PUZZLES)}")
-    add("--threads", type=options.positive, metavar="N", help="for threaded rows (default: all)")
+    add("--part", dest="parts", type=parts, default=(), metavar="N,N", help="1, 2, or 1,2 for each")
+    add("--threads", type=numbers, default=(), metavar="N,N", help="the limit, or a row for each")
     add("--budget", help="for each table (default: 16; with --sizes, 4)", **seconds)
-    add("--startup", action="store_true", help="also time whole processes and first runs")
-    add("--sizes", nargs="*", type=sizes, metavar="N,N", help="measure growth with size instead")
+    add("--startup", action="store_true", help="also time whole processes and compiling")
+    add("--sizes", nargs="*", type=numbers, metavar="N,N", help="measure growth with size instead")
     add("--from", dest="saved", metavar="SAVED.json", help="measure nothing; report this run")
 
     add = parser.add_argument_group("whom to race").add_argument
@@ -56,13 +60,19 @@ def configure(parser: ArgumentParser) -> None:
     add = (group := parser.add_argument_group("what to report")).add_argument
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
     options.add_output(group, "save the report here")
-    add("--plot", type=image_file, metavar="FILE", help="also draw it, as a .png or an .svg")
+    add("--plot", type=image_file, metavar="FILE", help="also draw it, as a .png, .svg or .pdf")
     add("--compare", metavar="SAVED.json", help="show the change since a saved run")
     add("--threshold", type=options.percentage, metavar="PERCENT", help="fail if so much slower")
 
 
-def sizes(text: str) -> list[int]:
-    return [options.positive(size.strip()) for size in text.split(",")]
+def numbers(text: str) -> list[int]:
+    return [options.positive(number.strip()) for number in text.split(",")]
+
+
+def parts(text: str) -> list[int]:
+    if not (found := set(numbers(text))) <= {1, 2}:
+        raise ArgumentTypeError(f"expected 1, 2 or 1,2; found {text!r}")
+    return sorted(found)
 
 
 def engines(text: str) -> list[str]:
@@ -72,8 +82,8 @@ def engines(text: str) -> list[str]:
 
 
 def image_file(text: str) -> str:
-    if not canvas.image_format(text):
-        raise ArgumentTypeError(f"expected a .png or an .svg, found {text!r}")
+    if not canvas.image_format(text, canvas.CHART_FORMATS):
+        raise ArgumentTypeError(f"expected a .png, an .svg or a .pdf, found {text!r}")
     return text
 
 
@@ -114,13 +124,25 @@ def measure(arguments: Namespace) -> tuple[Run, bool]:
         raise CommandError("found nothing to time")
     if skipped := sum(bool(found.why_skipped) for found in files):
         say(f"skipped {counted(skipped, 'file')}; `fastaoc solve --verbose` says why")
-    arguments.given, arguments.solvers = given, by_name(arguments.solvers)
-    arguments.budget = arguments.budget or (BUDGET if arguments.sizes is None else GROWTH_BUDGET)
-    arguments.sizes = arguments.sizes and [size for group in arguments.sizes for size in group]
-    arguments.overrides = solver_options.overrides_in(arguments)
-    plan = Plan(*(getattr(arguments, name) for name in Plan._fields))
+    plan = plan_of(arguments, given)
     with Bar(1, at_once=True) as bar, options.blaming_usage(arguments):
         return run_plan(plan, Watcher(bar.advance, say)), not errors
+
+
+def plan_of(arguments: Namespace, given: list[Case]) -> Plan:
+    return Plan(
+        by_name(arguments.solvers),
+        arguments.puzzle,
+        given,
+        arguments.engines,
+        solver_options.overrides_in(arguments),
+        arguments.parts,
+        arguments.threads,
+        arguments.budget,
+        arguments.timeout,
+        arguments.startup,
+        arguments.sizes and [size for group in arguments.sizes for size in group],
+    )
 
 
 def report(run: Run, arguments: Namespace) -> None:
@@ -128,18 +150,12 @@ def report(run: Run, arguments: Namespace) -> None:
     form = options.format_of(arguments, FORMATS)
     print(as_text(run, "table" if arguments.output else form), end="", flush=True)
     if form in ("json", "csv") and not arguments.output:
-        for failure in (line for table in run.tables for line in reports.failures_of(table)):
+        for failure in reports.failures_of(run.tables):
             say(failure)
     if arguments.output:
         output.save(arguments.output, as_text(run, form).encode(errors="backslashreplace"))
     if arguments.plot:
-        from fastaoc.bench import charts
+        from fastaoc.bench.charts.sheet import draw
 
-        output.save(arguments.plot, charts.draw(run, str(canvas.image_format(arguments.plot))))
-
-
-def as_text(run: Run, form: str) -> str:
-    if form in ("json", "csv"):
-        return record.to_json(run) if form == "json" else reports.as_csv(run)
-    lines = reports.as_lines(run, markdown=form == "markdown")
-    return "".join(f"{printable(line)}\n" for line in lines)
+        image = str(canvas.image_format(arguments.plot, canvas.CHART_FORMATS))
+        output.save(arguments.plot, draw(run, image))

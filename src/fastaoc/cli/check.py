@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import complain, printable, say, show_status
+from fastaoc.cli.terminal import complain, say, show_status
 from fastaoc.files.answers_csv import check_rows, read_answers
-from fastaoc.model import InputError
+from fastaoc.model import InputError, printable
 
 EXAMPLES = """\
 The CSV has the columns file, puzzle, part1 and part2. Paths are relative to it, and an empty cell

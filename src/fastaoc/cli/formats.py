@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from fastaoc.cli.terminal import complain, printable
+from fastaoc.cli.terminal import complain
 from fastaoc.files.folders import Found
-from fastaoc.model import Answer, CommandError, InputError
+from fastaoc.model import Answer, CommandError, InputError, printable
 
 Outcomes = Iterator[tuple[Found, Answer | InputError]]
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fastaoc.model import ENGINES, InputError
+from fastaoc.model import ENGINES, Any, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, named
 
 PLAIN = ("", "txt", "text", "log", "out")  # extensions that promise no format
@@ -57,6 +57,21 @@ def blaming_usage(arguments: argparse.Namespace) -> Iterator[None]:
         raise
     except ValueError as error:
         arguments.usage_error(str(error))
+
+
+class StoreOnce(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: object, *_: Any
+    ) -> None:
+        given = vars(namespace).setdefault("_given", {})
+        if given.setdefault(self.dest, value) != value and self.option_strings:
+            raise argparse.ArgumentError(self, "is given twice, but takes one value")
+        setattr(namespace, self.dest, value)
+
+
+def refuse_repeats(parser: argparse.ArgumentParser) -> None:
+    """For the options added from now on. argparse would drop all but the last value in silence."""
+    parser.register("action", None, StoreOnce)
 
 
 def add_puzzle(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 
 import fastaoc
 from fastaoc.cli.options import expand
-from fastaoc.cli.terminal import printable, say
+from fastaoc.cli.terminal import say
+from fastaoc.model import printable
 from fastaoc.runtime.library import code_in_use
 
 COMMANDS = {

@@ -9,7 +9,7 @@ import time
 from functools import cached_property
 
 from fastaoc.cli import terminal
-from fastaoc.model import Any
+from fastaoc.model import Any, printable
 
 DELAY_SECONDS = 0.5
 REDRAW_SECONDS = 0.1
@@ -36,7 +36,7 @@ class Bar:
 
     def _drawn(self) -> str:
         progress, console = self._progress, self._progress.console
-        label = terminal.printable(self.label)
+        label = printable(self.label)
         progress.update(progress.task_ids[0], completed=self.done, description=label)
         with console.capture() as drawing:
             console.print(progress.get_renderable(), width=console.width - 1)

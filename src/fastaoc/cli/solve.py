@@ -7,10 +7,9 @@ from functools import partial
 
 from fastaoc.cli import formats, options
 from fastaoc.cli.summary import Format, Summary
-from fastaoc.cli.terminal import printable
 from fastaoc.files.folders import STDIN, Found, find_inputs, is_batch
 from fastaoc.files.outcomes import solve_files
-from fastaoc.model import BOTH_PARTS
+from fastaoc.model import BOTH_PARTS, printable
 
 FORMATS = ("table", "json", "jsonl", "csv")
 EXAMPLES = """\

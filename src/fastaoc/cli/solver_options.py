@@ -15,7 +15,6 @@ def add_to(parser: ArgumentParser) -> None:
     add("--cwd", metavar="FOLDER", help="the working folder, of which it gets a copy")
     add("--takes", choices=TAKES, metavar="FORM", help="stdin, argument, prompt; text, lines, ...")
     add("--reads", metavar="PATH", help="the fixed name of the file that it reads")
-    add("--part", type=int, choices=(1, 2), help="the only part that it solves")
     for part in (1, 2):
         add(
             f"--answer{part}",
@@ -25,4 +24,4 @@ def add_to(parser: ArgumentParser) -> None:
 
 
 def overrides_in(arguments: Namespace) -> Overrides:
-    return Overrides(*(getattr(arguments, name) for name in Overrides._fields))
+    return Overrides(*(getattr(arguments, name, None) for name in Overrides._fields))

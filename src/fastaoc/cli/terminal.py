@@ -2,16 +2,11 @@
 
 import sys
 
+from fastaoc.model import printable
+
 ERASE_LINE = "\r\x1b[K"
 
 status = ""  # the temporary line now on the terminal, such as a progress bar
-
-
-def printable(text: str) -> str:
-    """Escape control characters, so that a file name cannot send commands to the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def show_status(line: str) -> None:

@@ -8,9 +8,10 @@ from functools import partial
 
 from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import complain, printable, say
+from fastaoc.cli.terminal import complain, say
 from fastaoc.files import output
 from fastaoc.files.folders import find_inputs
+from fastaoc.model import printable
 from fastaoc.rivals.given import read_cases
 from fastaoc.rivals.trial import Case
 from fastaoc.solver.explanation import examine
@@ -50,6 +51,7 @@ def configure(parser: ArgumentParser) -> None:
         help="text or json; with --each, the others too",
     )
     options.add_output(parser, "save the failing input here; with --each, the table")
+    parser.add_argument("--part", type=int, choices=(1, 2), help="the only part that it solves")
     solver_options.add_to(parser)
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import printable, say
+from fastaoc.cli.terminal import say
 from fastaoc.insights import explain
-from fastaoc.model import Any, CommandError
+from fastaoc.model import Any, CommandError, printable
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, generate
 from fastaoc.runtime import forks
 from fastaoc.solver.batches import solve_many

@@ -9,6 +9,9 @@ from typing import Any
 from fastaoc.model import CommandError
 
 IMAGE_FORMATS = ("png", "svg")
+CHART_FORMATS = (*IMAGE_FORMATS, "pdf")
+# What matplotlib would write of the date and of itself.
+METADATA = {"png": ("Software",), "svg": ("Date", "Creator"), "pdf": ("CreationDate", "Creator")}
 SETTINGS = {
     "figure.dpi": 160,
     "figure.constrained_layout.use": True,
@@ -36,23 +39,22 @@ def require_matplotlib() -> None:
         raise CommandError(NO_MATPLOTLIB) from None
 
 
-def image_format(path: str) -> str | None:
+def image_format(path: str, formats: tuple[str, ...] = IMAGE_FORMATS) -> str | None:
     extension = os.path.splitext(path)[1][1:].lower()
-    return extension if extension in IMAGE_FORMATS else None
+    return extension if extension in formats else None
 
 
 @contextmanager
-def own_settings() -> Iterator[None]:
+def own_settings(more: dict[str, Any] | None = None) -> Iterator[None]:
     """Use our matplotlib settings in place of the user's, which might require LaTeX."""
     from matplotlib import style
 
-    with style.context(["default", SETTINGS]):
+    with style.context(["default", SETTINGS, more or {}]):
         yield
 
 
 def render(figure: Any, form: str) -> bytes:
     """The image's bytes. They omit the date and the creator, so that a figure is reproducible."""
-    blank = {"Software": None} if form == "png" else dict.fromkeys(("Date", "Creator"))
     content = io.BytesIO()
-    figure.savefig(content, format=form, metadata=blank)
+    figure.savefig(content, format=form, metadata=dict.fromkeys(METADATA[form]))
     return content.getvalue()

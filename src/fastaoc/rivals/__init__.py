@@ -26,6 +26,7 @@ Running it:
     setups        the way in: from the user's words to a rival, through `settle`
     rival         the settled solver, which `verify` and `bench` use
     runners       `program_runner` and `function_runner`, and what they share
+    usage         what a run cost
     pickling      send a function to its process
     failures      what can go wrong, as values
     workspace     the temporary folder, and the end of all processes

@@ -91,10 +91,16 @@ def judge(invocation: Invocation, case: Case, output: Output) -> Trial:
             {part: got.get(part) for part in parts},
             (),
             text_in(output, invocation.channel)[-MOST_KEPT:],
+            len(parts) == 1 and _shows(output, case.expected(3 - parts[0])),
         )
     return Trial(
         case, parts, got, (failure._replace(part=parts[0]) if len(parts) == 1 else failure,)
     )
+
+
+def _shows(output: Output, answer: int | None) -> bool:
+    said = f"{output.stdout} {output.stderr} {list(output.returned.values())}"
+    return answer is not None and bool(re.search(rf"(?<![\d.]){answer}(?!\.?\d)", said))
 
 
 def _answers(invocation: Invocation, case: Case, output: Output) -> dict[int, Any]:

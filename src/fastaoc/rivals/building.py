@@ -30,17 +30,19 @@ class Build(NamedTuple):
     sources: tuple[Path, ...]  # the user's own
     folders: tuple[Path, ...]  # where it may look for files, besides its working folder
     again: Callable[[], object] | None = None  # builds it once more
+    seconds: float | None = None  # that it took
 
 
 class Builder:
     def __init__(self, workspace: Workspace, mirror: Mirror) -> None:
         self.workspace, self.mirror, self.output = workspace, mirror, workspace.new_folder()
+        self.last_seconds = 0.0  # that the last tool ran
 
     def run(self, words: Sequence[str], folder: Path) -> str:
         """What the tool printed. Raises CannotRun with its first errors."""
         with open(os.devnull, "rb") as nothing:
             process = self.workspace.start(words, self.mirror.path_of(folder), {}, nothing.fileno())
-        process.finish(BUILD_SECONDS)
+        self.last_seconds = process.finish(BUILD_SECONDS)
         if not process.status:
             return process.stdout.text()
         lines = self.mirror.with_original_paths(process.stderr.text()).splitlines()
@@ -74,7 +76,9 @@ class Builder:
             except CannotRun as error:
                 errors.append(error)
             else:
-                return build._replace(tool=f"built with {shown}", again=again)
+                return build._replace(
+                    tool=f"built with {shown}", again=again, seconds=self.last_seconds
+                )
         if errors:
             raise errors[0]
         return build

@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,8 @@ def build_with_cargo(builder: Builder, source: Path) -> Build:
     sources = tuple(dict.fromkeys([*sources_of(source, RUST), main, *shared]))
     tool = f"built with cargo build --release {' '.join(choice)}"
     folders = (source.parent, package)
-    return Build((str(program),), tool, sources, folders, lambda: builder.run(words, package))
+    again = partial(builder.run, words, package)
+    return Build((str(program),), tool, sources, folders, again, builder.last_seconds)
 
 
 def _program_of(source: Path, targets: list[Any]) -> Any:

@@ -1,4 +1,4 @@
-"""Call a function in a process that lasts from one input to the next."""
+"""Call a function in a process that lasts from one input to the next, or for one call only."""
 
 import json
 import os
@@ -16,6 +16,7 @@ from fastaoc.rivals.invocation import (
 )
 from fastaoc.rivals.processes import Process
 from fastaoc.rivals.runners import Batch, Output, Runner, not_started
+from fastaoc.rivals.usage import Usage, cpu_seconds_below
 
 POLL_SECONDS = 0.02  # between looks at whether a function's process is still there
 PICKLE_PROTOCOL = 4  # which Python 3.9 reads too
@@ -28,6 +29,12 @@ class Description(NamedTuple):
     forms: Sequence[str] = ()  # in which they may take the input, the likeliest first
     failure: Failure | None = None
     missing: str = ""  # why there are none
+
+
+class Served(NamedTuple):
+    process: Process
+    has_replied: bool
+    reply: dict[str, Any]  # which may be unfinished
 
 
 class FunctionRunner(Runner):
@@ -47,7 +54,9 @@ class FunctionRunner(Runner):
 
     def run(self, invocation: Invocation, texts: Sequence[bytes], limit: float) -> Batch:
         """A failure stands for all the texts."""
+        helped_before = self._helpers_seconds(invocation)
         reply, output = self._ask(invocation, invocation.takes, texts, limit)
+        helped = max(self._helpers_seconds(invocation) - helped_before, 0)
         output = output._replace(
             took=output.took if invocation.takes == "nothing" else invocation.takes
         )
@@ -61,7 +70,7 @@ class FunctionRunner(Runner):
         ]
         if output.failure or invocation.takes == "nothing":  # then it reads the file it began with
             self.stop()
-        return Batch(outputs, reply.get("seconds", 0.0), reply.get("thread_seconds", 0.0))
+        return Batch(outputs, Usage(**reply.get("usage", {})).with_helpers(helped))
 
     def stop(self) -> None:
         if self._process:
@@ -70,35 +79,62 @@ class FunctionRunner(Runner):
                 os.close(end)
         self._process = None
 
+    def _helpers_seconds(self, invocation: Invocation) -> float:
+        """The processor time of the processes that the function has started."""
+        may_have_helpers = invocation.is_metered and invocation.takes != "batch"
+        return cpu_seconds_below(self._process.pid) if self._process and may_have_helpers else 0.0
+
     def _ask(
         self, invocation: Invocation, form: str | None, texts: Sequence[bytes], limit: float
     ) -> tuple[dict[str, Any], Output]:
-        message = self._input.with_name("message")
+        if not self._process:
+            self._lay_out(invocation, texts[0])  # for a module that reads it as it is imported
+        self._message.parent.mkdir(parents=True, exist_ok=True)
+        request = self._request(invocation, form, texts)
+        self._message.write_bytes(pickle.dumps(request, PICKLE_PROTOCOL))
         try:
-            process = self._process = self._process or self._launch(invocation, texts[0], message)
+            serve = self._serve_once if invocation.calls_once else self._serve
+            process, has_replied, reply = serve(invocation, limit)
         except OSError as error:
             return {}, Output(failure=not_started(invocation, error))
-        message.parent.mkdir(parents=True, exist_ok=True)
-        message.write_bytes(pickle.dumps(self._request(invocation, form, texts), PICKLE_PROTOCOL))
-        has_replied = self._wait_for_reply(process, limit)
-        reply: dict[str, Any] = {}
-        with suppress(OSError, ValueError):  # if it has died, the file may hold our own request
-            reply = json.loads(message.read_bytes())
         failure = None
         if not has_replied:
-            process.stop()
             failure = self._failure_of(process, limit)
         elif "error" in reply:
             failure = Failure(Kind.CRASHED, self._tidied(reply["error"]))
         failure = failure and failure._replace(part=reply.get("calling") or None)
         return reply, self._with_events(Output(stderr=process.stderr.text(), failure=failure))
 
-    def _launch(self, invocation: Invocation, text: bytes, message: Path) -> Process:
-        """The text is there for a module that reads its input as it is imported."""
-        self._lay_out(invocation, text)
-        # We keep the read end open too, so that writing to a dead process raises no SIGPIPE.
-        self._pipe = os.pipe()
-        return self._start(invocation, [*invocation.words, str(message)], self._pipe[0])
+    def _serve(self, invocation: Invocation, limit: float) -> Served:
+        if not self._process:
+            # We keep the read end open too, so that writing to a dead process raises no SIGPIPE.
+            self._pipe = os.pipe()
+            self._process = self._start(invocation, self._words(invocation), self._pipe[0])
+        if not (has_replied := self._wait_for_reply(self._process, limit)):
+            self._process.stop()
+        return Served(self._process, has_replied, self._reply())
+
+    def _serve_once(self, invocation: Invocation, limit: float) -> Served:
+        """A program of the user's own would not import our server, so that time is taken off."""
+        (one_request := self._input.with_name("request")).write_bytes(b".")
+        with one_request.open("rb") as stdin:
+            words = self._words(invocation)
+            process, usage = self._run_to_its_end(invocation, words, stdin.fileno(), limit)
+        reply = self._reply()
+        reply["usage"] = usage.without(reply.get("own_seconds", 0.0))._asdict()
+        return Served(process, "loaded" in reply and not process.expired, reply)
+
+    @property
+    def _message(self) -> Path:
+        return self._input.with_name("message")
+
+    def _words(self, invocation: Invocation) -> list[str]:
+        return [*invocation.words, str(self._message)]
+
+    def _reply(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError):  # if it has died, the file may hold our own request
+            return dict(json.loads(self._message.read_bytes()))
+        return {}
 
     def _request(
         self, invocation: Invocation, form: str | None, texts: Sequence[bytes]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -116,10 +116,15 @@ class Invocation:
     channel: Channel = Channel.STDOUT
     # Each part has all the places that fitted the experiment. The first is the one that is used.
     places: Mapping[int, tuple[Place, ...]] = field(default_factory=dict)
+    build_seconds: float | None = None
+    is_metered: bool = False  # its whole `Usage` is wanted
+    calls_once: bool = False  # a function's process is timed whole, from its start to its exit
+
+    def with_settings(self, settings: Mapping[str, str]) -> "Invocation":
+        return replace(self, settings={**self.settings, **settings})
 
     @property
     def is_called(self) -> bool:
-        """In a process that lasts from one input to the next."""
         return self.form in (Form.FUNCTION, Form.LIBRARY)
 
     def describe(self) -> str:

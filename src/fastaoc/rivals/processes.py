@@ -65,6 +65,10 @@ class Process:
             os.close(self.stderr.write_end)
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def status(self) -> int | None:
         """None while it runs."""
         return self._process.poll()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import reduce
 from pathlib import Path
 
 from fastaoc.puzzles.catalogue import Puzzle
@@ -16,6 +17,7 @@ from fastaoc.rivals.invocation import (
 )
 from fastaoc.rivals.mirror import Mirror
 from fastaoc.rivals.runners import Batch, Output, Runner, not_started
+from fastaoc.rivals.usage import Usage
 from fastaoc.rivals.workspace import Workspace
 
 CLEAN_RUNS = 8  # after which a solver is trusted to write nothing, as looking takes time
@@ -39,26 +41,26 @@ class ProgramRunner(Runner):
         self._clean_runs = 0  # in a row, that changed nothing in the mirror
 
     def run(self, invocation: Invocation, texts: Sequence[bytes], limit: float) -> Batch:
-        outputs, times = zip(
+        outputs, usages = zip(
             *(self._run_once(invocation, text, limit) for text in texts), strict=True
         )
-        return Batch(list(enumerate(outputs)), sum(times))
+        return Batch(list(enumerate(outputs)), reduce(Usage.then, usages))
 
-    def _run_once(self, invocation: Invocation, text: bytes, limit: float) -> tuple[Output, float]:
+    def _run_once(self, invocation: Invocation, text: bytes, limit: float) -> tuple[Output, Usage]:
         """What it writes must not meet its next run. A command may keep what it builds."""
         copies = self._lay_out(invocation, text)
         may_write = invocation.form != Form.COMMAND and self._clean_runs < CLEAN_RUNS
         before = self.mirror.listing() if may_write else None
-        output, seconds = self._execute(invocation, text, copies, limit)
+        output, usage = self._execute(invocation, text, copies, limit)
         if before is not None:
             has_written = self.mirror.undo_changes(before)
             self._clean_runs = 0 if has_written or not output.took else self._clean_runs + 1
         was_prompted = invocation.takes == PROMPT and output.took in (ARGUMENT, None)
-        return output._replace(took=PROMPT) if was_prompted else output, seconds
+        return output._replace(took=PROMPT) if was_prompted else output, usage
 
     def _execute(
         self, invocation: Invocation, text: bytes, copies: dict[Path, Path], limit: float
-    ) -> tuple[Output, float]:
+    ) -> tuple[Output, Usage]:
         for path in (self._input, *copies.values()):
             _mark_unread(path)
         if self._build:  # after the marks, since it is the compiler that reads the input
@@ -67,16 +69,17 @@ class ProgramRunner(Runner):
         stdin.write_bytes(os.fsencode(f"{self._input}\n") if invocation.takes == PROMPT else text)
         with stdin.open("rb", buffering=0) as file:
             try:
-                process = self._start(invocation, self._words(invocation), file.fileno())
+                words = self._words(invocation)
+                process, usage = self._run_to_its_end(invocation, words, file.fileno(), limit)
             except OSError as error:
-                return Output(failure=not_started(invocation, error)), 0.0
-            seconds, read_stdin = process.finish(limit), file.tell() > 0
+                return Output(failure=not_started(invocation, error)), Usage()
+            read_stdin = file.tell() > 0
         status = process.status or 0
         is_bad = status < 0 if invocation.ignores_status else status != 0
         has_failed = is_bad or process.expired or process.flooded
         failure = self._failure_of(process, limit) if has_failed else None
         output = Output(process.stdout.text(), process.stderr.text(), failure=failure)
-        return self._with_events(self._with_reads(output, copies, read_stdin, invocation)), seconds
+        return self._with_events(self._with_reads(output, copies, read_stdin, invocation)), usage
 
     def _words(self, invocation: Invocation) -> list[str]:
         puzzle = self.puzzle

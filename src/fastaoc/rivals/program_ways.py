@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -66,6 +67,12 @@ class CommandWays(ProgramWays):
         sources = list(files.values())
         yield from self.with_names(base, sources, [file.parent for file in sources], puzzle)
 
+    def sources(self) -> list[Path]:
+        """Any file that it names, or else the program on the PATH."""
+        words = self.target.arguments
+        files = [Path(word).resolve() for word in words if os.path.isfile(word)]
+        return files or [Path(found) for word in words[:1] if (found := shutil.which(word))]
+
     def _is_own_file(self, word: str) -> bool:
         """Such a file is run from the mirror. A link is not, as a venv's python needs its place."""
         is_near = not os.path.isabs(word) or Path(word).suffix in FORMS
@@ -83,11 +90,15 @@ class SourceWays(ProgramWays):
         if any(INCLUDED_FILE.search(filenames.text_of(each)) for each in build.sources):
             self.rebuild, tool = build.again, f"{tool} for each input, which it includes"
         is_void = source.suffix == ".c" and bool(VOID_MAIN.search(filenames.text_of(source)))
-        base = replace(self.base(Form.SOURCE, build.words, tool, {}), ignores_status=is_void)
+        base = self.base(Form.SOURCE, build.words, tool, {})
+        base = replace(base, ignores_status=is_void, build_seconds=build.seconds)
         for folder in self.folders():
             yield from self.with_names(
                 replace(base, folder=folder), build.sources, build.folders, puzzle
             )
+
+    def sources(self) -> list[Path]:
+        return list(self._built.sources) if self._built else super().sources()
 
     def _build(self, source: Path, puzzle: Puzzle) -> Build:
         builder = Builder(self.workspace, self.mirror)

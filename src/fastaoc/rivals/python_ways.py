@@ -1,6 +1,7 @@
 """The ways of running a script, a notebook, a function or a shared library: all need a Python."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,10 +11,12 @@ from typing import NamedTuple
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals import projects
 from fastaoc.rivals.child.redirect import EXAMPLES_TOO, NO_GUESS, SMALL_FILES, USUAL_FILES
+from fastaoc.rivals.filenames import text_of
 from fastaoc.rivals.invocation import TAKEN_BY_PROGRAMS, Form, Invocation, shown
 from fastaoc.rivals.ways import Way, Ways, hook_settings
 
 CALLEE, CELLS = ("-m", "_fastaoc.callee"), ("-m", "_fastaoc.cells")
+IMPORTED = re.compile(r"^\s*(?:from|import)\s+\.?(\w[\w.]*)", re.MULTILINE)
 
 
 class Module(NamedTuple):
@@ -35,6 +38,16 @@ class PythonWays(Ways):
             yield from self._as_program(python)
             if form == Form.SCRIPT and not overrides.run_as:
                 yield Way(self._function(python), is_asked_for=False)
+
+    def sources(self) -> list[Path]:
+        """With the modules of its own folder that it imports."""
+        found, function = super().sources(), self.target.function
+        if not found and isinstance(function, tuple):
+            found = _modules([function[0]], [self.here, *map(Path, sys.path)])[:1]
+        for path in found:
+            names = IMPORTED.findall(text_of(path)) if path.suffix == ".py" else []
+            found += [each for each in _modules(names, [path.parent]) if each not in found]
+        return found
 
     def _interpreters(self) -> list[str]:
         """A pickle and a library need no interpreter of the user's."""
@@ -98,3 +111,9 @@ class PythonWays(Ways):
             return None
         self.mirror.add_folder(top)
         return Module(".".join(path.relative_to(top).with_suffix("").parts), top)
+
+
+def _modules(names: list[str], folders: list[Path]) -> list[Path]:
+    files = (f"{name.replace('.', '/')}{end}.py" for name in names for end in ("", "/__init__"))
+    paths = dict.fromkeys(folder / file for file in files for folder in folders)
+    return list(filter(os.path.isfile, paths))

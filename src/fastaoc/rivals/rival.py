@@ -1,6 +1,6 @@
 """A solver whose way of running is settled. It maps inputs to trials."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from fastaoc.rivals.answers import judge
@@ -8,6 +8,7 @@ from fastaoc.rivals.failures import Failure
 from fastaoc.rivals.invocation import Invocation
 from fastaoc.rivals.runners import Runner
 from fastaoc.rivals.trial import RIGHT, Case, Trial
+from fastaoc.rivals.usage import Usage
 
 
 class Member(NamedTuple):
@@ -22,11 +23,6 @@ class Member(NamedTuple):
     start_seconds: float = 0.0  # that a run in a fresh process took
 
 
-class Timing(NamedTuple):
-    seconds: float = 0.0
-    thread_seconds: float = 0.0  # that further threads worked
-
-
 class Rival:
     def __init__(self, members: Sequence[Member], obstacle: Failure | None = None) -> None:
         """A solver that could not even be built has no members, and an `obstacle`."""
@@ -34,18 +30,20 @@ class Rival:
         obstacles = [member.obstacle for member in members]
         self.obstacle = obstacle or (obstacles[0] if all(obstacles) else None)
         self.parts = tuple(part for member in members for part in member.invocation.parts) or (1, 2)
-        self.whole_process = not any(member.invocation.is_called for member in members)
+        self.whole_process = not any(
+            member.invocation.is_called and not member.invocation.calls_once for member in members
+        )
         self.one_at_a_time = self.whole_process or any(
             member.invocation.takes == "nothing" for member in members
         )
-        self.timing = Timing()  # of the last attempt
+        self.usage = Usage()  # of the last attempt
         self.start_seconds = max((member.start_seconds for member in members), default=0.0)
         self.was_fresh = self._is_fresh = True  # whether the last attempt began a new process
 
     @property
     def how(self) -> str | None:
         lines = [member.invocation.describe() for member in self.members]
-        isolated = self.one_at_a_time and not self.whole_process
+        isolated = self.one_at_a_time and any(each.invocation.is_called for each in self.members)
         return "; then ".join(lines) + "; each input got a fresh process" * isolated or None
 
     @property
@@ -67,10 +65,18 @@ class Rival:
         if not self.members:
             assert self.obstacle
             return [Trial(cases[0], self.parts, {}, (self.obstacle,))]
-        self.timing, self.was_fresh = Timing(), self._is_fresh or self.one_at_a_time
+        self.usage, self.was_fresh = Usage(), self._is_fresh or self.one_at_a_time
         by_member = [self._attempt(member, cases, limit) for member in self.members]
         self._is_fresh = bool(by_member[0][0].failures)  # which end a function's process
         return by_member[0] if len(by_member) == 1 else list(map(_joined, *by_member))
+
+    def variant(self, change: Callable[[Invocation], Invocation]) -> "Rival":
+        """The same solver, run in another way and in processes of its own."""
+        members = [
+            each._replace(runner=each.runner.twin(), invocation=change(each.invocation))
+            for each in self.members
+        ]
+        return Rival(members, self.obstacle)
 
     def restart(self) -> None:
         """The next run is in a fresh process."""
@@ -99,8 +105,8 @@ class Rival:
         if self.one_at_a_time:
             member.runner.stop()
         batch = member.runner.run(invocation, [case.text for case in cases], limit)
-        seconds, thread_seconds = self.timing
-        self.timing = Timing(seconds + batch.seconds, thread_seconds + batch.thread_seconds)
+        compile_seconds = batch.outputs[0][1].compile_seconds
+        self.usage = self.usage.then(batch.usage._replace(compile_seconds=compile_seconds))
         return [judge(invocation, cases[index], output) for index, output in batch.outputs]
 
 

@@ -2,13 +2,15 @@
 
 import json
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.rivals.child import journal
+from fastaoc.rivals.child import journal, meter
 from fastaoc.rivals.commands import PART
 from fastaoc.rivals.failures import Failure, Kind, end_of
 from fastaoc.rivals.invocation import (
@@ -21,6 +23,7 @@ from fastaoc.rivals.invocation import (
 from fastaoc.rivals.mirror import Mirror
 from fastaoc.rivals.probes import example_of
 from fastaoc.rivals.processes import Process
+from fastaoc.rivals.usage import Usage
 from fastaoc.rivals.workspace import Workspace
 
 
@@ -36,12 +39,12 @@ class Output(NamedTuple):
     examples: tuple[str, ...] = ()  # that it wanted, and got a substitute for
     failed_assertion: bool = False
     seconds: float = 0.0  # with the start of its process, where that was measured
+    compile_seconds: float = 0.0
 
 
 class Batch(NamedTuple):
     outputs: list[tuple[int, Output]]  # by a text's index; repeats may be left out
-    seconds: float = 0.0
-    thread_seconds: float = 0.0  # that further threads worked
+    usage: Usage = Usage()
 
 
 class Runner:
@@ -51,12 +54,30 @@ class Runner:
         self.workspace, self.puzzle, self.mirror = workspace, puzzle, mirror
         folder = workspace.new_folder()
         self._input, self._journal = folder / "input.txt", folder / "journal"
+        self._usage_file = folder / "usage"
 
     def run(self, invocation: Invocation, texts: Sequence[bytes], limit: float) -> Batch:
         raise NotImplementedError
 
     def stop(self) -> None:
         """The next run is in a fresh process."""
+
+    def twin(self) -> Self:
+        """It shares the files, so the two must take turns. It has processes of its own."""
+        self.stop()
+        return copy(self)
+
+    def _run_to_its_end(
+        self, invocation: Invocation, words: Sequence[str], stdin: int, limit: float
+    ) -> tuple[Process, Usage]:
+        self._usage_file.unlink(missing_ok=True)
+        if invocation.is_metered and hasattr(os, "fork"):
+            words = [sys.executable, "-I", "-S", meter.__file__, str(self._usage_file), *words]
+        process = self._start(invocation, words, stdin)
+        usage = Usage(process.finish(limit))
+        with suppress(OSError, ValueError):  # it was not metered, or it was killed
+            usage = Usage(**json.loads(self._usage_file.read_bytes()))
+        return process, usage
 
     def _start(self, invocation: Invocation, words: Sequence[str], stdin: int) -> Process:
         folder = (
@@ -119,6 +140,7 @@ class Runner:
             read=tuple(read) or output.read,
             failure=failure,
             examples=examples,
+            compile_seconds=sum(map(float, events.get(journal.COMPILED, ()))),
             failed_assertion=journal.FAILED_ASSERTION in events,
         )
 

@@ -1,6 +1,7 @@
 """From what a user calls a solver to a `Rival`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals.commands import Solver
@@ -33,6 +34,9 @@ class Setup:
         for target in targets:
             if overrides.part is None or target.part in (None, overrides.part):
                 self._ways.append(WAYS.get(target.form, PythonWays)(target, overrides, workspace))
+
+    def sources(self) -> list[Path]:
+        return list(dict.fromkeys(path for ways in self._ways for path in ways.sources()))
 
     def rival(
         self, puzzle: Puzzle, limits: Limits, sizes: Sequence[int] = (), given: Sequence[Case] = ()

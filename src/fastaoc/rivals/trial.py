@@ -34,6 +34,7 @@ class Trial(NamedTuple):
     got: Mapping[int, object]
     failures: tuple[Failure, ...] = ()  # two, if it has a program for each part
     printed: str = ""
+    shows_other_part: bool = False  # it was asked for one part, and gave the other's answer too
 
     @property
     def has_timed_out(self) -> bool:

@@ -67,6 +67,10 @@ class Ways:
         """Raises CannotRun. A function's way leaves open what it takes."""
         raise NotImplementedError
 
+    def sources(self) -> list[Path]:
+        """The user's files that make up the solver, as far as they are known."""
+        return [self.target.path] if self.target.path else []
+
     def folders(self) -> list[Path]:
         """The working folders to try. The user's own is one, once the mirror has been widened."""
         if self.overrides.cwd or not self.mirror.is_wide:

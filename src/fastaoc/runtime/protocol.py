@@ -38,3 +38,5 @@ SLOTS = 24
 LEAST_FOR_THREADS = 1 << 18
 
 NO_PART2 = -1
+
+FOREIGN_ROW = 4  # words for each call that `jit.foreign` makes

@@ -13,8 +13,9 @@ from fastaoc.runtime.scratch import Scratch
 
 NUMBERED = dict(enumerate(PUZZLES.values(), 1))
 SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
+CALL_EACH = "jit.foreign:call_each"
 # All that the library holds, the slowest to compile first.
-EXPORTS = (*(puzzle.export for puzzle in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH)
+EXPORTS = (*(each.export for each in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH, CALL_EACH)
 
 # Below this many bytes, threads save less than importing Numba costs, so the caller has to ask.
 LEAST_FOR_THREADS_UNASKED = 1 << 26

@@ -96,7 +96,7 @@ def _time(done: Checked, terms: Terms, workspace: Workspace) -> float | None:
         done.rival.restart()  # or a function might answer from memory
         if trial.failures:
             return None
-        times.append(done.rival.timing.seconds)
+        times.append(done.rival.usage.seconds)
     return float(f"{median(times):.3g}")
 
 

@@ -41,7 +41,7 @@ class Examiner:
         if trial.verdict != RIGHT and may_be_state and not was_cut_short:
             trial = self._in_fresh_process(trial, limit)
         if not trial.has_timed_out:
-            size, seconds = len(case.text), self.rival.timing.seconds
+            size, seconds = len(case.text), self.rival.usage.seconds
             self._slowest[size] = max(seconds, self._slowest.get(size, 0))
             self._has_ended_at_full_size |= is_full_size(self.puzzle, case)
         return trial

@@ -8,6 +8,8 @@ journal        the settings that the parent gives, and the events that it is tol
 redirect       hand over the input, under whatever name the solver opens
 offline        keep the solver away from the puzzle's site
 fake_aocd      what it gets for `import aocd`
+numba_watch    time its compiling
+meter          measure its time and memory
 cells          run a notebook
 callee         serve calls of a function, and time them
 lookup         find that function

@@ -169,10 +169,12 @@ CONVERSIONS: dict[str, Callable[[bytes], Any]] = {
 }
 
 
-def call_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
+def call_of(
+    function: Callable[..., Any], arguments: tuple[Any, ...], told: int | None = None
+) -> Callable[..., Any]:
     if hasattr(function, "cache_info"):  # functools.cache would remember the answers
         function = inspect.unwrap(function)
-    call = partial(function, *arguments)
+    call = partial(function, *arguments, **({"part": told} if told else {}))
     return (lambda **named: tuple(call(**named))) if inspect.isgeneratorfunction(function) else call
 
 
@@ -181,14 +183,15 @@ def bind(
 ) -> Callable[[], Any]:
     """One call, with its arguments ready, so that making them is not timed."""
     function, (year, day) = functions.by_part[part], date
+    call_with = partial(call_of, function, told=functions.told)
     if form.startswith(PARSED):
         if not functions.parser:
             raise TypeError("the module has no function named parse")
         parse = bind(Functions({0: functions.parser}), 0, form.removeprefix(PARSED), text, date)
         spreads = sum(each.default is each.empty for each in parameters_of(function)) > 1
-        return lambda: call_of(function, tuple(parse()) if spreads else (parse(),))()
+        return lambda: call_with(tuple(parse()) if spreads else (parse(),))()
     if form == "aocd by name":
-        return partial(call_of(function, ()), year=year, day=day, data=stripped(text))
+        return partial(call_with(()), year=year, day=day, data=stripped(text))
     if form == "aocd":
-        return call_of(function, (year, day, stripped(text)))
-    return call_of(function, () if form == "nothing" else (CONVERSIONS[form](text),))
+        return call_with((year, day, stripped(text)))
+    return call_with(() if form == "nothing" else (CONVERSIONS[form](text),))

@@ -28,7 +28,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from . import arguments, journal, lookup
+from . import arguments, journal, lookup, meter
 from .returns import one_answer, one_or_two_answers
 
 MOST_PRINTED = 1 << 22  # characters that are kept, of the end of what a call prints
@@ -47,25 +47,31 @@ def time_calls(calls: list[Callable[[], Any]], reply: dict[str, Any]) -> tuple[l
     """The results, and what was printed. The collector stays on, as a solver may need it."""
     gc.collect(0)
     with redirect_stdout(Printed()) as printed:
-        by_others, began = time.process_time() - time.thread_time(), time.perf_counter()
+        stopwatch = meter.Stopwatch()
         results = [call() for call in calls]
-        reply["seconds"] += time.perf_counter() - began
-    reply["thread_seconds"] += time.process_time() - time.thread_time() - by_others
+        usage = stopwatch.usage()
+    for name, seconds in usage.items():
+        reply["usage"][name] = reply["usage"].get(name, 0.0) + seconds
     return results, printed.getvalue()
 
 
-def plain(part: int, value: Any) -> Any:
-    return one_or_two_answers(value) if part == lookup.BOTH else one_answer(value)
+def plain(part: int, value: Any, told: int | None) -> Any:
+    """A function that was told its part may return the other as well, which is dropped."""
+    answers = one_or_two_answers(value) if part == lookup.BOTH else one_answer(value)
+    if told and isinstance(answers, list):
+        return [answer if number == told else None for number, answer in enumerate(answers, 1)]
+    return answers
 
 
 class Server:
     def __init__(self, message_file: Path) -> None:
         self.message_file = message_file
         self.functions: lookup.Functions | None = None
+        self.own_seconds = time.perf_counter() - journal.BEGAN  # a script is running by then
 
     def reply_to(self, request: Any) -> dict[str, Any]:
         """Each of the `results` has a text's index, what it returned by part, and its printout."""
-        reply: dict[str, Any] = {"seconds": 0.0, "thread_seconds": 0.0, "results": []}
+        reply: dict[str, Any] = {"usage": {}, "results": [], "own_seconds": self.own_seconds}
         try:
             functions = self.functions = self.functions or self.load(request)
             if request.form is None:
@@ -81,6 +87,7 @@ class Server:
             lines = traceback.format_exception(type(error), error, error.__traceback__)
             ours = os.path.dirname(__file__)
             reply["error"] = "".join(x for x in lines if ours not in x and "<frozen " not in x)
+        reply["usage"]["peak_bytes"] = meter.own_peak_bytes()
         return reply | {"loaded": self.functions is not None}
 
     def load(self, request: Any) -> lookup.Functions:
@@ -88,7 +95,7 @@ class Server:
         sys.argv = [name, journal.setting(journal.INPUT)]
         functions = lookup.load(request.source, request.is_library)
         sys.stdout.flush()
-        return functions
+        return functions._replace(told=lookup.part_to_tell(functions, request.parts))
 
     def describe(self, functions: lookup.Functions, request: Any, reply: dict[str, Any]) -> None:
         reply["names"] = [getattr(each, "__name__", "") for each in functions.by_part.values()]
@@ -105,23 +112,21 @@ class Server:
                     self.message_file.write_text(json.dumps(reply | {"unfinished": True}))
                 call = arguments.bind(functions, part, request.form, text, request.date)
                 (value,), printed = time_calls([call], reply)
-                result[1][part] = plain(part, value)
+                result[1][part] = plain(part, value, functions.told)
                 result[2] += printed
 
     def call_in_one_loop(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
         """Only the distinct results are sent back."""
         parts = parts_of(functions, request)
-        if request.form == "batch":  # one of our own engines, which loops over the texts itself
-            (results,), _ = time_calls(
-                [partial(functions.by_part[lookup.BOTH], request.texts)], reply
-            )
+        if request.form == "batch":  # our own function, which prepares one call for all the texts
+            (results,), _ = time_calls([functions.by_part[lookup.BOTH](request.texts)], reply)
         else:
             bind = partial(arguments.bind, functions, form=request.form, date=request.date)
             calls = [bind(part, text=text) for text in request.texts for part in parts]
             results, _ = time_calls(calls, reply)
         values, distinct = iter(results), {}
         for index, text in enumerate(request.texts):
-            by_part = {part: plain(part, next(values)) for part in parts}
+            by_part = {part: plain(part, next(values), functions.told) for part in parts}
             distinct[text, repr(by_part)] = index, by_part, ""
         reply["results"] = list(distinct.values())
 
@@ -142,4 +147,5 @@ def serve(message_file: Path) -> None:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # the solver's collections and its exit need not go through our modules
     serve(Path(sys.argv[1]))

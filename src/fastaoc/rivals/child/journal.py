@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,16 +13,18 @@ if TYPE_CHECKING:
 # The names of the variables. Those that hold several paths have one on each line.
 INPUT, JOURNAL, MIRROR = "FASTAOC_INPUT", "FASTAOC_JOURNAL", "FASTAOC_MIRROR"
 READS, GUESSING, IMPORT_PATH = "FASTAOC_READS", "FASTAOC_GUESSING", "FASTAOC_IMPORT_PATH"
-EXAMPLE = "FASTAOC_EXAMPLE"
+EXAMPLE, WATCH_NUMBA = "FASTAOC_EXAMPLE", "FASTAOC_WATCH_NUMBA"
 
 # The events, each with what follows it on its line.
 READ_FILE = "read"  # the path under which it got the input
 READ_AOCD = "aocd"
 EXAMPLE_REPLACED = "example"  # the name of an example that it asked for, and that is not there
 NO_PACKAGE = "package"  # the name that it could not import
+COMPILED = "compiled"  # for how many seconds
 BAD_SYNTAX, FAILED_ASSERTION = "syntax", "assertion"
 
 open_unhooked = open
+BEGAN = time.perf_counter()  # about when the interpreter had started
 
 
 def setting(name: str) -> str:

@@ -30,12 +30,22 @@ class NoSuchFunction(Exception):
 class Functions(NamedTuple):
     by_part: dict[int, Callable[..., Any]]
     parser: Callable[..., Any] | None = None
+    told: int | None = None  # the only part that is wanted, if the function can be told that
 
 
 def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     with suppress(TypeError, ValueError):
         return list(inspect.signature(function).parameters.values())
     return [inspect.Parameter("text", inspect.Parameter.POSITIONAL_ONLY)]
+
+
+def part_to_tell(functions: Functions, parts: tuple[int, ...]) -> int | None:
+    """As in `solve(data, part: int | None = None)`, the signature of our own engines."""
+    if len(parts) > 1 or BOTH not in functions.by_part:
+        return None
+    named = (each for each in parameters_of(functions.by_part[BOTH]) if each.name == "part")
+    can_be_told = any(each.default is None and "int" in str(each.annotation) for each in named)
+    return parts[0] if can_be_told else None
 
 
 def is_installed(name: str) -> bool:

@@ -10,7 +10,8 @@ def install_hooks() -> None:
     sys.path[:] = [folder for folder in sys.path if os.path.abspath(folder) != here]
     package = sys.modules["_fastaoc"] = type(sys)("_fastaoc")
     package.__path__ = [here]
-    for name in ("journal", "offline", "redirect"):
+    on_request = ["numba_watch"] if os.environ.get("FASTAOC_WATCH_NUMBA") else []
+    for name in ("journal", "offline", "redirect", *on_request):
         __import__(f"_fastaoc.{name}", fromlist=["install"]).install()
 
 

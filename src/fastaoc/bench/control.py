@@ -1,0 +1,40 @@
+"""What shows how fast and how busy the machine was, apart from any contender."""
+
+import os
+import time
+
+import psutil
+
+from fastaoc.rivals.child.meter import Stopwatch
+from fastaoc.rivals.usage import cpu_seconds_below
+
+# Saved runs hold the time of this work, so it must never change.
+STEPS = 20_000
+
+
+def time_control() -> float:
+    """Seconds for about two milliseconds of fixed work, less any wait for a free core."""
+    stopwatch, state, cells = Stopwatch(), 1, [0] * 1024
+    for _ in range(STEPS):
+        state = (state * 75 + 74) % 65537
+        cells[state & 1023] += 1
+    usage = stopwatch.usage()
+    return float(f"{usage['seconds'] - usage.get('waiting_seconds', 0):.4g}")
+
+
+class LoadMeter:
+    """Measures how many cores other programs keep busy, from its creation to `load`."""
+
+    def __init__(self) -> None:
+        self._others, self._began = _others_seconds(), time.perf_counter()
+
+    def load(self) -> float:
+        seconds = max(time.perf_counter() - self._began, 1)  # the system's counts are coarse
+        return round(max(_others_seconds() - self._others, 0) / seconds, 2)
+
+
+def _others_seconds() -> float:
+    """Time that a hypervisor has given to other machines counts too."""
+    times = psutil.cpu_times()
+    busy: float = sum(getattr(times, kind, 0.0) for kind in ("user", "nice", "system", "steal"))
+    return busy - time.process_time() - cpu_seconds_below(os.getpid())

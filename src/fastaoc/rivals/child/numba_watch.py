@@ -1,0 +1,57 @@
+"""Tell the parent how long Numba takes to load and to compile."""
+
+from __future__ import annotations
+
+import sys
+import time
+from importlib import import_module, util
+from typing import Any
+
+from . import journal
+
+
+class Finder:
+    """Waits for the solver to import Numba."""
+
+    def find_spec(self, name: str, *_: object) -> Any:
+        if name != "numba" or self not in sys.meta_path:
+            return None
+        # Libraries may only look whether Numba is there, so this finder has to stay.
+        sys.meta_path.remove(self)
+        spec: Any = util.find_spec(name)
+        sys.meta_path.insert(0, self)
+        if spec:
+            load = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: _load_and_listen(load, module)
+        return spec
+
+
+def _record_since(began: float) -> None:
+    journal.record(journal.COMPILED, str(time.perf_counter() - began))
+
+
+def _load_and_listen(load: Any, module: Any) -> None:
+    began = time.perf_counter()
+    load(module)
+    _record_since(began)
+    event: Any = import_module("numba.core.event")
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        """Numba holds this lock while it compiles, and takes it again for each inner function."""
+
+        depth, began = 0, 0.0
+
+        def on_start(self, _: object) -> None:
+            self.began = self.began if self.depth else time.perf_counter()
+            self.depth += 1
+
+        def on_end(self, _: object) -> None:
+            self.depth -= 1
+            if not self.depth:
+                _record_since(self.began)
+
+    event.register("numba:compiler_lock", Listener())
+
+
+def install() -> None:
+    sys.meta_path.insert(0, Finder())
