@@ -26,7 +26,8 @@ SIGNATURES = {
     "verify_each": "(folder, puzzle=None, inputs=(), *, part=None, reads=None, strict=False, "
     "budget=20.0, timeout=None, seed=0, python=None, **how)",
     "race": "(against=(), puzzle=None, inputs=(), *, engines=('python', 'direct', 'tuned'), "
-    "part=None, reads=None, threads=None, budget=16.0, timeout=60.0, python=None, **how)",
+    "part=None, reads=None, threads=None, budget=None, timeout=60.0, startup=False, sizes=None, "
+    "compare=None, threshold=None, python=None, **how)",
 }
 HOW = "run-as python build cwd takes answer1 answer2"
 FLAGS = {

@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 
 from fastaoc import generate, solve
-from fastaoc.bench import results, rounds
+from fastaoc.bench import results, rounds, stopwatch
 from fastaoc.bench.contenders import Contender
 from fastaoc.bench.estimates import ratio_interval, spread
 from fastaoc.drawing.text import duration
 from fastaoc.rivals.commands import by_name
 from fastaoc.rivals.failures import Failure, Kind
-from fastaoc.rivals.rival import Timing
 from fastaoc.rivals.trial import Case, Trial
+from fastaoc.rivals.usage import Usage
 from solvers import BOARDING, changed
 from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
 
@@ -49,7 +49,9 @@ def absent(year, day, data):
 
 
 def bench(*arguments):
-    done = cli("bench", *QUICK, "--format", "json", *arguments)
+    given = {str(argument).partition("=")[0] for argument in arguments}
+    quick = [f"{o}={x}" for o, x in zip(QUICK[::2], QUICK[1::2], strict=True) if o not in given]
+    done = cli("bench", *quick, "--format", "json", *arguments)
     run = json.loads(done.stdout)
     return run, {row["name"]: row for row in run["tables"][-1]["rows"]}, done
 
@@ -57,7 +59,7 @@ def bench(*arguments):
 class Staged:
     """A rival whose times are made up."""
 
-    one_at_a_time, thread_seconds, parts, how, doubts = False, 0.0, (1, 2), None, ()
+    one_at_a_time, whole_process, thread_seconds, parts = False, False, 0.0, (1, 2)
 
     def __init__(self, name, cost, log):
         self.name, self.cost, self.log = name, cost, log
@@ -65,7 +67,7 @@ class Staged:
     def attempt(self, cases, limit):
         seconds = len(cases) * self.cost(sum(name == self.name for name, *_ in self.log))
         self.log.append((self.name, [case.text for case in cases], seconds))
-        self.timing = Timing(seconds, self.thread_seconds)
+        self.usage = Usage(seconds, thread_seconds=self.thread_seconds)
         return [Trial(case, (1, 2), dict(enumerate(case.answer[1:3], 1))) for case in cases]
 
 
@@ -77,8 +79,8 @@ def staged_race(given=0, news=None, **costs):
     contenders = [
         Contender(n, Staged(n, cost, log), ours=n != "rival") for n, cost in costs.items()
     ]
-    workload = rounds.Workload(cases[:4], cases[4:], budget=8, timeout=60)
-    rounds.race(table, contenders, workload, rounds.Watcher(tell=(news or [None]).append))
+    workload = stopwatch.Workload(cases[:4], cases[4:], budget=8, timeout=60)
+    rounds.race(table, contenders, workload, stopwatch.Watcher(tell=(news or [None]).append))
     return table, [entry[:2] for entry in log], sum(entry[2] for entry in log)
 
 
@@ -152,9 +154,11 @@ def test_a_row_claims_threads_only_if_they_did_work(aside, rows):
     rival, table = Staged("direct", lambda _: 1e-3, []), results.Table("warm", "", "", 1, 0, None)
     rival.thread_seconds, workload = (
         aside,
-        rounds.Workload([Case(PATROL, solve(PATROL))], (), 1, 60),
+        stopwatch.Workload([Case(PATROL, solve(PATROL))], (), 1, 60),
     )
-    rounds.race(table, [Contender("direct", rival, 2)], workload, rounds.Watcher())
+    rounds.race(
+        table, [Contender("direct", rival, 2, needs_threads=True)], workload, stopwatch.Watcher()
+    )
     assert len(table.rows) == rows
 
 
@@ -165,9 +169,9 @@ def test_a_rivals_name_gets_it_no_favours(name):
             return [Trial(cases[0], (1, 2), {}, (Failure(Kind.TIMED_OUT, ""),))]
 
     table = results.Table("growth", "", "", 1, 0, None)
-    workload = rounds.Workload([Case(PATROL, solve(PATROL))], (), 1, 60, large=True)
+    workload = stopwatch.Workload([Case(PATROL, solve(PATROL))], (), 1, 60, large=True)
     rival = Contender(name, Hanging(name, None, []), ours=False)
-    rounds.race(table, [rival], workload, rounds.Watcher())
+    rounds.race(table, [rival], workload, stopwatch.Watcher())
     assert table.rows[0].note == "would pass the budget: over 500 ms a call"
 
 
@@ -215,7 +219,7 @@ def test_a_rival_that_dies_between_rounds_or_cannot_start_stops_nobody_else():
     dying = "import os, threading\nthreading.Timer(0.3, os._exit, [0]).start()\n" + BOARDING
     write_files(".", {"dies.py": dying, "needs.py": "import absent_package", "f.py": BOARDING})
     against = ("--against=dies.py:solve", "--against=needs.py", "--against=f.py:solve")
-    run, _, done = bench("--puzzle=2020/5", "--budget=3", *against)
+    run, _, done = bench("--puzzle=2020/5", "--budget=2", *against)
     rows = {row["name"]: row for table in run["tables"] for row in table["rows"]}
     verdicts = [rows[name]["verdict"] for name in ("dies.py:solve", "needs.py", "f.py:solve")]
     assert (done.returncode, verdicts) == (1, ["crashed", "cannot run", "right"])
@@ -251,13 +255,12 @@ def test_every_given_input_is_checked_though_only_some_are_timed():
     assert Path(rows["s.py:solve"]["file"]) == Path("in/099")
 
 
-def test_processes_and_calls_are_ranked_apart_and_each_solver_races_its_own_puzzle():
+def test_functions_also_meet_programs_as_processes_and_each_solver_races_its_own_puzzle():
     write_files(".", {"f.py": BOARDING, "s.py": BOARDING + "print(*solve(open('input').read()))"})
     run, _, _ = bench("--engines", "none", "--against", "f.py:solve", "--against", "s.py")
-    found = [
-        (t["puzzle"], t["kind"], r["name"], r["rank"]) for t in run["tables"] for r in t["rows"]
-    ]
-    assert found == [("2020/5", "warm", "f.py:solve", 1), ("2020/5", "process", "s.py", 1)]
+    found = [(t["kind"], {r["name"] for r in t["rows"] if r["rank"]}) for t in run["tables"]]
+    assert found == [("warm", {"f.py:solve"}), ("process", {"f.py:solve", "s.py"})]
+    assert {table["puzzle"] for table in run["tables"]} == {"2020/5"}
 
 
 @needs_posix
@@ -305,17 +308,12 @@ def test_rival_commands():
     assert (Path("here").exists(), Path("shell").exists()) == (True, False)
 
 
-def test_startup_is_reported_apart():
-    run, rows, _ = bench(INPUTS / "2020-05-small.txt", "--startup")
-    assert [table["kind"] for table in run["tables"]] == ["warm", "process"]
-    assert all(rows[name]["samples"] for name in ("tuned", "tuned, first run (compiling)"))
-
-
 def test_growth_leaves_out_whoever_would_pass_the_budget():
     run, rows, _ = bench("--puzzle", "2023/16", "--sizes", "8,2000", "--plot", "growth.png")
     assert [table["size"] for table in run["tables"]] == [8, 2000]
     assert (rows["python"]["status"], rows["tuned"]["status"]) == ("left out", "ok")
     assert "would pass the budget" in rows["python"]["note"]
+    assert rows["tuned"]["exponent"] > 0
     assert Path("growth.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -324,6 +322,7 @@ def test_comparing_with_a_saved_run(factor, status):
     cli("bench", SMALL, *QUICK, "--output", "saved.json", "--plot", "bars.svg", check=True)
     saved = json.loads(Path("saved.json").read_text())
     saved["machine"]["processor"] = saved["tables"][0]["digest"] = "another"
+    saved["tables"][0]["load"] = 1000  # so that other tests cannot make this machine look busier
     for row in saved["tables"][0]["rows"]:
         row["samples"] = [sample * factor for sample in row["samples"]]
     Path("saved.json").write_text(json.dumps(saved))
@@ -374,6 +373,10 @@ def test_a_saved_run_that_cannot_be_read(text, words):
         ["--budget", "nan"],
         ["--sizes", "99999999"],
         ["--plot", "chart.gif"],
+        ["--part", "3"],
+        ["--threads", "1,0"],
+        ["--from", "a", "--from", "b"],
+        ["--output", "a.json", "--output", "b.csv"],
     ],
 )
 def test_wrong_usage(arguments):

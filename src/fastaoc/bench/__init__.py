@@ -16,7 +16,7 @@ series       a contender's rows over sizes, or over counts of threads
 results      a run as data
 record       its saved form
 changes      the change since a saved run, and the gate
-cells        the cells of the tables
+layout       the headings and cells of the tables
 reports      those tables for a terminal, a file or a notebook
 standings    what `fastaoc.race` returns
 charts/      plots

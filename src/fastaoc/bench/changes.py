@@ -1,15 +1,15 @@
 """The change since a saved run, and whether the code or the machine is to blame for it."""
 
+import math
 from collections.abc import Iterator
 from statistics import median
 
 from fastaoc.bench.estimates import ratio_interval
 from fastaoc.bench.results import INCONCLUSIVE, PASSED, REGRESSED, Row, Run, Table
 
-# Code that fills the vector units or the caches suffers more from a busy machine than the control
-# does. So the machine may be to blame for the control's change to this power.
-SENSITIVITY = 2
 BUSIER = 0.1  # cores that other programs use, beyond what they did in the saved run
+# Other programs also take caches and memory bandwidth, which the control hardly needs.
+CROWDING_PER_CORE, MOST_CROWDING = 0.1, 0.25
 
 
 def review(run: Run, saved: Run, threshold: float | None) -> tuple[list[str], bool]:
@@ -49,7 +49,7 @@ class Comparison:
 
     def __init__(self, table: Table, row: Row, old_table: Table, old: Row) -> None:
         self.table, self.row, self.old = table, row, old
-        self.has_control = bool(row.control and old.control)
+        self.has_control = all(len(each.control) == len(each.samples) for each in (row, old))
         self.drift = median(row.control) / median(old.control) if self.has_control else 1.0
         self.more_load = (table.load or 0) - (old_table.load or 0)
         self.knows_waits = all(len(each.waiting) == len(each.samples) for each in (row, old))
@@ -59,36 +59,41 @@ class Comparison:
         row.change = median(row.samples) / median(self.old.samples)
         row.change_interval = ratio_interval(row.samples, self.old.samples)
         if self.has_control:
-            row.controlled_change = self._net_change()[0] / self.drift
+            row.controlled_change = self._controlled_change()[0]
         if percent is not None:
             row.gate = self._gate(row.change, 1 + percent / 100)
 
-    def _net_change(self) -> tuple[float, float]:
-        """Without the waits for a free core: the change, and the least that it may be."""
-        now, before = (self._net_samples(each) for each in (self.row, self.old))
+    def _controlled_change(self) -> tuple[float, float]:
+        """The change against the control, and the least that it may be."""
+        now, before = (self._in_controls(each) for each in (self.row, self.old))
         interval = ratio_interval(now, before)
         return median(now) / median(before), interval[0] if interval else min(now) / max(before)
 
-    def _net_samples(self, row: Row) -> list[float]:
-        if not self.knows_waits:
-            return row.samples
-        return [each * (1 - share) for each, share in zip(row.samples, row.waiting, strict=True)]
+    def _in_controls(self, row: Row) -> list[float]:
+        """Each sample, less its wait for a free core, over the control that was timed before it."""
+        waiting = row.waiting if self.knows_waits else [0.0] * len(row.samples)
+        each = zip(row.samples, waiting, row.control, strict=True)
+        return [sample * (1 - share) / control for sample, share, control in each]
 
     def _gate(self, change: float, most: float) -> str:
-        row = self.row
-        if row.controlled_change is None:
-            beyond_doubt = row.change_interval is None or row.change_interval[0] > 1
-            return REGRESSED if change > most and beyond_doubt else PASSED
-        net, least = self._net_change()
-        if least / self._machines_share() > most:
+        interval = self.row.change_interval
+        if not self.has_control:
+            return REGRESSED if change > most and (not interval or interval[0] > 1) else PASSED
+        controlled, least = self._controlled_change()
+        if least / self._doubt() > most:
             return REGRESSED
-        return INCONCLUSIVE if max(net, row.controlled_change) > most else PASSED
+        return INCONCLUSIVE if max(controlled, controlled * self.drift) > most else PASSED
 
-    def _machines_share(self) -> float:
-        """The largest slowdown that the machine alone could explain."""
+    def _doubt(self) -> float:
+        """The largest slowdown against the control that the machine alone could explain.
+
+        Code may suffer twice as much as the control from a slower machine, and gain only half as
+        much from a quicker one.
+        """
         if self.more_load > BUSIER and not self.knows_waits:
-            return float("inf")
-        return float(max(self.drift, 1) ** SENSITIVITY)
+            return math.inf
+        crowding = min(CROWDING_PER_CORE * max(self.more_load, 0), MOST_CROWDING)
+        return max(self.drift, 1 / math.sqrt(self.drift)) * (1 + crowding)
 
     def findings(self) -> list[str]:
         row, where = self.row, self.table.puzzle

@@ -2,11 +2,12 @@
 
 import os
 import time
+from contextlib import suppress
 
 import psutil
 
 from fastaoc.rivals.child.meter import Stopwatch
-from fastaoc.rivals.usage import cpu_seconds_below
+from fastaoc.rivals.workspace import MARK
 
 # Saved runs hold the time of this work, so it must never change.
 STEPS = 20_000
@@ -37,4 +38,9 @@ def _others_seconds() -> float:
     """Time that a hypervisor has given to other machines counts too."""
     times = psutil.cpu_times()
     busy: float = sum(getattr(times, kind, 0.0) for kind in ("user", "nice", "system", "steal"))
-    return busy - time.process_time() - cpu_seconds_below(os.getpid())
+    ours = sum(os.times()[:4])  # with the children that have ended
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if MARK in child.environ():  # a program that calls `race` may have other children
+                ours += sum(child.cpu_times()[:4])
+    return busy - ours

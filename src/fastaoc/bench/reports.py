@@ -7,7 +7,7 @@ from html import escape
 from tabulate import tabulate
 
 from fastaoc.bench import record
-from fastaoc.bench.cells import TEXT_COLUMNS, cells_of, title_of
+from fastaoc.bench.layout import TEXT_COLUMNS, cells_of, title_of
 from fastaoc.bench.results import GROWTH, WRONG, Row, Run, Table
 from fastaoc.bench.series import grouped
 from fastaoc.drawing.text import as_csv_text, as_markdown_text

@@ -137,8 +137,9 @@ class Suite:
 
     def _programs(self, rivals: list[Contender]) -> list[Contender]:
         """If anyone is timed as a whole process, everyone is."""
-        if not (self.plan.startup or any(each.rival.whole_process for each in rivals)):
-            return []
+        programs = [each for each in rivals if each.rival.whole_process]
+        if not self.plan.startup and all(each.rival.obstacle for each in programs):
+            return programs  # none of them can run, so they only get their verdicts
         theirs = (each for rival in rivals for each in entrants.as_whole_process(rival, self.plan))
         return [*self.engines.processes(), *theirs]
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from fastaoc.bench.cells import work_of
 from fastaoc.bench.charts import looks
 from fastaoc.bench.contenders import BASELINE
+from fastaoc.bench.layout import work_of
 from fastaoc.bench.results import KINDS, Row, Table
 from fastaoc.bench.series import over_sizes, over_threads
 

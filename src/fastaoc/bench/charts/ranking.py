@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from fastaoc.bench.cells import title_of
 from fastaoc.bench.charts import looks
+from fastaoc.bench.layout import title_of
 from fastaoc.bench.results import Row, Table
 from fastaoc.drawing.text import duration, rounded
 from fastaoc.model import printable

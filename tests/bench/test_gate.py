@@ -1,0 +1,57 @@
+"""The regression gate, on runs whose times are made up. `benchmarks/gate.py` measures real ones."""
+
+import pytest
+
+from fastaoc.bench import changes, record
+from fastaoc.bench.results import Row, Run, Table
+from support import CASES
+
+
+def run_of(seconds=1.0, control=1.0, waiting=0.0, load=0.0, parts=(1, 2)):
+    """A `waiting` of None is unknown, as for a threaded row."""
+    samples = [seconds * (1 + turn % 5 / 100) for turn in range(20)]
+    row = Row(
+        "tuned", 1, samples=samples, thread_limit=1, control=[control] * 20 if control else []
+    )
+    row.waiting = [] if waiting is None else [waiting] * 20
+    table = Table("warm", "2024/6", "given", 1, 1, None, parts=list(parts), load=load, rows=[row])
+    return Run("", {}, {}, 1, tables=[table])
+
+
+@pytest.mark.parametrize(
+    ("now", "gate"),
+    [
+        ({}, "passed"),
+        ({"seconds": 2}, "regressed"),
+        ({"seconds": 1.5, "control": 1.5}, "inconclusive"),
+        ({"seconds": 3, "control": 1.3}, "regressed"),
+        ({"seconds": 2, "waiting": 0.5, "load": 2}, "passed"),
+        ({"seconds": 4, "waiting": 0.5, "load": 2}, "regressed"),
+        ({"seconds": 2, "waiting": None, "load": 2}, "inconclusive"),
+        ({"seconds": 2, "waiting": None}, "regressed"),
+        ({"seconds": 1, "control": 0.5}, "regressed"),
+        ({"seconds": 0.9, "control": 0.7}, "inconclusive"),
+    ],
+)
+def test_a_change_is_judged_against_the_control(now, gate):
+    news, failed = changes.review(run := run_of(**now), run_of(), 10)
+    assert (run.tables[0].rows[0].gate, failed) == (gate, gate == "regressed")
+    assert len(news) == (gate != "passed")
+
+
+def test_a_run_without_a_control_is_compared_by_its_times_alone():
+    news, failed = changes.review(run_of(seconds=1.5, control=1.5), run_of(control=None), 10)
+    assert (failed, "no control" in news[0]) == (True, True)
+
+
+def test_other_parts_are_no_counterpart():
+    news, failed = changes.review(run_of(parts=[1]), run_of(), 10)
+    assert (failed, news) == (True, ["the saved run has no row in common with this one"])
+
+
+def test_every_row_of_a_released_run_finds_its_counterpart():
+    saved, now = (record.load(str(CASES.parent / "saved" / "bench-version-1.json")) for _ in "ab")
+    for table in now.tables:
+        table.parts = [1, 2]
+    changes.review(now, saved, 10)
+    assert {(row.change, row.gate) for _, row in now.rows() if row.samples} == {(1, "passed")}
