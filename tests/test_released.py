@@ -19,6 +19,7 @@ SIGNATURES = {
     "explain": "(data, puzzle=None)",
     "generate": "(puzzle, *, seed=0, size=None)",
     "solve": "(data, puzzle=None, *, part=None, engine='tuned', threads=None)",
+    "solve_arrow": "(column, puzzle=None, *, part=None, engine='tuned', threads=None)",
     "solve_many": "(inputs, puzzle=None, *, part=None, engine='tuned', threads=None)",
     "solve_table": "(inputs, puzzle=None, *, part=None, engine='tuned', threads=None)",
     "verify": "(solver, puzzle=None, inputs=(), *, part=None, reads=None, strict=False, "
@@ -31,7 +32,7 @@ SIGNATURES = {
 }
 HOW = "run-as python build cwd takes answer1 answer2"
 FLAGS = {
-    "solve": "puzzle engine threads part format output verbose",
+    "solve": "puzzle engine threads part column format output verbose",
     "check": "engine threads",
     "show": "puzzle obstruct enter format output",
     "generate": "seed size count output force",

@@ -164,7 +164,4 @@ def _check_seconds(**seconds: float | None) -> None:
 def _cases(inputs: Data | Iterable[Data], puzzle: str | None) -> list[Case]:
     from fastaoc.rivals.given import read_cases
 
-    cases, errors = read_cases(inputs, puzzle)
-    if errors:
-        raise errors[0]
-    return cases
+    return read_cases(inputs, puzzle)

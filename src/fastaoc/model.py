@@ -34,7 +34,12 @@ ENGINES = ("python", "direct", "tuned")
 BOTH_PARTS = ("part1", "part2")  # the names of an answer's fields, and of their columns
 
 # How closely a text that cannot be solved resembles an input, least first. See `solver.likeness`.
-FOREIGN, BLANK, POSSIBLE, LIKELY, DAMAGED = range(5)
+FOREIGN, POSSIBLE, LIKELY, DAMAGED = range(4)
+
+NO_PYARROW = (
+    "Arrow and Parquet need pyarrow: run `pip install pyarrow`, "
+    'or `pip install ".[arrow]"` in the fastaoc folder'
+)
 
 
 class Answer(AnswerFields):
@@ -50,7 +55,7 @@ class InputError(ValueError):
     single place, and `file` is None when the input did not come from one.
     """
 
-    _likeness = LIKELY
+    _likeness: int | None = LIKELY  # None if the text could not be read
 
     def __init__(
         self,

@@ -67,9 +67,9 @@ def test_output_can_be_thrown_away():
 
 
 def test_a_format_that_does_not_exist_is_refused():
-    done = cli("solve", INPUTS, "--output", "a.parquet")
+    done = cli("solve", INPUTS, "--output", "a.xlsx")
     assert (done.returncode, os.listdir()) == (2, [])
-    assert "table, json, jsonl, csv" in done.stderr
+    assert "table, json, jsonl, csv, parquet" in done.stderr
 
 
 def test_forced_colour_stays_out_of_a_file():

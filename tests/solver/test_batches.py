@@ -63,7 +63,7 @@ def test_answers_before_an_exception_are_not_lost(last, error):
 def test_no_answer_takes_the_place_of_one_that_a_worker_failed_on(monkeypatch):
     text, marked, work, answers = generate("2024/6"), generate("2024/6", seed=1), Chunk.solve, []
     monkeypatch.setattr(
-        Chunk, "solve", lambda chunk: 1 / 0 if marked in chunk.texts else work(chunk)
+        Chunk, "solve", lambda c: 1 / 0 if marked in map(c.column.text_at, c.rows) else work(c)
     )
     with pytest.raises(ZeroDivisionError):
         for answer in solve_many([text] * 30 + [marked] + [text] * 500, threads=2):

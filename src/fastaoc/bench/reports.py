@@ -10,8 +10,9 @@ from fastaoc.bench import record
 from fastaoc.bench.layout import TEXT_COLUMNS, cells_of, title_of
 from fastaoc.bench.results import GROWTH, WRONG, Row, Run, Table
 from fastaoc.bench.series import grouped
-from fastaoc.drawing.text import as_csv_text, as_markdown_text
+from fastaoc.drawing.text import as_markdown_text
 from fastaoc.model import printable
+from fastaoc.text.csv_text import as_csv_text
 
 FORMATS = ("table", "json", "csv", "markdown")
 NOISY = "This run was noisy: some times vary by over 10%. Close other programs and retry."

@@ -15,11 +15,10 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, say
 from fastaoc.drawing import canvas
 from fastaoc.files import output
-from fastaoc.files.folders import find_inputs
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals.commands import InPlace, by_name
-from fastaoc.rivals.given import read_cases
+from fastaoc.rivals.given import read_paths
 from fastaoc.rivals.trial import Case
 
 EXAMPLES = """\
@@ -116,13 +115,13 @@ def check_arguments(arguments: Namespace) -> None:
 
 def measure(arguments: Namespace) -> tuple[Run, bool]:
     """The run, and whether every input could be read."""
-    files = find_inputs(arguments.paths)
-    given, errors = read_cases(files, arguments.puzzle)
+    with options.blaming_usage(arguments):
+        given, errors, skipped = read_paths(arguments.paths, arguments.puzzle)
     for error in errors:
         complain(error)
     if arguments.paths and not given:
         raise CommandError("found nothing to time")
-    if skipped := sum(bool(found.why_skipped) for found in files):
+    if skipped:
         say(f"skipped {counted(skipped, 'file')}; `fastaoc solve --verbose` says why")
     plan = plan_of(arguments, given)
     with Bar(1, at_once=True) as bar, options.blaming_usage(arguments):

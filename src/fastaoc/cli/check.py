@@ -5,8 +5,10 @@ from argparse import ArgumentParser, Namespace
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say, show_status
-from fastaoc.files.answers_csv import check_rows, read_answers
+from fastaoc.files.answers_csv import read_answers
+from fastaoc.files.checks import check_rows
 from fastaoc.model import InputError, printable
+from fastaoc.solver.single import Options
 
 EXAMPLES = """\
 The CSV has the columns file, puzzle, part1 and part2. Paths are relative to it, and an empty cell
@@ -31,7 +33,9 @@ def execute(arguments: Namespace) -> int:
         complain(error)
     matching = differing = 0
     with Bar(len(rows), "checking") as bar:
-        for differences in check_rows(rows, arguments.engine, arguments.threads):
+        for differences in check_rows(
+            rows, Options(None, None, arguments.engine, arguments.threads)
+        ):
             if isinstance(differences, InputError):
                 complain(differences)
             elif differences:

@@ -1,21 +1,30 @@
-"""The formats of `fastaoc solve`. Each yields an outcome's text as soon as it gets the outcome."""
+"""The text formats of `fastaoc solve`. Each yields a chunk's text as soon as it gets its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from fastaoc.cli.terminal import complain
-from fastaoc.files.folders import Found
-from fastaoc.model import Answer, CommandError, InputError, printable
+from fastaoc.cli.terminal import complain, show_status
+from fastaoc.files.labels import label_of
+from fastaoc.files.solved import Rows
+from fastaoc.model import Answer, Any, CommandError, InputError, printable
 
-Outcomes = Iterator[tuple[Found, Answer | InputError]]
+Format = Callable[[Iterable[Rows]], Iterator[str]]
 
 MOST_NAME_WIDTH = 60
-MEMBER_NAME_WIDTH = 30  # a guess, since an archive is opened only when its turn comes
 
 
-def as_number(part: str, outcomes: Outcomes) -> Iterator[str]:
+def write(form: Format, out: Any, solved: Iterable[Rows]) -> None:
+    on_terminal = out.isatty()
+    for text in form(solved):
+        if on_terminal:
+            show_status("")
+        out.write(text)
+        out.flush()
+
+
+def as_number(part: str, solved: Iterable[Rows]) -> Iterator[str]:
     """Print one part of one input. A missing answer is an error, so that a script notices it."""
-    for found, answer in _answers(outcomes):
-        number, notes = getattr(answer, part), f"{found.label}: {'; '.join(answer.notes)}"
+    for name, answer in (each for rows in solved for each in _answers(rows)):
+        number, notes = getattr(answer, part), f"{label_of(name)}: {'; '.join(answer.notes)}"
         if number is None:
             raise CommandError(notes)
         if answer.notes:
@@ -23,40 +32,50 @@ def as_number(part: str, outcomes: Outcomes) -> Iterator[str]:
         yield f"{number}\n"
 
 
-def as_table(parts: tuple[str, ...], files: list[Found], outcomes: Outcomes) -> Iterator[str]:
+def as_table(parts: tuple[str, ...], widest_name: int, solved: Iterable[Rows]) -> Iterator[str]:
     """The header is printed with the first row, so that there is none if nothing is solved."""
-    widths = [len(found.name) + MEMBER_NAME_WIDTH * found.is_archive for found in files]
-    width = min(max([len("file"), *widths]), MOST_NAME_WIDTH)
+    width = min(max(len("file"), widest_name), MOST_NAME_WIDTH)
 
-    def line(name: str, puzzle: str, numbers: list[object], notes: str = "") -> str:
+    def line(name: str, puzzle: str, numbers: list[object], notes: Iterable[str] = ()) -> str:
         cells = " ".join([f"{'-' if number is None else number:>8}" for number in numbers])
-        return f"{printable(name):{width}}  {puzzle:7} {cells}  {notes}".rstrip() + "\n"
+        return f"{printable(name):{width}}  {puzzle:7} {cells}  {'; '.join(notes)}".rstrip() + "\n"
 
-    for index, (found, answer) in enumerate(_answers(outcomes)):
-        if index == 0:
-            yield line("file", "puzzle", [f"part {part[-1]}" for part in parts])
-        numbers = [getattr(answer, part) for part in parts]
-        yield line(found.name, answer.puzzle, numbers, "; ".join(answer.notes))
+    header = line("file", "puzzle", [f"part {part[-1]}" for part in parts])
+    for rows in solved:
+        if lines := [
+            line(name, answer.puzzle, [getattr(answer, part) for part in parts], answer.notes)
+            for name, answer in _answers(rows)
+        ]:
+            yield header + "".join(lines)
+            header = ""
 
 
-def as_json_lines(parts: tuple[str, ...], outcomes: Outcomes) -> Iterator[str]:
+def as_json_lines(parts: tuple[str, ...], carried: Any, solved: Iterable[Rows]) -> Iterator[str]:
+    for rows in solved:
+        yield "".join([f"{line}\n" for line in _json_lines(parts, carried, rows)])
+
+
+def as_json(parts: tuple[str, ...], carried: Any, solved: Iterable[Rows]) -> Iterator[str]:
+    yield "["
+    comma = ""
+    for rows in solved:
+        if lines := list(_json_lines(parts, carried, rows)):
+            yield f"{comma}\n  " + ",\n  ".join(lines)
+            comma = ","
+    yield "\n]\n"
+
+
+def _json_lines(parts: tuple[str, ...], carried: Any, rows: Rows) -> Iterator[str]:
     import json
 
-    for found, outcome in outcomes:
+    for (name, outcome), *values in zip(rows.outcomes(), *carried.values_in(rows), strict=True):
         if isinstance(outcome, InputError):
             fields = {"error": outcome.detail}
         else:
             fields = {field: getattr(outcome, field) for field in ("puzzle", *parts, "notes")}
-        yield json.dumps({"file": found.name, **fields}) + "\n"
+        yield json.dumps({"file": name, **fields, **dict(zip(carried.names, values, strict=True))})
 
 
-def as_json(parts: tuple[str, ...], outcomes: Outcomes) -> Iterator[str]:
-    yield "["
-    for index, line in enumerate(as_json_lines(parts, outcomes)):
-        yield f"{',' if index else ''}\n  {line.rstrip()}"
-    yield "\n]\n"
-
-
-def _answers(outcomes: Outcomes) -> Iterator[tuple[Found, Answer]]:
+def _answers(rows: Rows) -> Iterator[tuple[str, Answer]]:
     """Only the answers, since `Summary` has reported the errors on stderr."""
-    return ((found, outcome) for found, outcome in outcomes if isinstance(outcome, Answer))
+    return ((name, outcome) for name, outcome in rows.outcomes() if isinstance(outcome, Answer))

@@ -3,19 +3,24 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import counted, say
+from fastaoc.files import input_sets
+from fastaoc.files.input_sets import BUNDLES, Generated
 from fastaoc.files.output import check_writable, save
 from fastaoc.model import CommandError
-from fastaoc.puzzles.catalogue import PUZZLES, check_size, generate, named
+from fastaoc.puzzles.catalogue import PUZZLES, check_size, named
+from fastaoc.solver.generation import generate
 
 EXAMPLES = """\
 examples:
   fastaoc generate 2024/6 --seed 7 > map.txt
   fastaoc generate 2023/16 --size 2000 --output large.txt
   fastaoc generate 2020/5 --count 1000 --output passes
+  fastaoc generate 2024/6 --count 100000 --output maps.parquet
 """
 
 
@@ -24,8 +29,10 @@ def configure(parser: ArgumentParser) -> None:
     add("puzzle", type=options.puzzle_name, metavar="PUZZLE", help=", ".join(PUZZLES))
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("--size", type=options.positive, metavar="N", help="a grid's side, or the number of passes")
-    add("--count", type=options.positive, metavar="N", help="fill a folder, with seeds counting up")
-    options.add_output(parser, "(default: standard output)", "PATH")
+    add("--count", type=options.positive, metavar="N", help="so many, with seeds counting up")
+    options.add_output(
+        parser, "a file, folder, .zip or .parquet (default: standard output)", "PATH"
+    )
     add("--force", action="store_true", help="overwrite existing files")
 
 
@@ -34,31 +41,50 @@ def execute(arguments: Namespace) -> int:
         size = check_size(named(arguments.puzzle), arguments.size)
     if arguments.output is None:
         if (arguments.count or 1) > 1:
-            arguments.usage_error("--count needs --output FOLDER")
+            arguments.usage_error("--count needs --output, with a folder, a .zip or a .parquet")
         sys.stdout.buffer.write(generate(arguments.puzzle, seed=arguments.seed, size=size))
         return 0
-    paths = choose_paths(arguments, size)
-    with Bar(len(paths), "generating") as bar:
-        for seed, path in enumerate(paths, arguments.seed):
-            save(path, generate(arguments.puzzle, seed=seed, size=size))
-            bar.advance()
-    say(f"wrote {counted(len(paths), 'input')} to {arguments.output}")
+    output, (year, day) = arguments.output, arguments.puzzle.split("/")
+    seeds = range(arguments.seed, arguments.seed + (arguments.count or 1))
+    names = {seed: f"{year}-{day:0>2}-size{size}-seed{seed:04}.txt" for seed in seeds}
+    with Bar(len(seeds), "generating") as bar:
+        inputs = generating(arguments.puzzle, size, names, bar)
+        is_bundle = output.lower().endswith(BUNDLES)
+        if (
+            os.path.isdir(output)
+            or output.endswith(("/", os.sep))
+            or (arguments.count and not is_bundle)
+        ):
+            prepare_folder(output, list(names.values()), arguments.force)
+            input_sets.to_folder(output, inputs)
+        elif is_bundle:
+            check_free(output, arguments.force)
+            input_sets.to_bundle(output, inputs)
+        else:
+            check_free(output, arguments.force)
+            save(output, next(inputs).text)
+    say(f"wrote {counted(len(seeds), 'input')} to {output}")
     return 0
 
 
-def choose_paths(arguments: Namespace, size: int) -> list[str]:
-    """The paths to write. All are checked first, so that a refusal leaves no partial set."""
-    output, paths = arguments.output, [arguments.output]
-    if arguments.count or os.path.isdir(output) or output.endswith(("/", os.sep)):
-        year, day = arguments.puzzle.split("/")
-        seeds = range(arguments.seed, arguments.seed + (arguments.count or 1))
-        paths = [os.path.join(output, f"{year}-{day:0>2}-size{size}-seed{s:04}.txt") for s in seeds]
-        try:
-            os.makedirs(output, exist_ok=True)
-        except OSError as error:
-            raise CommandError(f"cannot make the folder {output}: {error.strerror}") from None
-    for path in paths:
-        if os.path.isfile(path) and not arguments.force:
-            raise CommandError(f"{path} exists; pass --force to overwrite it")
-        check_writable(path)
-    return paths
+def generating(puzzle: str, size: int, names: dict[int, str], bar: Bar) -> Iterator[Generated]:
+    for seed, name in names.items():
+        yield Generated(name, seed, generate(puzzle, seed=seed, size=size))
+        bar.advance()
+
+
+def prepare_folder(folder: str, names: list[str], force: bool) -> None:
+    """All the names are checked first, so that a refusal leaves no partial set."""
+    try:
+        os.makedirs(folder, exist_ok=True)
+        taken = set(os.listdir(folder))
+    except OSError as error:
+        raise CommandError(f"cannot make the folder {folder}: {error.strerror}") from None
+    for name in [names[0], *filter(taken.__contains__, names)]:
+        check_free(os.path.join(folder, name), force)
+
+
+def check_free(path: str, force: bool) -> None:
+    if os.path.isfile(path) and not force:
+        raise CommandError(f"{path} exists; pass --force to overwrite it")
+    check_writable(path)

@@ -7,22 +7,23 @@ import os
 import sys
 from functools import partial
 
-from fastaoc.cli.formats import as_table
+from fastaoc.cli.formats import as_table, write
 from fastaoc.cli.summary import Summary
 from fastaoc.cli.terminal import complain
-from fastaoc.files.folders import Found
-from fastaoc.files.outcomes import solve_files
+from fastaoc.files.listing import Listing, is_plain
 from fastaoc.model import BOTH_PARTS, CommandError, InputError
+from fastaoc.solver.single import Options
 
 
 def main(argv: list[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
-        if len(argv) == 2 and argv[0] == "solve" and argv[1][:1] != "-" and os.path.isfile(argv[1]):
+        if len(argv) == 2 and argv[0] == "solve" and argv[1][:1] != "-" and is_plain(argv[1]):
             # The commonest command has no options, and argparse would take a fifth of its time.
-            files = [Found(argv[1])]
-            form = partial(as_table, BOTH_PARTS, files)
-            return Summary(files).report(solve_files(files), form, sys.stdout)
+            summary = Summary(listing := Listing([argv[1]]))
+            form = partial(as_table, BOTH_PARTS, listing.widest_name)
+            summary.solve(Options(None, None, "tuned", None), partial(write, form, sys.stdout))
+            return summary.finish()
         from fastaoc.cli.parser import parse
 
         arguments = parse(argv)

@@ -16,7 +16,7 @@ REDRAW_SECONDS = 0.1
 
 
 class Bar:
-    def __init__(self, total: float, label: str = "", *, at_once: bool = False) -> None:
+    def __init__(self, total: float | None, label: str = "", *, at_once: bool = False) -> None:
         self.total, self.label, self.done = total, label, 0.0
         self._on_terminal, self._line = sys.stderr.isatty(), ""
         self._due = time.monotonic() + (0 if at_once else DELAY_SECONDS)

@@ -8,7 +8,7 @@ from fastaoc.cli import options
 from fastaoc.drawing import canvas
 from fastaoc.drawing.json_text import write_json
 from fastaoc.files import output
-from fastaoc.files.folders import Found
+from fastaoc.files.listing import read_named
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.headings import ARROWS, NAMES
 from fastaoc.puzzles.picture import Findings, caption_of
@@ -62,7 +62,7 @@ def execute(arguments: Namespace) -> int:
     form = choose_format(arguments)
     options.check_output(arguments, arguments.output, [arguments.file])
     try:
-        answer, findings = examine(Found(arguments.file).read(), arguments.puzzle)
+        answer, findings = examine(read_named(arguments.file), arguments.puzzle)
     except InputError as error:
         error.file = None if arguments.file == "-" else arguments.file
         raise

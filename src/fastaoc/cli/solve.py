@@ -6,18 +6,23 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from fastaoc.cli import formats, options
-from fastaoc.cli.summary import Format, Summary
-from fastaoc.files.folders import STDIN, Found, find_inputs, is_batch
-from fastaoc.files.outcomes import solve_files
-from fastaoc.model import BOTH_PARTS, printable
+from fastaoc.cli.summary import Summary, Write
+from fastaoc.cli.terminal import say
+from fastaoc.files.carried import Carried
+from fastaoc.files.labels import STDIN
+from fastaoc.files.listing import Listing
+from fastaoc.files.solved import COLUMNS
+from fastaoc.model import BOTH_PARTS, NO_PYARROW, Any, CommandError, printable
+from fastaoc.solver.single import Options
 
-FORMATS = ("table", "json", "jsonl", "csv")
+FORMATS = ("table", "json", "jsonl", "csv", "parquet")
 EXAMPLES = """\
 examples:
   fastaoc solve input.txt
   fastaoc solve - --part 2 < input.txt
   fastaoc solve ~/advent-of-code --verbose
   fastaoc solve inputs --output answers.csv
+  fastaoc solve inputs.parquet --output answers.parquet
 
 exit status: 0 on success, 1 if an input failed or none was found, 2 for wrong usage
 """
@@ -25,47 +30,81 @@ exit status: 0 on success, 1 if an input failed or none was found, 2 for wrong u
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="a file, folder or archive; - is standard input")
+    add("paths", nargs="+", metavar="PATH", help="a file, folder, archive or Parquet file, or -")
     options.add_puzzle(parser)
     options.add_engine_and_threads(parser)
     add("--part", choices=("1", "2"), help="only this part; for one input, print the bare number")
+    add("--column", metavar="NAME", help="the column of a Parquet file that holds the inputs")
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
     options.add_output(parser, "write the results here, whole or not at all")
-    add("--verbose", action="store_true", help="say which files were skipped, and why")
+    add("--verbose", action="store_true", help="say why files were skipped, and where time went")
 
 
 def execute(arguments: Namespace) -> int:
-    if arguments.paths.count(STDIN) > 1:
-        arguments.usage_error("standard input can be read only once")
-    files = find_inputs(arguments.paths)
-    form, summary = choose_format(arguments, files), Summary(files, verbose=arguments.verbose)
+    form = options.format_of(arguments, FORMATS)
+    if form == "parquet" and not arguments.output:
+        arguments.usage_error("--format parquet needs --output")
+    listing = listing_of(arguments)
     part = int(arguments.part) if arguments.part else None
-    results = solve_files(files, arguments.puzzle, arguments.engine, arguments.threads, part)
+    chosen = Options(arguments.puzzle, part, arguments.engine, arguments.threads)
+    summary = Summary(listing, verbose=arguments.verbose)
     if arguments.output is None:
-        return summary.report(results, form, sys.stdout)
+        summary.solve(chosen, writer_of(arguments, form, listing, sys.stdout))
+        return summary.finish()
     from fastaoc.files import output
 
-    options.check_output(arguments, arguments.output, arguments.paths)
+    inputs = [*arguments.paths, *(file.path for file in listing.parquet_files)]
+    options.check_output(arguments, arguments.output, inputs)
     with output.spool() as spool:
-        status = summary.report(results, form, spool)
+        summary.solve(chosen, writer_of(arguments, form, listing, spool))
         # A run that solved nothing, as after a mistyped path, must not wipe out earlier answers.
         if summary.solved or not os.path.isfile(arguments.output):
             output.save(arguments.output, spool)
-    return status
+    return summary.finish()
 
 
-def choose_format(arguments: Namespace, files: list[Found]) -> Format:
+def listing_of(arguments: Namespace) -> Listing:
+    if arguments.paths.count(STDIN) > 1:
+        arguments.usage_error("standard input can be read only once")
+    with options.blaming_usage(arguments):
+        listing = Listing(arguments.paths, arguments.column)
+    if arguments.column and not listing.parquet_files:
+        arguments.usage_error("--column is for Parquet files, and none is named")
+    for news in filter(None, (file.news for file in listing.parquet_files[:1])):
+        say(news)
+    return listing
+
+
+def writer_of(arguments: Namespace, form: str, listing: Listing, out: Any) -> Write:
     parts = (f"part{arguments.part}",) if arguments.part else BOTH_PARTS
-    form = options.format_of(arguments, FORMATS)
+    # From one Parquet file to another, the rows stay in step and need no names.
+    has_names = form != "parquet" or not len(listing.entries) == len(listing.parquet_files) == 1
+    with options.blaming_usage(arguments):
+        carried = Carried(listing.parquet_files, COLUMNS[0 if has_names else 1 :])
+    if form == "parquet":
+        try:
+            from fastaoc.files.parquet_out import write_answers
+        except ImportError:
+            raise CommandError(NO_PYARROW) from None
+        rename = renaming(arguments.output) if has_names else None
+        return partial(write_answers, parts, carried, rename, out.buffer)
     if form == "csv":
-        from fastaoc.files.answers_csv import as_csv, names_from
+        from fastaoc.files.answers_csv import as_csv
 
-        if arguments.output:
-            folder = os.path.dirname(os.path.realpath(arguments.output))
-            return partial(as_csv, parts, names_from(folder))
-        return partial(as_csv, parts, printable if sys.stdout.isatty() else str)
-    if form != "table":
-        return partial(formats.as_json if form == "json" else formats.as_json_lines, parts)
-    if arguments.part and not is_batch(files):
-        return partial(formats.as_number, *parts)
-    return partial(formats.as_table, parts, files)
+        text: formats.Format = partial(as_csv, parts, carried, renaming(arguments.output))
+    elif form != "table":
+        text = partial(formats.as_json if form == "json" else formats.as_json_lines, parts, carried)
+    elif arguments.part and not listing.is_batch:
+        text = partial(formats.as_number, *parts)
+    else:
+        text = partial(formats.as_table, parts, listing.widest_name)
+    return partial(formats.write, text, out)
+
+
+def renaming(output: str | None) -> Any:
+    from fastaoc.files.answers_csv import names_from
+
+    if output:
+        return names_from(os.path.dirname(os.path.realpath(output)))
+    on_terminal = sys.stdout.isatty()
+    return lambda rows: list(map(printable, rows.names)) if on_terminal else rows.names

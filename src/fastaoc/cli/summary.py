@@ -1,56 +1,62 @@
-"""Solve files, write each row as soon as it is known, and say what became of them all."""
+"""Solve files, write the rows as soon as they are known, and say what became of them all."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
+from time import perf_counter
 
-from fastaoc.cli.formats import Outcomes
 from fastaoc.cli.progress import Bar
-from fastaoc.cli.terminal import complain, say, show_status
-from fastaoc.files.folders import Found, is_batch
-from fastaoc.files.outcomes import Outcome
-from fastaoc.model import Any, InputError
+from fastaoc.cli.terminal import complain, say
+from fastaoc.files.labels import label_of
+from fastaoc.files.listing import Listing
+from fastaoc.files.outcomes import solve_listing
+from fastaoc.files.solved import Rows
+from fastaoc.solver.single import Options
 
-Format = Callable[[Outcomes], Iterator[str]]
-Results = Iterable[tuple[Found, Outcome, bytes]]  # of `solve_files`
+Write = Callable[[Iterable[Rows]], None]
 
 
 class Summary:
-    def __init__(self, files: list[Found], *, verbose: bool = False) -> None:
-        self.files, self.verbose = files, verbose
+    def __init__(self, listing: Listing, *, verbose: bool = False) -> None:
+        self.listing, self.verbose = listing, verbose
         self.solved = self.failed = self.skipped = 0
+        self.began = perf_counter() - listing.seconds
+        self.reading, self.solving = listing.seconds, 0.0  # seconds, summed over the threads
+        self.before_writing = listing.seconds  # the main thread's seconds for all else
 
-    def report(self, results: Results, form: Format, out: Any) -> int:
+    def solve(self, options: Options, write: Write) -> None:
+        with Bar(self.listing.count, "solving") as bar:
+            write(self._counted(solve_listing(self.listing, options), bar))
+
+    def _counted(self, solved: Iterator[Rows], bar: Bar) -> Iterator[Rows]:
+        asked = perf_counter()
+        for rows in solved:
+            self.before_writing += perf_counter() - asked
+            self._count(rows)
+            bar.advance(len(rows.chunk.rows))
+            yield rows
+            asked = perf_counter()
+
+    def _count(self, rows: Rows) -> None:
+        self.solved += len(rows.names) - len(rows.failed)
+        self.failed += len(rows.failed)
+        self.skipped += len(rows.skipped)
+        self.reading += rows.chunk.reading_seconds
+        self.solving += rows.chunk.solving_seconds
+        for name, error in rows.failed:
+            complain(f"{label_of(name)}: {error.detail}")
+        for name, why in rows.skipped if self.verbose else ():
+            complain(f"{name}: skipped: {why}")
+
+    def finish(self) -> int:
         """Returns the exit status."""
-        began, on_terminal = time.perf_counter(), out.isatty()
-        with Bar(len(self.files), "solving") as bar:
-            for text in form(self._counted(results, bar)):
-                if on_terminal:
-                    show_status("")
-                out.write(text)
-                out.flush()
-        self._sum_up(time.perf_counter() - began)
-        return 0 if self.solved and not self.failed else 1
-
-    def _counted(self, results: Results, bar: Bar) -> Outcomes:
-        for found, outcome, _ in results:
-            if isinstance(outcome, InputError):
-                self.failed += 1
-                complain(f"{found.label}: {outcome.detail}")
-                yield found, outcome
-            elif outcome:
-                self.solved += 1
-                yield found, outcome
-            else:
-                self.skipped += 1
-                if self.verbose:
-                    complain(f"{found.label}: skipped: {found.why_skipped}")
-            bar.advance()
-
-    def _sum_up(self, seconds: float) -> None:
+        seconds = perf_counter() - self.began
         if not self.solved + self.failed:
             hint = "; --verbose says why" if self.skipped and not self.verbose else ""
             complain(f"found nothing to solve{hint}")
-        if is_batch(self.files):
+        if self.verbose:
+            spent = f"reading {self.reading:.3f} s, solving {self.solving:.3f} s"
+            say(f"{spent}, writing {seconds - self.before_writing:.3f} s, summed over the threads")
+        if self.listing.is_batch:
             counts = f"{self.solved:,} solved, {self.failed:,} failed, {self.skipped:,} skipped"
             rate = (self.solved + self.failed) / seconds
             say(f"{counts} in {seconds:.3f} s, {rate:,.{0 if rate >= 10 else 2}f} inputs a second")
+        return 0 if self.solved and not self.failed else 1

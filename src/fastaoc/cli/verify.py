@@ -10,9 +10,8 @@ from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say
 from fastaoc.files import output
-from fastaoc.files.folders import find_inputs
 from fastaoc.model import printable
-from fastaoc.rivals.given import read_cases
+from fastaoc.rivals.given import read_paths
 from fastaoc.rivals.trial import Case
 from fastaoc.solver.explanation import examine
 from fastaoc.verification import checking, each, roster
@@ -57,7 +56,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     check_arguments(arguments)
-    given, errors = read_cases(find_inputs(arguments.paths), arguments.puzzle)
+    with options.blaming_usage(arguments):
+        given, errors, _ = read_paths(arguments.paths, arguments.puzzle)
     for error in errors:
         complain(error)
     if errors:

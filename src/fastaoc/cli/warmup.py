@@ -9,9 +9,10 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import say
 from fastaoc.insights import explain
 from fastaoc.model import Any, CommandError, printable
-from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, generate
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
 from fastaoc.runtime import forks
 from fastaoc.solver.batches import solve_many
+from fastaoc.solver.generation import generate
 from fastaoc.solver.single import solve
 
 LARGE_SIDE = 512  # enough for threads

@@ -21,11 +21,6 @@ def duration(seconds: float, write: Callable[[float], str] = rounded) -> str:
     return f"{write(seconds * 1e9)} ns"
 
 
-def as_csv_text(cell: str) -> str:
-    """A spreadsheet must never take it for a formula."""
-    return f"'{cell}" if cell and not cell[0].isalnum() else cell
-
-
 def as_markdown_text(text: str) -> str:
     entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
     return MARKDOWN_SIGNS.sub(lambda sign: entities.get(sign[0], f"\\{sign[0]}"), text)

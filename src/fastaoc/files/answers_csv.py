@@ -8,16 +8,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
-from itertools import groupby
 from typing import Any, NamedTuple
 
-from fastaoc.files.archives import locate_members
-from fastaoc.files.folders import STDIN, Found
-from fastaoc.files.outcomes import solve_files
-from fastaoc.files.table import COLUMNS, cells_of
-from fastaoc.model import BOTH_PARTS, Answer, InputError
+from fastaoc.files.carried import Carried
+from fastaoc.files.labels import STDIN
+from fastaoc.files.solved import COLUMNS, Rows
+from fastaoc.model import BOTH_PARTS, InputError
 from fastaoc.puzzles.catalogue import BY_SPELLING, named
 from fastaoc.solver.data import read_file
+from fastaoc.text.csv_text import as_csv_text
 from fastaoc.text.lines import decode
 
 DELIMITERS = ",;\t|"
@@ -25,45 +24,64 @@ NO_HEADER = "found no header with the columns file, puzzle, part1 and part2"
 # Matches the start of a name that a spreadsheet would read as a formula or a number.
 NOT_TEXT = re.compile(r"^(?=[\s=+@'-].|[=+@]|[\d.,:eE-]+$)", re.DOTALL)
 GROUPED = r"[0-9]{1,3}(?:([,.' \xa0\u202f])[0-9]{3})(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?"
+MOST_DIGITS = 18
 DECIMAL = r"[0-9]{1,18}(?:[.,][0-9]{1,15})?(?:[eE][+]?0?[0-9])?"
 # Repairs a name that Excel on Windows saved with backslashes, and accents in a legacy code page.
 FROM_WINDOWS = {0xDC00 + code: chr(code) for code in range(0xA0, 0x100)} | {ord("\\"): "/"}
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
+
+Rename = Callable[[Rows], list[str]]
 
 
 class AnswerRow(NamedTuple):
     """One row. `parts` has the columns that the file has; None is a part without an answer."""
 
     path: str
+    repaired: str  # the path as it may have been before a spreadsheet saved it
     puzzle: str | None
     parts: dict[str, int | None]
 
 
 def as_csv(
-    parts: tuple[str, ...],
-    name_of: Callable[[str], str],
-    outcomes: Iterable[tuple[Found, Answer | InputError]],
+    parts: tuple[str, ...], carried: Carried, rename: Rename, batches: Iterable[Rows]
 ) -> Iterator[str]:
-    columns = ["file", "puzzle", *parts, "notes", "error"]
-    yield _line(columns)
-    for found, outcome in outcomes:
+    fields = ["puzzle", *parts, "notes", "error"]
+    yield _lines([["file", *fields, *map(as_csv_text, carried.names)]], bool(carried.names))
+    for rows in batches:
+        by_field = dict(zip(COLUMNS[1:], rows.columns, strict=True))
+        more = [list(map(_as_cell, values)) for values in carried.values_in(rows)]
         # A leading ./ keeps a name from being taken for a formula or a number, and it still opens.
-        name = found.name if found.name == STDIN else NOT_TEXT.sub("./", name_of(found.name))
-        row = dict(zip(COLUMNS, (name, *cells_of(outcome)), strict=True))
-        yield _line([row[column] for column in columns])
+        names = [f"./{name}" if NOT_TEXT.match(name) else name for name in rename(rows)]
+        cells = zip(names, *(by_field[field] for field in fields), *more, strict=True)
+        # A spreadsheet that splits at semicolons would find a new cell inside an unquoted name.
+        joined = "".join(names)
+        yield _lines(cells, bool(more) or any(sign in joined for sign in ";\t\r"))
 
 
-def _line(cells: list[Any]) -> str:
-    # A spreadsheet that splits at semicolons would find a new cell inside an unquoted name.
-    quoting: Any = csv.QUOTE_ALL if re.search("[;\t\r]", cells[0]) else csv.QUOTE_MINIMAL
-    csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="\n").writerow(cells)
+def _as_cell(value: object) -> object:
+    return as_csv_text(value) if isinstance(value, str) else value
+
+
+def _lines(rows: Iterable[Iterable[object]], quote_all: bool) -> str:
+    quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def names_from(start: str) -> Callable[[str], str]:
-    """A function that makes a path relative to the CSV's folder, where `check` will look for it."""
+def names_from(start: str) -> Rename:
+    """Makes paths relative to the CSV's folder, where `check` will look for them."""
     folder_of = cache(partial(relative_folder, start=start))
-    return lambda path: folder_of(os.path.dirname(path)) + os.path.basename(path)
+
+    def rename(rows: Rows) -> list[str]:
+        if rows.folder is None:
+            split = map(os.path.split, rows.names)
+            return [
+                name if (top, name) == ("", STDIN) else folder_of(top) + name for top, name in split
+            ]
+        new, old = folder_of(rows.folder), len(os.path.join(rows.folder, ""))
+        return [new + name[old:].replace(os.sep, "/") or "." for name in rows.names]
+
+    return rename
 
 
 def relative_folder(folder: str, start: str) -> str:
@@ -90,32 +108,6 @@ def read_answers(path: str) -> tuple[list[AnswerRow], list[InputError]]:
         except ValueError as error:
             errors.append(InputError(f"line {number}: {error}", file=path))
     return listed, errors
-
-
-def check_rows(
-    rows: list[AnswerRow], engine: str, threads: int | None
-) -> Iterator[list[str] | InputError]:
-    """For each row, how its file's answers differ from it, or why there are none."""
-    for puzzle, group in groupby(rows, key=lambda row: row.puzzle):
-        listed = list(group)
-        outcomes = solve_files(locate_members(row.path for row in listed), puzzle, engine, threads)
-        for row, (_, outcome, _) in zip(listed, outcomes, strict=True):
-            if isinstance(outcome, Answer):
-                yield _differences(row, outcome)
-            else:
-                yield InputError(outcome.detail if outcome else "", file=row.path)
-
-
-def _differences(row: AnswerRow, answer: Answer) -> list[str]:
-    return [
-        f"{row.path}: part {part[-1]}: expected {_in_words(expected)}, got {_in_words(found)}"
-        for part, expected in row.parts.items()
-        if (found := getattr(answer, part)) != expected
-    ]
-
-
-def _in_words(number: int | None) -> str:
-    return "no answer" if number is None else str(number)
 
 
 def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
@@ -149,10 +141,9 @@ def _parse(row: dict[str, str], folder: str) -> AnswerRow:
     if not row["file"].strip():
         raise ValueError("found no file name")
     parts = {part: _number(row[part].strip(), part) for part in BOTH_PARTS if part in row}
-    path = os.path.join(folder, row["file"])
-    if not os.path.lexists(path):
-        path = os.path.join(folder, row["file"].strip().translate(FROM_WINDOWS))
-    return AnswerRow(path, _puzzle(row.get("puzzle", "").strip()), parts)
+    names = row["file"], row["file"].strip().translate(FROM_WINDOWS)
+    path, repaired = (os.path.join(folder, name) for name in names)
+    return AnswerRow(path, repaired, _puzzle(row.get("puzzle", "").strip()), parts)
 
 
 def _puzzle(cell: str) -> str | None:
@@ -171,6 +162,8 @@ def _number(cell: str, part: str) -> int | None:
     A point or a comma may group thousands or begin decimals. A cell such as 1.000, which is a whole
     number either way, is refused as ambiguous.
     """
+    if cell.isascii() and cell.isdecimal() and len(cell) <= MOST_DIGITS:
+        return int(cell)
     readings = set()
     if grouped := re.fullmatch(GROUPED, cell):
         readings.add(int(re.split("[.,]", cell.replace(grouped[1], ""))[0]))

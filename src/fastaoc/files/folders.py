@@ -1,87 +1,115 @@
-"""Find the files that the user's paths refer to."""
+"""The files in a folder and below it, as one column."""
 
+import errno
 import os
-from itertools import islice
-from stat import S_ISREG
+from collections.abc import Sequence
 
-from fastaoc.model import InputError
+from fastaoc.files.labels import Labels, NoFile
+from fastaoc.model import DAMAGED, FOREIGN, LIKELY, InputError
+from fastaoc.solver.columns import MOST_AHEAD, Column, Solve
 from fastaoc.solver.data import read_file, unreadable
 
-STDIN = "-"
-ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
+OPENING = 1 << 18  # bytes that tell whether a file of four times as many is worth reading whole
+DEAD_LINK = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
-class Found:
-    """One file. One that was found `by_search` of a folder or an archive may be skipped."""
-
-    __slots__ = ("by_search", "content", "name", "size", "why_skipped")
-
-    def __init__(
-        self, name: str, content: bytes | InputError | None = None, by_search: bool = False
-    ) -> None:
-        self.name, self.by_search = name, by_search
-        self.content = content  # None for a file that is read later
-        self.size = len(content) if isinstance(content, bytes) else 0
-        self.why_skipped: str | None = None
-
-    @property
-    def is_archive(self) -> bool:
-        return not self.by_search and self.content is None and self.name.lower().endswith(ARCHIVES)
-
-    @property
-    def label(self) -> str:
-        return "standard input" if self.name == STDIN else self.name
-
-    def read(self) -> bytes:
-        if isinstance(self.content, InputError):
-            raise self.content
-        if self.content is not None:
-            return self.content
-        if self.name.lower().endswith(".gz") and not self.by_search:
-            from fastaoc.files.gzipped import read_gzip
-
-            return read_gzip(self.name)
-        return read_file(0 if self.name == STDIN else self.name)
-
-
-def find_inputs(paths: list[str]) -> list[Found]:
-    """The files named, and those in the folders named. Archives are opened later, by `outcomes`."""
-    found: list[Found] = []
-    for path in paths:
-        found += _search(path) if path != STDIN and os.path.isdir(path) else [Found(path)]
-    return found
-
-
-def is_batch(found: list[Found]) -> bool:
-    return len(found) != 1 or found[0].by_search or found[0].is_archive
-
-
-def _search(top: str) -> list[Found]:
+class Folder(Column):
     """Each folder's files by name, then its folders. Links are followed, but never twice."""
-    found, folders, entered = [], [top], set()
 
-    def report(error: OSError) -> None:
-        found.append(Found(error.filename, unreadable(error, "folder")))
+    longest_chunk, is_whole = MOST_AHEAD, True
 
-    while folders:
-        folder = folders.pop()
-        if (real := os.path.realpath(folder)) in entered:
-            continue
-        entered.add(real)
-        # One level only: in Python 3.11, os.walk recurses, and fails on a deep tree.
-        for _, subfolders, names in islice(os.walk(folder, onerror=report), 1):
-            found += [_in_folder(os.path.join(folder, name)) for name in sorted(names)]
-            visible = (name for name in subfolders if not name.startswith("."))
-            folders += [os.path.join(folder, name) for name in sorted(visible, reverse=True)]
-    return found
+    def __init__(self, top: str) -> None:
+        self.paths: list[str] = []
+        self.errors: dict[str, InputError] = {}  # of the paths that need no reading
+        self.labels = Labels(self.paths, top, found=True)
+        self._entered: set[object] = set()
+        folders = [top]
+        while folders:
+            folder = folders.pop()
+            try:
+                folders += self._enter(folder)
+            except OSError as error:
+                self.paths.append(folder)
+                self.errors[folder] = unreadable(error, "folder")
+
+    def _enter(self, folder: str) -> list[str]:
+        """Add its files. Returns its folders, the last one first."""
+        status = os.stat(folder)
+        identity = status.st_dev, status.st_ino or os.path.realpath(folder)  # some drives have none
+        if identity in self._entered:
+            return []
+        self._entered.add(identity)
+        files, folders = [], []
+        for entry in list(os.scandir(folder)):
+            if entry.is_file(follow_symlinks=False) or not self._is_folder(entry):
+                files.append(entry.path)
+            elif not entry.name.startswith("."):
+                folders.append(entry.path)
+        self.paths += sorted(files)
+        return sorted(folders, reverse=True)
+
+    def _is_folder(self, entry: os.DirEntry[str]) -> bool:
+        """Notes the error of an entry that is no file either."""
+        try:
+            if entry.is_dir():
+                return True
+            entry.stat()
+            if not entry.is_file():
+                self.errors[entry.path] = NoFile("not a regular file")
+        except OSError as error:
+            is_dead = error.errno in DEAD_LINK
+            self.errors[entry.path] = (
+                NoFile("a link that leads nowhere") if is_dead else unreadable(error)
+            )
+        return False
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def size_at(self, row: int) -> int:
+        try:
+            return os.stat(self.paths[row]).st_size
+        except OSError:
+            return 0
+
+    def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
+        from fastaoc.solver.file_reader import reading_into
+
+        paths = self.paths[rows.start : rows.stop]
+        if self.errors:
+            paths = ["" if path in self.errors else path for path in paths]
+        with reading_into(cells, paths):
+            return solve(None)
+
+    def text_at(self, row: int) -> bytes:
+        if (path := self.paths[row]) in self.errors:
+            raise self.errors[path]
+        if self.size_at(row) > 4 * OPENING:
+            _refuse_if_foreign(path)
+        return read_file(path)
 
 
-def _in_folder(path: str) -> Found:
-    found = Found(path, by_search=True)
+def _refuse_if_foreign(path: str) -> None:
+    from fastaoc.files.paths import naming_of
+
+    if not naming_of(path).says_input and likeness_of_file(path) == FOREIGN:
+        (error := InputError("found no input at its start"))._likeness = FOREIGN
+        raise error
+
+
+def likeness_of_file(path: str) -> int:
+    """How closely the file resembles an input, judged by its first OPENING bytes."""
+    from fastaoc.solver.identification import identify
+
     try:
-        status = os.stat(path)
-        found.size = status.st_size
-        found.why_skipped = None if S_ISREG(status.st_mode) else "not a regular file"
+        with open(path, "rb") as file:
+            opening = file.read(OPENING)
+        # The start of a large map may be only . and #, with its guard or mirrors further on.
+        # Identifying that part alone would fail, so it counts as an input.
+        if len(opening) < OPENING or opening.strip(b".#\r\n"):
+            identify(opening)
     except OSError:
-        found.why_skipped = "a link that leads nowhere"
-    return found
+        return LIKELY
+    except InputError as error:
+        return error._likeness or FOREIGN
+    return DAMAGED

@@ -10,7 +10,7 @@ from typing import cast
 
 from boltons.fileutils import atomic_save
 
-from fastaoc.files.outcomes import likeness_of_file
+from fastaoc.files.folders import likeness_of_file
 from fastaoc.model import LIKELY, CommandError
 from fastaoc.runtime.signals import tidying_up_first
 
@@ -31,14 +31,14 @@ def why_precious(path: str, inputs: list[str]) -> str | None:
 def check_writable(path: str) -> None:
     """Raise CommandError now if the path cannot be written, so that no work is wasted."""
     if os.path.isdir(path) or not os.path.basename(path):
-        raise _refusal(path, "it is a folder")
+        raise refusal(path, "it is a folder")
     if _is_device(path):
         return
     folder = os.path.dirname(os.path.realpath(path))
     if not os.path.isdir(folder):
-        raise _refusal(path, "its folder does not exist")
+        raise refusal(path, "its folder does not exist")
     if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-        raise _refusal(path, "permission denied")
+        raise refusal(path, "permission denied")
 
 
 def spool() -> TextIOWrapper:
@@ -62,10 +62,10 @@ def save(path: str, content: bytes | TextIOWrapper) -> None:
             source.seek(0)
             copyfileobj(source, file)
     except OSError as error:
-        raise _refusal(path, error.strerror) from None
+        raise refusal(path, error.strerror) from None
 
 
-def _refusal(path: str, reason: object) -> CommandError:
+def refusal(path: str, reason: object) -> CommandError:
     return CommandError(f"cannot write {path}: {str(reason).lower()}")
 
 

@@ -10,15 +10,15 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from fastaoc.model import BLANK, DAMAGED, FOREIGN, LIKELY, POSSIBLE
-from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
+from fastaoc.model import DAMAGED, FOREIGN, LIKELY, POSSIBLE
+from fastaoc.puzzles.catalogue import Puzzle
 
 NEAREST_PARTS = 5  # of a path; those further up say nothing about the file
 DATE = r"20\d\d-\d\d-\d\d"
 YEAR = r"(?:(?<!\d)20|(?<![a-z\d])(?:y|aoc)[_-]?)([12]\d)(?!\d)"
 SPELLED_DAY = r"(?<![a-z])day[ _-]?(\d\d?)(?!\d)"
 BARE_DAY = r"(?:(?<![a-z\d])d?|input|puzzle)(\d\d?)(?!\d)"
-PLAIN_NAME = r"(day)?[\d_-]+"
+LIKE_INPUT = r"(day)?[\d_-]+|(?!.*(ex|sample|test)).*(input|data|real|puzzle|my|mine).*"
 DATA_EXTENSION = r"|\.(txt|text|in|input|dat|data|aoc|example|sample|test|real|\d+)"
 
 
@@ -28,23 +28,29 @@ class Naming(NamedTuple):
     spelled: bool  # as in day17, and not just by a number
     is_data: bool
     says_input: bool
-    plain: bool  # the name is only a number or a day, as in 06.txt or day6.txt
+    is_named_like_input: bool  # as in 06.txt, day6.txt or my-data.txt, but not example.txt
 
     def allows(self, puzzle: Puzzle) -> bool:
         return self.year in (None, puzzle.year) and (not self.days or puzzle.day in self.days)
 
-    @property
-    def spells_another_day(self) -> bool:
-        """Such a file is skipped even if it is valid, as a map of 2019/17 is for the patrol."""
-        ours = any(map(self.allows, PUZZLES.values()))
-        return self.spelled and self.year is not None and not ours
+    def another_day(self, puzzles: Iterable[Puzzle]) -> str | None:
+        """Such a file is skipped even if it is valid, as a map of 2019/17 is for the patrol.
+
+        The year alone says too little, since it may be that of a backup.
+        """
+        is_other = self.spelled and self.year and all(p.day not in self.days for p in puzzles)
+        return f"its path names {self.year}/{min(self.days)}" if is_other else None
 
     def failure_threshold(self, puzzles: Iterable[Puzzle]) -> int:
         if not self.is_data or (self.days and not any(map(self.allows, puzzles))):
             return DAMAGED
-        if self.year is None or not self.days:
+        if self.year is None or not self.days or not self.is_named_like_input:
             return LIKELY
-        return FOREIGN if self.says_input else BLANK if self.plain else POSSIBLE
+        return FOREIGN if self.says_input else POSSIBLE
+
+
+def spelled_days(text: str) -> set[int]:
+    return set(map(int, set(re.findall(SPELLED_DAY, text))))
 
 
 def naming_of(path: str) -> Naming:
@@ -60,5 +66,5 @@ def naming_of(path: str) -> Naming:
         spelled=bool(spelled),
         is_data=not name.name.startswith(".") and bool(re.fullmatch(DATA_EXTENSION, name.suffix)),
         says_input=bool(re.fullmatch(r"(puzzle[_-]?)?input[\d_-]*|(day)?[\d_-]+input", name.stem)),
-        plain=bool(re.fullmatch(PLAIN_NAME, name.stem)),
+        is_named_like_input=bool(re.fullmatch(LIKE_INPUT, name.stem)),
     )

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterable
 
-from fastaoc.files.folders import find_inputs
-from fastaoc.files.outcomes import solve_files
-from fastaoc.model import Answer, Any, Data, InputError
-from fastaoc.solver.batches import solve_chunks
+from fastaoc.files.listing import Listing
+from fastaoc.files.outcomes import solve_listing
+from fastaoc.files.solved import COLUMNS, as_text, columns_in
+from fastaoc.model import NO_PYARROW, Any, Data
+from fastaoc.solver.batches import refuse_all_but_batches, solve_columns
 from fastaoc.solver.chunks import Chunk
+from fastaoc.solver.columns import Column, Texts, columns_of
 from fastaoc.solver.single import Options
-
-COLUMNS = ("file", "puzzle", "part1", "part2", "notes", "error")
 
 
 def solve_table(
@@ -28,35 +28,66 @@ def solve_table(
     """
     options = Options(puzzle, part, engine, threads)
     if isinstance(inputs, os.PathLike):
-        results = solve_files(find_inputs([os.fsdecode(inputs)]), puzzle, engine, threads, part)
-        rows = [(_as_text(file.name), *cells_of(result)) for file, result, _ in results if result]
-        return {name: [row[index] for row in rows] for index, name in enumerate(COLUMNS)}
-    columns: list[list[Any]] = [[], [], [], [], [], []]
-    for chunk in solve_chunks(inputs, options, lenient=True):
-        _append(columns, chunk)
-    return dict(zip(COLUMNS, columns, strict=True))
+        solved = solve_listing(Listing([os.fsdecode(inputs)]), options)
+        pieces = ([list(map(as_text, rows.names)), *rows.columns] for rows in solved)
+    else:
+        refuse_all_but_batches(inputs)
+        columns = _in_place(inputs) or columns_of(inputs, engine, lenient=True)
+        pieces = ([_files_in(each), *columns_in(each)] for each in solve_columns(columns, options))
+    table: list[list[Any]] = [[], [], [], [], [], []]
+    for piece in pieces:
+        for column, cells in zip(table, piece, strict=True):
+            column += cells
+    return dict(zip(COLUMNS, table, strict=True))
 
 
-def _append(columns: list[list[Any]], chunk: Chunk) -> None:
-    """Extend whole columns at once, then fill in file names and the outcomes kept separately."""
-    start, nothing = len(columns[0]), [None] * len(chunk.texts)
-    usual = (nothing, *chunk.columns, [""] * len(nothing), nothing)
-    for column, cells in zip(columns, usual, strict=True):
-        column += cells
-    for index, origin in chunk.origins.items():
-        if isinstance(origin, os.PathLike):
-            columns[0][start + index] = _as_text(os.fsdecode(origin))
-    for index, outcome in chunk.other_outcomes.items():
-        for column, cell in zip(columns[1:], cells_of(outcome), strict=True):
-            column[start + index] = cell
+def solve_arrow(
+    column: Any,
+    puzzle: str | None = None,
+    *,
+    part: int | None = None,
+    engine: str = "tuned",
+    threads: int | None = None,
+) -> Any:
+    """A pyarrow Table of `puzzle`, `part1`, `part2`, `notes` and `error`, one row per input.
+
+    `column` holds strings or bytes, and comes from pyarrow, polars, pandas, or anything else with
+    the Arrow PyCapsule interface. Its text is not copied. The result's schema is always the same.
+    """
+    options = Options(puzzle, part, engine, threads)
+    refuse_all_but_batches(column)
+    try:
+        from fastaoc.files.arrow_table import table_of
+    except ImportError as error:
+        raise ImportError(NO_PYARROW) from error
+    return table_of(solve_columns([_arrow_column(column)], options, as_objects=False))
 
 
-def cells_of(outcome: Answer | InputError) -> tuple[object, ...]:
-    if isinstance(outcome, InputError):
-        return None, None, None, "", _as_text(outcome.detail)
-    return outcome.puzzle, outcome.part1, outcome.part2, "; ".join(outcome.notes), None
+def _arrow_column(inputs: Any) -> Column:
+    from fastaoc.solver.arrow_column import ArrowColumn, as_chunked_array
+
+    missing = getattr(getattr(inputs, "dtype", None), "na_value", None)  # pandas has its own
+    (column := ArrowColumn(as_chunked_array(inputs), missing)).is_whole = True
+    return column
 
 
-def _as_text(name: str) -> str:
-    """Arrow takes valid UTF-8 only, which a file's name need not be."""
-    return name.encode(errors="backslashreplace").decode()
+def _in_place(inputs: Any) -> list[Column]:
+    """Nothing for a pandas column of objects, which Arrow would have to copy."""
+    speaks_arrow = hasattr(inputs, "__arrow_c_stream__") or hasattr(inputs, "__arrow_c_array__")
+    if not speaks_arrow or str(getattr(inputs, "dtype", "")) == "object":
+        return []
+    try:
+        return [_arrow_column(inputs)]
+    except (ImportError, TypeError):
+        if not hasattr(inputs, "__len__"):  # such as a stream of whole tables
+            raise
+        return []  # it is gone through row by row instead
+
+
+def _files_in(chunk: Chunk) -> list[str | None]:
+    files: list[str | None] = [None] * len(chunk.rows)
+    if isinstance(chunk.column, Texts) and chunk.column.origins:
+        for index, row in enumerate(chunk.rows):
+            if isinstance(origin := chunk.column.origin_at(row), os.PathLike):
+                files[index] = as_text(os.fsdecode(origin))
+    return files

@@ -16,16 +16,25 @@ from numba.core.types import UniTuple, int64
 
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.primitives import I64, Code, Value, primitive
-from fastaoc.jit.spans import Span, span_at, text_at
+from fastaoc.jit.spans import Span, span_at, subspan, text_at
 from fastaoc.runtime import callables, protocol
 from fastaoc.runtime.callables import BRIEF, LENGTH, NAME, NONE, RECORD, SOLVER, TABLE_IN_SELF
-from fastaoc.runtime.protocol import NO_PART2, NOT_CLEAN, PART1, PART2, PUZZLE, SOLVED, STATUS
+from fastaoc.runtime.protocol import (
+    NO_PART2,
+    NOT_CLEAN,
+    PART1,
+    PART2,
+    PUZZLE,
+    ROW,
+    SOLVED,
+    STATUS,
+    UNANSWERED,
+)
 
 FUNCTIONS = range(callables.FIRST_FUNCTION, callables.FIRST_RECORD)
 BYTES_DATA, BYTES_SIZE, BYTEARRAY_DATA, INT_AS_POINTER, NEW_INT, INCREF = FUNCTIONS[:6]
-NEW_TUPLE, TUPLE_SET, LIST_SIZE, LIST_GET, LIST_SET, RELEASE_GIL, TAKE_GIL = FUNCTIONS[6:]
+NEW_TUPLE, TUPLE_SET, BYTEARRAY_SIZE, LIST_GET, LIST_SET, RELEASE_GIL, TAKE_GIL = FUNCTIONS[6:]
 FAILED = 0  # NULL: the interpreter is out of memory, and has raised that
-UNANSWERED = -1  # in place of part 1
 EMPTY, CR, LF = b".\r\n"
 
 
@@ -123,38 +132,54 @@ def solve_one(self_object: int, arguments: int, count: int) -> int:
 
 
 @kernel
-def _solve_without_gil(table: Span, texts: int, cells: Span, scratch: int) -> None:
-    """Solve each text. Its three cells hold its address and size, then its puzzle and answers."""
-    for row in range(len(cells) // 3):
+def _locate(table: Span, texts: int, cells: Span) -> None:
+    for row in range(len(cells) // ROW):
         text = call_c(table[LIST_GET], (texts, row))
-        cells[3 * row] = call_c(table[BYTES_DATA], (text,))
-        cells[3 * row + 1] = call_c(table[BYTES_SIZE], (text,))
-    thread = call_c(table[RELEASE_GIL], (0,))
-    for first in range(0, len(cells), 3):
+        cells[ROW * row] = call_c(table[BYTES_DATA], (text,))
+        cells[ROW * row + 1] = call_c(table[BYTES_SIZE], (text,))
+
+
+@kernel
+def _solve_without_gil(table: Span, cells: Span, scratch: int) -> int:
+    """Returns how many rows it leaves unanswered."""
+    thread, allowance, left = call_c(table[RELEASE_GIL], (0,)), protocol.MOST_BYTES_A_CALL, 0
+    for first in range(0, len(cells), ROW):
         address, size = cells[first], cells[first + 1]
-        cells[first] = _puzzle_of(table, address, size)
-        cells[first + 1], cells[first + 2] = _solve(table, cells[first], address, size, scratch)
+        cells[first + 1] = UNANSWERED
+        if 0 < size <= allowance:
+            allowance -= size
+            puzzle = cells[first] = _puzzle_of(table, address, size)
+            cells[first + 1], cells[first + 2] = _solve(table, puzzle, address, size, scratch)
+        left += cells[first + 1] == UNANSWERED
     call_c(table[TAKE_GIL], (thread,))
+    return left
+
+
+@kernel
+def _fill_lists(table: Span, cells: Span, lists: Span) -> bool:
+    for row in range(len(cells) // ROW):
+        puzzle, part1, part2 = cells[ROW * row], cells[ROW * row + 1], cells[ROW * row + 2]
+        if part1 != UNANSWERED:
+            for column, cell in enumerate(_as_objects(table, puzzle, part1, part2)):
+                if cell == FAILED:
+                    return False
+                call_c(table[LIST_SET], (lists[column], row, cell))
+    return True
 
 
 @kernel
 def solve_each(self_object: int, arguments: int, count: int) -> int:
-    """`solve_each(texts, scratch, part, buffer, puzzles, parts1, parts2)` fills in the last three.
+    """`solve_each(cells, scratch, part, texts, *lists)` returns how many rows it left unanswered.
 
-    `buffer` is a bytearray with 24 bytes for each text. It returns the number of texts that did not
-    get their answers, whose rows it leaves unchanged.
+    `cells` is a bytearray with a ROW for each text. Its addresses and sizes are taken from `texts`,
+    unless that is None. If there are lists, they get the puzzles and both parts as objects.
     """
     table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
-    rows, left = call_c(table[LIST_SIZE], (given[0],)), 0
-    cells = span_at(call_c(table[BYTEARRAY_DATA], (given[3],)), np.int64, 3 * rows)
-    _solve_without_gil(table, given[0], cells, _begin(table, given[1], given[2]))
-    for row in range(rows):
-        puzzle, part1, part2 = cells[3 * row], cells[3 * row + 1], cells[3 * row + 2]
-        if part1 == UNANSWERED:
-            left += 1
-            continue
-        for column, cell in enumerate(_as_objects(table, puzzle, part1, part2)):
-            if cell == FAILED:
-                return FAILED
-            call_c(table[LIST_SET], (given[4 + column], row, cell))
+    words = call_c(table[BYTEARRAY_SIZE], (given[0],)) >> 3
+    cells = span_at(call_c(table[BYTEARRAY_DATA], (given[0],)), np.int64, words)
+    if given[3] != table[NONE]:
+        _locate(table, given[3], cells)
+    left = _solve_without_gil(table, cells, _begin(table, given[1], given[2]))
+    if count > 4 and not _fill_lists(table, cells, subspan(given, 4, count - 4)):
+        return FAILED
     return call_c(table[NEW_INT], (left,))

@@ -25,6 +25,10 @@ class Puzzle:
         self.brief = brief  # solved in about a microsecond, too quickly for threads to help
         self.export = f"puzzles.{folder}.tuned.kernel:solve"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Puzzles are told apart by identity, so a pickle must not make a second one."""
+        return named, (self.name,)
+
     def text_size(self, size: int) -> int:
         """The bytes of a generated input."""
         return size * ((len(self.syntax.layout) or size) + 1)
@@ -60,18 +64,6 @@ def named(name: str) -> Puzzle:
     if not isinstance(name, str) or name not in BY_SPELLING:
         raise ValueError(f"unknown puzzle {name!r}; choose from {', '.join(PUZZLES)}")
     return BY_SPELLING[name]
-
-
-def generate(puzzle: str, *, seed: int = 0, size: int | None = None) -> bytes:
-    """An input for the puzzle. A seed gives the same bytes on every platform.
-
-    `size` is a grid's side or the number of passes, by default the official one.
-    """
-    from fastaoc.puzzles.dice import Dice
-
-    chosen, dice = named(puzzle), Dice(whole_number("seed", seed))
-    text: bytes = chosen.module("generator").generate(dice, check_size(chosen, size))
-    return text
 
 
 def check_size(puzzle: Puzzle, size: int | None) -> int:

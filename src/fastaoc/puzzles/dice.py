@@ -14,7 +14,9 @@ class Dice:
         return low + int(self._source.random() * (high - low + 1))
 
     def shuffled(self, items: list[int]) -> list[int]:
-        return sorted(items, key=lambda _: self._source.random())
+        draw = self._source.random
+        keys = [draw() for _ in items]
+        return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
 
     def scatter(self, count: int, shares: dict[bytes, int], rest: bytes) -> bytes:
         """`count` random tiles, each with a chance of its share in 256. The others are `rest`."""
@@ -23,4 +25,6 @@ class Dice:
 
 
 def as_text(tiles: bytes | bytearray, width: int) -> bytes:
-    return b"".join(tiles[start : start + width] + b"\n" for start in range(0, len(tiles), width))
+    return b"\n".join(
+        [*[tiles[start : start + width] for start in range(0, len(tiles), width)], b""]
+    )

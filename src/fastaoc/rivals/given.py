@@ -1,37 +1,68 @@
 """The user's inputs as cases. A solver gets each one byte for byte."""
 
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
-from fastaoc.files.folders import Found, find_inputs
-from fastaoc.files.outcomes import solve_files
-from fastaoc.model import InputError
+from fastaoc.files.listing import Listing
+from fastaoc.files.outcomes import solve_listing
+from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals.trial import Case
 from fastaoc.solver.batches import is_one_input
 from fastaoc.solver.data import load
 from fastaoc.solver.identification import identify
+from fastaoc.solver.single import Options, solve
+
+NOTHING = "found no input to try"
 
 
-def read_cases(inputs: Any, puzzle: str | None) -> tuple[list[Case], list[InputError]]:
-    """`inputs` are what `solve` takes, or paths of folders and archives, or files found already."""
-    files: list[Found] = []
+class Given(NamedTuple):
+    cases: list[Case]
+    errors: list[InputError]
+    skipped: int
+
+
+def read_paths(paths: list[str], puzzle: str | None) -> Given:
+    cases, errors, skipped = _read(paths, puzzle)
+    return Given(cases, errors or [InputError(NOTHING)] * (bool(paths) and not cases), skipped)
+
+
+def read_cases(inputs: Any, puzzle: str | None) -> list[Case]:
+    """`inputs` are what `solve` takes, or paths of folders and archives. Raises InputError."""
     inputs = [inputs] if is_one_input(inputs) or isinstance(inputs, os.PathLike) else list(inputs)
+    cases = []
     for number, data in enumerate(inputs, 1):
-        if isinstance(data, Found):
-            files.append(data)
-        elif isinstance(data, os.PathLike):
-            files += find_inputs([os.fsdecode(data)])
+        if not isinstance(data, os.PathLike):
+            cases.append(_solved(f"input {number}", load(data), puzzle))
+        elif (given := _read([os.fsdecode(data)], puzzle)).errors:
+            raise given.errors[0]
         else:
-            files.append(Found(f"input {number}", load(data)))
-    cases, errors = [], []
-    for found, outcome, saved in solve_files(files, puzzle, threads=1):
-        if isinstance(outcome, InputError):
-            outcome.file = found.name
-            errors.append(outcome)
-        elif outcome:
-            tidied = identify(saved, PUZZLES[outcome.puzzle]).text
-            cases.append(Case(saved, outcome, found.name, tidied))
-    if inputs and not cases and not errors:
-        errors.append(InputError("found no input to try"))
-    return cases, errors
+            cases += given.cases
+    if inputs and not cases:
+        raise InputError(NOTHING)
+    return cases
+
+
+def _read(paths: list[str], puzzle: str | None) -> Given:
+    cases, errors, skipped = [], [], 0
+    for rows in solve_listing(Listing(paths), Options(puzzle, None, "tuned", 1)):
+        skipped += len(rows.skipped)
+        for index, (name, outcome) in enumerate(rows.outcomes()):
+            if isinstance(outcome, InputError):
+                outcome.file = name
+                errors.append(outcome)
+            else:
+                cases.append(_case(name, rows.text_at(index), outcome))
+    return Given(cases, errors, skipped)
+
+
+def _solved(name: str, saved: bytes, puzzle: str | None) -> Case:
+    try:
+        return _case(name, saved, solve(saved, puzzle, threads=1))
+    except InputError as error:
+        error.file = name
+        raise
+
+
+def _case(name: str, saved: bytes, answer: Answer) -> Case:
+    return Case(saved, answer, name, identify(saved, PUZZLES[answer.puzzle]).text)

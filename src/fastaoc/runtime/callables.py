@@ -15,7 +15,7 @@ from fastaoc.model import Any
 LENGTH, NONE, NO_NOTES, ONE, TWO, FIRST_FUNCTION = range(256, 262)
 FUNCTIONS = (
     *("PyBytes_AsString", "PyBytes_Size", "PyByteArray_AsString", "PyLong_AsVoidPtr"),
-    *("PyLong_FromLongLong", "Py_IncRef", "PyTuple_New", "PyTuple_SetItem", "PyList_Size"),
+    *("PyLong_FromLongLong", "Py_IncRef", "PyTuple_New", "PyTuple_SetItem", "PyByteArray_Size"),
     *("PyList_GetItem", "PyList_SetItem", "PyEval_SaveThread", "PyEval_RestoreThread"),
 )
 # A record for each number follows: the solver's address, the puzzle's name, and its `brief` flag.

@@ -39,4 +39,13 @@ LEAST_FOR_THREADS = 1 << 18
 
 NO_PART2 = -1
 
+# A batch is a table with three words for each text. The first two begin as its address and size.
+# They end as its puzzle's number and part 1, with part 2 in the third.
+ROW, ROW_BYTES = 3, 24
+UNANSWERED = -1  # in place of part 1
+MOST_BYTES_A_CALL = 1 << 25  # further texts stay unanswered, so that Ctrl-C need not wait for them
+
+# The words that `jit.reading` is given: the C library's functions, and where the files go.
+OPEN, OPEN_FLAGS, READ, CLOSE, ROOM, ROOM_SIZE, LARGEST_FILE, READER_WORDS = range(8)
+
 FOREIGN_ROW = 4  # words for each call that `jit.foreign` makes

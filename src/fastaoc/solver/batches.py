@@ -3,14 +3,16 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain
 
 from fastaoc.model import Answer, Any, Data, InputError
-from fastaoc.solver.chunks import Chunk, cut_chunks, read_chunks
+from fastaoc.solver.chunks import Chunk, cut
+from fastaoc.solver.columns import Column, columns_of
 from fastaoc.solver.single import Options
 
 ONE_INPUT = (str, bytes, bytearray, memoryview)
+WAYS_TO_ITERATE = ("__iter__", "__getitem__", "__arrow_c_stream__", "__arrow_c_array__")
+PICK_A_COLUMN = "found a whole table; pick the column that holds the inputs, as in table['text']"
 CHUNKS_AHEAD = 2  # for each thread
 
 
@@ -27,7 +29,9 @@ def solve_many(
     Inputs are what `solve` takes, and may be of different puzzles. For each thread, a few hundred
     are read ahead at most, so the iterable may be endless.
     """
-    chunks = solve_chunks(inputs, Options(puzzle, part, engine, threads))
+    options = Options(puzzle, part, engine, threads)
+    refuse_all_but_batches(inputs)
+    chunks = solve_columns(columns_of(inputs, engine), options)
     return (outcome for chunk in chunks for outcome in chunk.outcomes())
 
 
@@ -35,25 +39,25 @@ def is_one_input(inputs: object) -> bool:
     return isinstance(inputs, ONE_INPUT) or getattr(inputs, "ndim", 0) == 2
 
 
-def solve_chunks(
-    inputs: Iterable[object], options: Options, *, lenient: bool = False
-) -> Iterator[Chunk]:
-    """Solved chunks, in order. Wrong arguments are refused at once."""
-    engine, threads = options.engine, options.threads
-    if is_one_input(inputs):
+def refuse_all_but_batches(inputs: object) -> None:
+    if hasattr(type(inputs), "columns"):
+        raise TypeError(PICK_A_COLUMN)
+    if is_one_input(inputs) or not any(hasattr(inputs, name) for name in WAYS_TO_ITERATE):
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
-    # A batch of one input has nothing to spread, so that input's kernel may use the threads.
-    alone = isinstance(inputs, list | tuple) and len(inputs) == 1
-    new = partial(Chunk, options, threads if alone else 1, lenient)
-    in_memory = engine == "tuned" and (isinstance(inputs, list | tuple) or hasattr(inputs, "shape"))
-    chunks = (cut_chunks if in_memory else read_chunks)(iter(inputs), new)
-    return _solve_in_order(chunks, 1 if alone or engine == "python" else threads)
+
+
+def solve_columns(
+    columns: Iterable[Column], options: Options, *, as_objects: bool = True
+) -> Iterator[Chunk]:
+    """Solved chunks, in order. Every batch comes this way."""
+    threads = 1 if options.engine == "python" else options.threads
+    return _solve_in_order(cut(columns, options, as_objects), threads)
 
 
 def _solve_in_order(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
     """Solve chunks in this thread, and switch to a thread pool once one is large enough for it."""
     for chunk in chunks:
-        if threads != 1 and chunk.is_worth_a_thread():
+        if threads != 1 and chunk.is_worth_a_thread:
             from fastaoc.runtime.machine import cores
 
             if (threads := cores(threads)) > 1:
@@ -89,7 +93,7 @@ def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
 
     try:
         for chunk in chunks:
-            shared = chunk.is_worth_a_thread() and os.getpid() == process
+            shared = chunk.is_worth_a_thread and os.getpid() == process
             waiting.append((chunk, pool.submit(chunk.solve) if shared else None))
             yield from finished(CHUNKS_AHEAD * threads)
     except Exception:

@@ -30,7 +30,7 @@ def load(data: Data) -> bytes:
 def as_input_error(error: InputError | MemoryError, data: object) -> InputError:
     """The error with the file's name, or with a hint if a file's name was passed as content."""
     if isinstance(error, MemoryError):
-        error = InputError(OUT_OF_MEMORY)
+        error = _unseen(OUT_OF_MEMORY)
     if isinstance(data, os.PathLike):
         error.file = os.fsdecode(data)
     elif isinstance(data, str) and _looks_like_file_name(data):
@@ -76,14 +76,19 @@ def read_to_end(read: Callable[[int], bytes], expected: int = 0) -> bytes:
         return b"".join(blocks)
     except MemoryError:
         blocks.clear()  # the error's traceback would keep them
-        raise InputError(OUT_OF_MEMORY) from None
+        raise _unseen(OUT_OF_MEMORY) from None
 
 
-def unreadable(error: Exception, what: str = "file") -> InputError:
+def unreadable(error: BaseException, what: str = "file") -> InputError:
     if isinstance(error, InputError):
         return error
-    cause = getattr(error, "strerror", None) or str(error)
-    return InputError(f"cannot read the {what}: {cause[:1].lower()}{cause[1:]}")
+    cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return _unseen(f"cannot read the {what}: {cause[:1].lower()}{cause[1:]}")
+
+
+def _unseen(reason: str) -> InputError:
+    (error := InputError(reason))._likeness = None
+    return error
 
 
 def is_tile_array(data: object) -> bool:

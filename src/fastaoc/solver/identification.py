@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.model import FOREIGN, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
-from fastaoc.solver.likeness import likeness_of, most_resembled
+from fastaoc.solver.likeness import is_like_row, likeness_of, most_resembled
 from fastaoc.text.faults import first_fault
 from fastaoc.text.lines import Line, fault_at, lines_from, normalise, sample_of
 from fastaoc.text.placeholders import refuse_placeholder
 from fastaoc.text.rows import BLANK_LINE, blank_line_notes, is_clean, tidy
 from fastaoc.text.wrapping import Body, find_body, wrapping_notes, wrong_count
 
-OPENING = 256  # bytes
+OPENING, MOST_SEARCHED = 256, 1 << 20  # bytes
 MOST_DISTINCT_ROWS = 1024  # that a fixed layout allows: one for each seat
 TITLE = rb"(?=.{0,80}[A-Za-z]{2}.{0,80} ).*+\n"  # one line of words
 SEVERAL = "found a second input, expected only one; give each a file of its own"
@@ -57,6 +58,8 @@ def _read(text: bytes, named: Puzzle | None, *, bare: bool) -> CleanInput | Inpu
     blank_lines = blank_line_notes(text, body, rows) if rows else []
     if (fault or blank_lines) and (second := _second_input(text, body, puzzle, rows)):
         return fault_at(text, second, SEVERAL)
+    if fault and (second := _after_a_separator(text, puzzle)):
+        return fault_at(text, second, SEVERAL)
     if fault:
         fault._likeness = likeness_of(text, sample, body, puzzle.syntax)
         return fault
@@ -80,6 +83,19 @@ def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int |
         return None
     each_is_one = all(isinstance(_read(b, None, bare=False), CleanInput) for b in (first, second))
     return start if each_is_one else None
+
+
+def _after_a_separator(text: bytes, puzzle: Puzzle) -> int | None:
+    """The offset of a second input, if lines such as `===` or `part1=41` stand between two."""
+    row = rb"[ \t]*+[%b]++[ \t]*+\n" % re.escape(puzzle.syntax.accepted)
+    runs = list(islice(re.finditer(rb"(?m)^(?:%b){2,}+" % row, text[:MOST_SEARCHED]), 2))
+    if len(runs) < 2:
+        return None
+    between = [line.text for line in lines_from(text[runs[0].end() : runs[1].start()])]
+    if not between or any(is_like_row(line, puzzle.syntax) for line in between):
+        return None  # then it is one input with a damaged row
+    each_is_one = all(isinstance(_read(run[0], puzzle, bare=True), CleanInput) for run in runs)
+    return next(lines_from(text, runs[1].start())).start if each_is_one else None
 
 
 def _blocks(text: bytes, body: Body) -> Iterator[tuple[int, bytes]]:

@@ -13,9 +13,10 @@ from fastaoc.runtime.scratch import Scratch
 
 NUMBERED = dict(enumerate(PUZZLES.values(), 1))
 SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
-CALL_EACH = "jit.foreign:call_each"
+READ_EACH, CALL_EACH = "jit.reading:read_each", "jit.foreign:call_each"
 # All that the library holds, the slowest to compile first.
-EXPORTS = (*(each.export for each in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH, CALL_EACH)
+EXPORTS = (*(each.export for each in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH)
+EXPORTS += (READ_EACH, CALL_EACH)
 
 # Below this many bytes, threads save less than importing Numba costs, so the caller has to ask.
 LEAST_FOR_THREADS_UNASKED = 1 << 26
@@ -95,17 +96,20 @@ def gather_evidence(puzzle: Puzzle, text: bytes, query: int = 0) -> tuple[Parts,
 
 
 def solve_each(
-    texts: list[bytes], puzzle: Puzzle | None, part: int | None, columns: Sequence[list[Any]]
-) -> int:
-    """Fill in the puzzle and both parts of each text, in one native call.
-
-    Returns how many rows it left unchanged. The caller must solve those texts one by one.
-    """
+    cells: bytearray,
+    texts: list[bytes] | None,
+    puzzle: Puzzle | None,
+    part: int | None,
+    lists: Sequence[list[Any]],
+) -> Sequence[int]:
+    """Solve a batch's table in one call of `jit.builtins`. Returns the rows that it left."""
     if not _has_solver(puzzle):
-        return len(texts)
-    call, buffer = _builtin(SOLVE_EACH, puzzle), bytearray(24 * len(texts))
+        return range(len(cells) // protocol.ROW_BYTES)
     with Scratch() as scratch:
-        return int(call(texts, scratch.address, part, buffer, *columns))
+        if not _builtin(SOLVE_EACH, puzzle)(cells, scratch.address, part, texts, *lists):
+            return ()
+    parts1 = memoryview(cells).cast("q")[1 :: protocol.ROW]
+    return [row for row, part1 in enumerate(parts1) if part1 == protocol.UNANSWERED]
 
 
 class OutOfPatience(Exception):

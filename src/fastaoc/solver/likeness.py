@@ -4,8 +4,7 @@ A *stray* is a character that is not one of the puzzle's tiles. The grades are:
 
 DAMAGED   only the puzzle's tiles, but in the wrong shape
 LIKELY    its rows with a few strays or other lines, or a sparse map without exactly one guard
-POSSIBLE  a map that could be another day's, or a git-crypt or Git LFS placeholder
-BLANK     an empty file
+POSSIBLE  a map that could be another day's, an empty file, or what git has left in an input's place
 FOREIGN   anything else
 """
 
@@ -55,7 +54,7 @@ def _strays(line: bytes, tiles: bytes) -> str:
 
 def likeness_of(text: bytes, sample: list[Line], body: Body, syntax: Syntax) -> int:
     lines = [line.text for line in sample if body.start <= line.start < body.end]
-    rows = [line for line in lines if _is_like_row(line, syntax)]
+    rows = [line for line in lines if is_like_row(line, syntax)]
     others = len(lines) - len(rows)
     if others >= len(rows) and (len(rows) < 2 or others > MOST_OTHER_LINES):
         return FOREIGN
@@ -77,7 +76,7 @@ def likeness_of(text: bytes, sample: list[Line], body: Body, syntax: Syntax) -> 
     return LIKELY if flawless and plausible else POSSIBLE
 
 
-def _is_like_row(line: bytes, syntax: Syntax) -> bool:
+def is_like_row(line: bytes, syntax: Syntax) -> bool:
     if syntax.layout and not len(syntax.layout) // 2 < len(line) <= 2 * len(syntax.layout):
         return False
     return 3 * len(_strays(line, syntax.accepted)) <= len(line)

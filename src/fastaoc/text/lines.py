@@ -58,7 +58,7 @@ def line_number(text: bytes, offset: int) -> int:
     return text.count(b"\n", 0, offset) + 1
 
 
-def fault_at(text: bytes, offset: int, reason: str, likeness: int = LIKELY) -> InputError:
+def fault_at(text: bytes, offset: int, reason: str, likeness: int | None = LIKELY) -> InputError:
     """An error at that byte, with its place as an editor counts it."""
     before = text[text.rfind(b"\n", 0, offset) + 1 : offset]
     fault = InputError(reason, line_number(text, offset), len(before.decode()) + 1)

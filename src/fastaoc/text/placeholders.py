@@ -2,7 +2,7 @@
 
 import re
 
-from fastaoc.model import BLANK, POSSIBLE
+from fastaoc.model import POSSIBLE
 from fastaoc.text.lines import LINE, fault_at
 
 # How a file begins that git has left in place of the real one.
@@ -27,7 +27,7 @@ def refuse_placeholder(saved: bytes, text: bytes) -> None:
         if saved.startswith(signature):
             raise fault_at(text, 0, reason, POSSIBLE)
     if not (first := LINE.search(text)):
-        raise fault_at(text, 0, "found an empty input, expected the rows of a puzzle", BLANK)
+        raise fault_at(text, 0, "found an empty input, expected the rows of a puzzle", POSSIBLE)
     opening = text[first.start() : first.start() + 1024].lower()
     if page := re.match(UP_TO_THE_TITLE, opening):
         opening = opening[page.end() :]

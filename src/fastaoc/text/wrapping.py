@@ -21,7 +21,7 @@ ANSWER_PAIR = rb"[0-9]{1,9} ([0-9]{1,9}|-)|- [0-9]{1,9}"
 LABELLED_NUMBER = r"\W{0,2}[A-Za-z]\w*+[=:][0-9]++"  # such as #part1=41
 PUZZLE_NAME = r"20\d\d[/-]\d\d?"
 DECORATION = r"^(#{1,6}|//|[-=*]{2,}+)\s++|(?<=\S)\s++[-=*#]{2,}+$"
-ROW_COUNT, ANSWER = "a row count", "an answer"
+FENCED, TITLE, ROW_COUNT, ANSWER = "a Markdown fence", "a title", "a row count", "an answer"
 
 
 class Body(NamedTuple):
@@ -48,6 +48,11 @@ def find_body(text: bytes, sample: list[Line], syntax: Syntax, *, bare: bool) ->
 
 def wrapping_notes(text: bytes, body: Body) -> list[str]:
     return [f"line {line_number(text, line.start)}: ignored {kind}" for line, kind in body.around]
+
+
+def had_wrapping(notes: tuple[str, ...]) -> bool:
+    """Whether any of an answer's notes is one of the above."""
+    return any(note.endswith((FENCED, TITLE, ROW_COUNT, ANSWER)) for note in notes)
 
 
 def wrong_count(text: bytes, body: Body) -> InputError | None:
@@ -85,12 +90,12 @@ def _kind(text: str, syntax: Syntax, width: int) -> str | None:
     if not text.strip(syntax.accepted.decode()):
         return None
     if re.fullmatch(FENCE, text) and not _holds_row(text, syntax, width):
-        return "a Markdown fence"
+        return FENCED
     if re.fullmatch(COUNT, text):
         return ROW_COUNT
     if re.fullmatch(MARKED_ANSWER, text):
         return ANSWER
-    return "a title" if _is_title(text, syntax, width) else None
+    return TITLE if _is_title(text, syntax, width) else None
 
 
 def _is_title(text: str, syntax: Syntax, width: int) -> bool:

@@ -1,6 +1,8 @@
 """Devices scattered evenly, drawn again until part 1's beam gets far, as in every real input."""
 
-from fastaoc.puzzles.beams.baseline import lit_tiles
+from collections.abc import Callable
+
+from fastaoc.puzzles.beams import baseline
 from fastaoc.puzzles.catalogue import BEAMS
 from fastaoc.puzzles.dice import Dice, as_text
 
@@ -8,17 +10,23 @@ SHARES = {b"/": 6, b"\\": 7, b"|": 6, b"-": 6}
 LEAST_LIT = 0.5
 MOST_DRAWS = 40  # about half of the draws are good, except on tiny grids
 
+CountLit = Callable[[bytes], int]
 
-def gets_far(tiles: bytes, size: int) -> bool:
+
+def count_lit_slowly(text: bytes) -> int:
+    return baseline.solve(text, part=1)[0]
+
+
+def gets_far(tiles: bytes, size: int, count_lit: CountLit) -> bool:
     """Only the top-left corner is tried, which keeps generating linear."""
     side = min(size, BEAMS.official_size)
-    corner = [tiles[row * size : row * size + side].decode() for row in range(side)]
-    return len(lit_tiles(corner, (0, 0, 0, 1))) >= LEAST_LIT * side * side
+    corner = b"\n".join([tiles[row * size : row * size + side] for row in range(side)])
+    return count_lit(corner + b"\n") >= LEAST_LIT * side * side
 
 
-def generate(dice: Dice, size: int) -> bytes:
+def generate(dice: Dice, size: int, count_lit: CountLit = count_lit_slowly) -> bytes:
     for _ in range(MOST_DRAWS):
         tiles = b"\\" + dice.scatter(size * size - 1, SHARES, b".")
-        if gets_far(tiles, size):
+        if gets_far(tiles, size, count_lit):
             break
     return as_text(tiles, size)

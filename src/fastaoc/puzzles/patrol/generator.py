@@ -5,11 +5,9 @@ not crossed, so she never repeats a turn. She is kept within a window of the off
 moves over a larger map like a lawn mower. More obstacles are then scattered off the route.
 """
 
-from typing import NamedTuple
-
 from fastaoc.puzzles.catalogue import PATROL
 from fastaoc.puzzles.dice import Dice, as_text
-from fastaoc.puzzles.headings import HEADINGS, STEPS_ACROSS, STEPS_DOWN, UP
+from fastaoc.puzzles.headings import HEADINGS, UP
 
 COVERED = 0.3
 SCATTERED_SHARE = 14  # in 256, of the cells off the route
@@ -22,61 +20,63 @@ AS_TILES = bytes(
     ord("^" if bits & START else "#" if bits & OBSTACLE or bits == SCATTERED else ".")
     for bits in range(256)
 )
-
-
-class Guard(NamedTuple):
-    row: int
-    column: int
-    heading: int
-
-    def ahead(self, steps: int) -> "Guard":
-        down, across = STEPS_DOWN[self.heading], STEPS_ACROSS[self.heading]
-        return Guard(self.row + steps * down, self.column + steps * across, self.heading)
-
-    def turned(self) -> "Guard":
-        return Guard(self.row, self.column, (self.heading + 1) % HEADINGS)
+AN_UNUSED, A_CROSSED, AN_OBSTACLE = (bytes([tile]) for tile in (UNUSED, CROSSED, OBSTACLE))
 
 
 class Plan:
-    """The map while the route is laid."""
+    """The map while the route is laid. A frame of obstacles ends every view at its edge."""
 
-    def __init__(self, size: int, start: Guard) -> None:
-        self.size = size
-        self.cells = bytearray(size * size)
-        self.cells[start.row * size + start.column] = START
-        self.crossed = 1
-        self.guard = start
-        self.straights: list[tuple[Guard, bytearray]] = []  # each with the cells as they were
+    def __init__(self, size: int, row: int, column: int) -> None:
+        self.size, self.stride = size, size + 1
+        frame = AN_OBSTACLE * (size + 2)
+        self.cells = bytearray(frame + (bytes(size) + AN_OBSTACLE) * size + frame)
+        self.steps = (-self.stride, 1, self.stride, -1)  # by heading
+        self.place, self.heading = self.start_of(row) + column, UP
+        self.cells[self.place], self.crossed = START, 1
+        # Each has where she stood, its cells, and those cells as they were.
+        self.straights: list[tuple[int, slice, bytearray]] = []
 
-    def room(self, guard: Guard) -> int:
-        """How many cells lie between her and the edge."""
-        row, column, heading = guard
-        return (row, self.size - 1 - column, self.size - 1 - row, column)[heading]
+    def start_of(self, row: int) -> int:
+        return (row + 1) * self.stride + 1
 
-    def _line(self, guard: Guard, length: int) -> slice:
-        step = STEPS_DOWN[guard.heading] * self.size + STEPS_ACROSS[guard.heading]
-        first = guard.row * self.size + guard.column + step
-        stop = first + length * step
-        return slice(first, stop if stop >= 0 else None, step) if length else slice(0)
+    def room(self, top: int, right: int, bottom: int, left: int) -> int:
+        """How many cells lie between her and that side of a rectangle which she faces."""
+        row, column = divmod(self.place - self.start_of(0), self.stride)
+        return (row - top, right - column, bottom - row, column - left)[self.heading]
 
-    def view(self, guard: Guard, reach: int) -> bytearray:
-        """The cells ahead of her, up to the first obstacle."""
-        cells = self.cells[self._line(guard, min(reach, self.room(guard)))]
-        return cells.partition(bytes([OBSTACLE]))[0]
+    def room_to_the_edge(self) -> int:
+        return self.room(0, self.size - 1, self.size - 1, 0)
 
-    def walk(self, steps: int, *, then_turn: bool) -> None:
-        line = self._line(self.guard, steps + then_turn)
-        before = self.cells[line]
-        self.straights.append((self.guard, before))
-        self.crossed += before.count(UNUSED, 0, steps)
-        crossed = before[:steps].replace(bytes([UNUSED]), bytes([CROSSED]))
-        self.cells[line] = crossed + bytes([OBSTACLE]) * then_turn
-        self.guard = self.guard.ahead(steps).turned()
+    def view(self, place: int, step: int, reach: int) -> bytearray:
+        """The cells ahead, up to the first obstacle."""
+        stop = place + (reach + 1) * step
+        return self.cells[place + step : stop if stop > 0 else 0 : step].partition(AN_OBSTACLE)[0]
+
+    def can_go_on(self, place: int, step: int) -> bool:
+        """Whether a later straight could end within six cells. Mostly, the first two tell."""
+        if self.cells[place + step] == OBSTACLE:
+            return False
+        return (
+            self.cells[place + 2 * step] == UNUSED or self.view(place, step, 6).find(UNUSED, 1) > 0
+        )
+
+    def walk(self, view: bytearray, steps: int, end: bytes) -> None:
+        """Cross so many cells of her view, put `end` on the next, and turn."""
+        place, step, count = self.place, self.steps[self.heading], steps + len(end)
+        line = slice(place + step, place + (count + 1) * step, step)
+        self.straights.append((place, line, view[:count]))
+        self.crossed += view.count(UNUSED, 0, steps)
+        self.cells[line] = view[:steps].replace(AN_UNUSED, A_CROSSED) + end
+        self.place, self.heading = place + steps * step, (self.heading + 1) % HEADINGS
 
     def take_back(self) -> None:
-        self.guard, before = self.straights.pop()
-        self.cells[self._line(self.guard, len(before))] = before
+        self.place, line, before = self.straights.pop()
+        self.cells[line], self.heading = before, (self.heading - 1) % HEADINGS
         self.crossed -= before.count(UNUSED) - 1
+
+    def without_frame(self) -> bytes:
+        starts = range(self.start_of(0), self.start_of(self.size), self.stride)
+        return b"".join([self.cells[start : start + self.size] for start in starts])
 
 
 def window(plan: Plan) -> tuple[int, int, int, int]:
@@ -90,46 +90,45 @@ def window(plan: Plan) -> tuple[int, int, int, int]:
     return top, left + side - 1, top + side - 1, left
 
 
-def choose_straight(plan: Plan, dice: Dice) -> int | None:
-    """How far to walk to a new obstacle that is no dead end, or None if no try finds one."""
-    guard = plan.guard
-    edge = window(plan)[guard.heading]
-    to_edge = (guard.row - edge, edge - guard.column, edge - guard.row, guard.column - edge)
-    view = plan.view(guard, max(to_edge[guard.heading], 4))
+def walk_a_straight(plan: Plan, dice: Dice) -> bool:
+    """To a new obstacle that is no dead end, if a try finds one."""
+    place, step, turned = plan.place, plan.steps[plan.heading], plan.steps[plan.heading - 3]
+    reach = plan.size if plan.size <= PATROL.official_size else max(plan.room(*window(plan)), 4)
+    view = plan.view(place, step, reach)
     for _ in range(TRIES if len(view) > 1 else 0):
         steps = dice.roll(1, len(view) - 1)
-        if view[steps] == UNUSED and UNUSED in plan.view(guard.ahead(steps).turned(), 6)[1:]:
-            return steps
-    return None
+        if view[steps] == UNUSED and plan.can_go_on(place + steps * step, turned):
+            plan.walk(view, steps, AN_OBSTACLE)
+            return True
+    return False
 
 
-def can_leave(plan: Plan) -> bool:
-    room = plan.room(plan.guard)
-    return len(plan.view(plan.guard, room)) == room
+def way_out(plan: Plan) -> bytearray | None:
+    room = plan.room_to_the_edge()
+    view = plan.view(plan.place, plan.steps[plan.heading], room)
+    return view if len(view) == room else None
 
 
 def lay_route(plan: Plan, dice: Dice) -> None:
     """When she is stuck, undo some straights: the more, the longer she has made no progress."""
     wanted, tries_left = COVERED * plan.size**2, FEWEST_TRIES_LEFT + plan.size**2 // 10
     longest = setbacks = 0
-    while not ((plan.crossed >= wanted or tries_left <= 0) and can_leave(plan)):
+    while (plan.crossed < wanted and tries_left > 0) or (last := way_out(plan)) is None:
         tries_left -= 1
-        steps = choose_straight(plan, dice) if tries_left > 0 else None
-        if steps is not None:
-            plan.walk(steps, then_turn=True)
+        if tries_left > 0 and walk_a_straight(plan, dice):
             continue
         setbacks = 1 if len(plan.straights) > longest else setbacks + 1
         longest = max(longest, len(plan.straights))
         for _ in range(min(dice.roll(1, setbacks), len(plan.straights))):
             plan.take_back()
-    plan.walk(plan.room(plan.guard), then_turn=False)
+    plan.walk(last, len(last), b"")
 
 
 def generate(dice: Dice, size: int) -> bytes:
     side = min(size, PATROL.official_size)
     row, column = (dice.roll(side // 3, side * 2 // 3) for _ in range(2))
-    plan = Plan(size, Guard(row, column, UP))
+    plan = Plan(size, row, column)
     lay_route(plan, dice)
     scattered = dice.scatter(size * size, {bytes([SCATTERED]): SCATTERED_SHARE}, bytes([UNUSED]))
-    both = int.from_bytes(plan.cells) | int.from_bytes(scattered)
+    both = int.from_bytes(plan.without_frame()) | int.from_bytes(scattered)
     return as_text(both.to_bytes(size * size).translate(AS_TILES), size)
