@@ -5,27 +5,27 @@ which took turns. Name sections on the command line to measure only those.
 """
 
 import json
-import re
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import median
 
-from fastaoc import generate, solve, solve_table
+from fastaoc import generate, solve_table
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import Scratch
 from fastaoc.solver.kernels import SOLVE_ONE
+from gate import gate
 from hostile import count_quadratic, nanoseconds_a_cell, search_thin
+from pipelines import archives, arrow, batches, cluster, folders, parquet
 from shapes import HOSTILE
+from turns import at_once, full_size, in_turns, looping
 
 ROOT = Path(__file__).parents[1]
 RECORDED = ROOT / "benchmarks" / "recorded"
-HUGE, CLUSTER_INPUTS, THIN_PATTERNS = 10_000, 100_000, 500
+HUGE, THIN_PATTERNS = 10_000, 500
 PEAK_MEMORY = """
 import re, sys, time, pathlib, fastaoc
 began = time.perf_counter()
@@ -33,27 +33,6 @@ fastaoc.solve(pathlib.Path(sys.argv[1]), threads=1)
 seconds, status = time.perf_counter() - began, open("/proc/self/status").read()
 print(seconds, 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", status)[1]))
 """
-
-
-def in_turns(sides, rounds, same=()):
-    """The sides that are named in `same` must return the same."""
-    results, times = {name: side() for name, side in sides.items()}, {name: [] for name in sides}
-    assert all(results[name] == results[same[0]] for name in same)
-    for number in range(rounds):
-        for name in list(sides)[:: 1 if number % 2 else -1]:
-            began = time.perf_counter()
-            sides[name]()
-            times[name].append(time.perf_counter() - began)
-    return {name: float(f"{median(samples):.5g}") for name, samples in times.items()}
-
-
-def full_size(puzzle, count=48):
-    texts = [generate(puzzle, seed=seed) for seed in range(min(count, 48))]
-    return (texts * (count // len(texts) + 1))[:count]
-
-
-def looping(texts, puzzle, *, part=None, engine="tuned", threads=1):
-    return lambda: [solve(t, puzzle, part=part, engine=engine, threads=threads) for t in texts]
 
 
 def levels():
@@ -126,46 +105,6 @@ def threads():
             yield f"`solve_table`, 4,000 of {puzzle}", in_turns(sides, 11, ["one", "two"])
 
 
-def at_once(pool, work):
-    other = pool.submit(work)
-    return work(), other.result()
-
-
-def batches():
-    for puzzle in PUZZLES:
-        for count in (10, 2000):
-            texts = full_size(puzzle, count)
-            sides = {
-                "loop": looping(texts, puzzle),
-                "table": lambda texts=texts, puzzle=puzzle: solve_table(texts, puzzle, threads=1),
-            }
-            yield f"{puzzle} {count}", in_turns(sides, 300 if count == 10 else 15)
-
-
-def cluster():
-    """The manual's recipe, on partitions that are in the workers' memory already."""
-    import dask.dataframe
-    import pandas
-    from distributed import Client, LocalCluster, wait
-
-    manual = (ROOT / "docs" / "python.md").read_text()
-    (recipe,) = re.findall(r"```python\n(.*?)^texts = ", manual, re.DOTALL | re.MULTILINE)
-    exec(recipe, names := {})
-    texts = full_size("2024/6", CLUSTER_INPUTS)
-    part = pandas.Series([text.decode() for text in texts[: CLUSTER_INPUTS // 100]], name="text")
-    whole = pandas.concat([part] * 100)
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with LocalCluster(host="127.0.0.1", **options) as workers, Client(workers):
-        wait(spread := dask.dataframe.from_map(lambda _: part.copy(), range(100)).persist())
-        solved = spread.map_partitions(names["solve_partition"], meta=names["TYPES"])
-        sides = {
-            "local": lambda: len(solve_table(whole, threads=2)["part2"]),
-            "local bytes": lambda: len(solve_table(texts, threads=2)["part2"]),
-            "dask": lambda: solved.compute()["part2"].count(),
-        }
-        yield "2024/6", in_turns(sides, 3, list(sides))
-
-
 def memory():
     for puzzle in HOSTILE:
         with tempfile.NamedTemporaryFile() as file:
@@ -180,7 +119,8 @@ def bench(name, *arguments):
     subprocess.run([*command, *arguments], cwd=RECORDED.parent, check=True)
 
 
-SECTIONS = (levels, parts, growth, shapes, thin, threads, batches, cluster, memory)
+SECTIONS = (levels, parts, growth, shapes, thin, threads, memory, gate)
+SECTIONS += (batches, folders, archives, arrow, parquet, cluster)
 RACES = {
     "engines": ("--against", "advent-of-code (Rust)=yardstick:solve", "--budget", "8"),
     "startup": ("--puzzle", "2024/6", "--engines", "tuned", "--startup", "--budget", "8"),

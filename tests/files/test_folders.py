@@ -1,6 +1,7 @@
 """What becomes of each file in a folder."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -170,3 +171,62 @@ def test_a_tree_deeper_than_the_recursion_limit():
         print(fastaoc.solve_table(pathlib.Path("in"))["part1"])
     """
     assert python(code) == "[13]"
+
+
+@pytest.mark.parametrize("options", [[], ["--puzzle", "2024/6"]])
+def test_the_year_of_a_backup_hides_nothing(options):
+    write_files("backup-2025", {"day06/input.txt": PATROL, "day06/cut.txt": PATROL[:-3]})
+    rows, _ = rows_of("backup-2025", *options)
+    assert [row.get("part1") for row in rows] == [None, 13]
+
+
+def test_no_path_overrules_a_named_puzzle_and_a_file_that_solves():
+    write_files("repo", {"2019/day17/input.txt": PATROL, "2019/day17/more.txt": PATROL})
+    assert len(rows_of("repo", "--puzzle", "2024/6", check=True)[0]) == 2
+    assert rows_of("repo")[0] == []
+
+
+@needs_posix
+def test_a_file_that_cannot_be_read_fails_whatever_its_name():
+    write_files("in", {"shut/17.txt": PATROL, "shut/inner/a": PATROL, "open.txt": PATROL})
+    os.symlink("shut/17.txt", "in/link")
+    os.chmod("in/shut", 0o444)
+    os.chmod(".", 0o755)
+    code = """
+        import os, pathlib, fastaoc
+        fastaoc.solve_table(pathlib.Path("in"))  # imports all that it needs, while it still may
+        import fastaoc.files.paths, fastaoc.text.wrapping
+        os.getuid() or os.setuid(65534)
+        table = fastaoc.solve_table(pathlib.Path("in"))
+        print([error and error.rpartition(": ")[2] for error in table["error"]])
+    """
+    found = python(code)
+    os.chmod("in/shut", 0o755)
+    assert found == str(["permission denied", None, "permission denied", "permission denied"])
+
+
+def test_answers_above_a_map_change_no_outcome():
+    above = b"#part1=13\n#part2=1\n"
+    files = {
+        "2024/06/a.txt": above + PATROL,
+        "2024/16/a.txt": above + b"#########\n#S.....E#\n#########\n",
+    }
+    write_files("repo", files)
+    assert [row["part1"] for row in rows_of("repo", check=True)[0]] == [13]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_files_of_every_size_in_many_chunks(threads):
+    sizes = [8, 130, 130, 361, 362, 130, 700] + [130] * 200 + [350] * 40 + [9] * 300
+    made = {size: fastaoc.generate("2024/6", size=size) for size in set(sizes)}
+    texts = [
+        made[size].replace(b"\n", b"\r" if n % 50 == 3 else b"\n") for n, size in enumerate(sizes)
+    ]
+    write_files("in", {f"{number:04}": text for number, text in enumerate(texts)})
+    table = fastaoc.solve_table(Path("in"), threads=threads)
+    assert table["part2"] == [fastaoc.solve(text).part2 for text in texts]
+
+
+def test_verbose_says_where_the_time_went():
+    done = cli("solve", INPUTS, "--verbose", check=True)
+    assert re.search(r"reading [\d.]+ s, solving [\d.]+ s, writing [\d.]+ s", done.stderr)

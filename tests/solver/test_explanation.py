@@ -116,3 +116,10 @@ def test_seats():
         "free": [{"row": 44, "column": 6, "id": 358}],
         "taken": [356, 357, 359],
     }
+
+
+@pytest.mark.parametrize("puzzle", ["2020/5", "2023/16", "2024/6"])
+def test_an_unpickled_explanation_draws_itself(puzzle):
+    explanation = explain(generate(puzzle, size=8))
+    again = pickle.loads(pickle.dumps(explanation))
+    assert again._findings.picture() == explanation._findings.picture()

@@ -207,3 +207,13 @@ def test_running_out_of_memory_fails_that_input_alone(engine):
     """
     failure = "there is not enough memory to solve this input"
     assert python(code).splitlines() == ["2023/16", "2023/16", failure, "2023/16"]
+
+
+@pytest.mark.parametrize(
+    "between", [b"=====\n", b"\n=== Case 2 ===\n\n", b"#part1=41\n#part2=6\n", b"41\n6\n\n"]
+)
+@pytest.mark.parametrize("text", [PASSES, BEAMS, PATROL], ids=range(3))
+def test_several_test_cases_are_called_several_inputs(text, between):
+    with pytest.raises(InputError, match="second input") as caught:
+        solve(b"Case 1\n" + text + between + text + between)
+    assert caught.value.line == 2 + (text + between).count(b"\n")

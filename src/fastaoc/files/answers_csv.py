@@ -50,12 +50,19 @@ def as_csv(
     for rows in batches:
         by_field = dict(zip(COLUMNS[1:], rows.columns, strict=True))
         more = [list(map(_as_cell, values)) for values in carried.values_in(rows)]
-        # A leading ./ keeps a name from being taken for a formula or a number, and it still opens.
-        names = [f"./{name}" if NOT_TEXT.match(name) else name for name in rename(rows)]
+        names = _as_text_cells(rename(rows))
         cells = zip(names, *(by_field[field] for field in fields), *more, strict=True)
         # A spreadsheet that splits at semicolons would find a new cell inside an unquoted name.
         joined = "".join(names)
         yield _lines(cells, bool(more) or any(sign in joined for sign in ";\t\r"))
+
+
+def _as_text_cells(names: list[str]) -> list[str]:
+    """A leading ./ keeps a name from being taken for a formula or a number, and it still opens."""
+    top, slash, _ = min(names, default="").partition("/")
+    if slash and max(names).startswith(top + slash) and not NOT_TEXT.match(top + slash):
+        return names  # they all begin with one harmless folder
+    return [f"./{name}" if NOT_TEXT.match(name) else name for name in names]
 
 
 def _as_cell(value: object) -> object:
@@ -78,8 +85,9 @@ def names_from(start: str) -> Rename:
             return [
                 name if (top, name) == ("", STDIN) else folder_of(top) + name for top, name in split
             ]
-        new, old = folder_of(rows.folder), len(os.path.join(rows.folder, ""))
-        return [new + name[old:].replace(os.sep, "/") or "." for name in rows.names]
+        new, old = folder_of(rows.folder), os.path.join(rows.folder, "")
+        names = rows.names if new == old else [new + n[len(old) :] or "." for n in rows.names]
+        return names if os.sep == "/" else [name.replace(os.sep, "/") for name in names]
 
     return rename
 

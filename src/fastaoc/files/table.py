@@ -63,10 +63,9 @@ def solve_arrow(
     return table_of(solve_columns([_arrow_column(column)], options, as_objects=False))
 
 
-def _arrow_column(inputs: Any) -> Column:
+def _arrow_column(inputs: Any, missing: object = None) -> Column:
     from fastaoc.solver.arrow_column import ArrowColumn, as_chunked_array
 
-    missing = getattr(getattr(inputs, "dtype", None), "na_value", None)  # pandas has its own
     (column := ArrowColumn(as_chunked_array(inputs), missing)).is_whole = True
     return column
 
@@ -74,10 +73,10 @@ def _arrow_column(inputs: Any) -> Column:
 def _in_place(inputs: Any) -> list[Column]:
     """Nothing for a pandas column of objects, which Arrow would have to copy."""
     speaks_arrow = hasattr(inputs, "__arrow_c_stream__") or hasattr(inputs, "__arrow_c_array__")
-    if not speaks_arrow or str(getattr(inputs, "dtype", "")) == "object":
+    if not speaks_arrow or str(kind := getattr(inputs, "dtype", "")) == "object":
         return []
     try:
-        return [_arrow_column(inputs)]
+        return [_arrow_column(inputs, getattr(kind, "na_value", None))]  # pandas has its own
     except (ImportError, TypeError):
         if not hasattr(inputs, "__len__"):  # such as a stream of whole tables
             raise

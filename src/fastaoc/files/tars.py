@@ -32,7 +32,11 @@ class _WholeHeader(tarfile.TarInfo):
 def _members(path: str, wanted: Container[str] | None) -> Iterator[tuple[str, Content]]:
     """If the archive is damaged, the last item is the archive itself, with the error."""
     try:
-        with tarfile.open(path, tarinfo=_WholeHeader) as archive:
+        # Each call of the system gives up the GIL, so the buffer is large.
+        with (
+            open(path, "rb", BLOCK) as file,
+            tarfile.open(None, "r", file, tarinfo=_WholeHeader) as archive,
+        ):
             for member in archive:
                 name = None if member.isdir() else member_name(path, member.name)
                 if name and (wanted is None or name in wanted):
