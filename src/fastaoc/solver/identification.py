@@ -17,7 +17,7 @@ from fastaoc.text.wrapping import Body, find_body, wrapping_notes, wrong_count
 OPENING, MOST_SEARCHED = 256, 1 << 20  # bytes
 MOST_DISTINCT_ROWS = 1024  # that a fixed layout allows: one for each seat
 TITLE = rb"(?=.{0,80}[A-Za-z]{2}.{0,80} ).*+\n"  # one line of words
-SEVERAL = "found a second input, expected only one; give each a file of its own"
+SEVERAL = "found a second input{}, expected only one; give each a file of its own"
 BINARY = "found binary data (a zero byte), expected text"
 
 
@@ -57,9 +57,9 @@ def _read(text: bytes, named: Puzzle | None, *, bare: bool) -> CleanInput | Inpu
     fault = wrong_count(text, body) if rows else first_fault(text, body, puzzle.syntax)
     blank_lines = blank_line_notes(text, body, rows) if rows else []
     if (fault or blank_lines) and (second := _second_input(text, body, puzzle, rows)):
-        return fault_at(text, second, SEVERAL)
-    if fault and (second := _after_a_separator(text, puzzle)):
-        return fault_at(text, second, SEVERAL)
+        return fault_at(text, second, SEVERAL.format(""))
+    if fault and (several := _several_cases(text, puzzle)):
+        return several
     if fault:
         fault._likeness = likeness_of(text, sample, body, puzzle.syntax)
         return fault
@@ -85,17 +85,20 @@ def _second_input(text: bytes, body: Body, puzzle: Puzzle, rows: bytes) -> int |
     return start if each_is_one else None
 
 
-def _after_a_separator(text: bytes, puzzle: Puzzle) -> int | None:
-    """The offset of a second input, if lines such as `===` or `part1=41` stand between two."""
+def _several_cases(text: bytes, puzzle: Puzzle) -> InputError | None:
+    """The error for two inputs with lines such as `===` or `part1=41` between them."""
     row = rb"[ \t]*+[%b]++[ \t]*+\n" % re.escape(puzzle.syntax.accepted)
-    runs = list(islice(re.finditer(rb"(?m)^(?:%b){2,}+" % row, text[:MOST_SEARCHED]), 2))
+    fewest = 1 if puzzle.syntax.layout else 2  # a lone row of a grid says too little
+    runs = list(islice(re.finditer(rb"(?m)^(?:%b){%d,}+" % (row, fewest), text[:MOST_SEARCHED]), 2))
     if len(runs) < 2:
         return None
     between = [line.text for line in lines_from(text[runs[0].end() : runs[1].start()])]
     if not between or any(is_like_row(line, puzzle.syntax) for line in between):
         return None  # then it is one input with a damaged row
-    each_is_one = all(isinstance(_read(run[0], puzzle, bare=True), CleanInput) for run in runs)
-    return next(lines_from(text, runs[1].start())).start if each_is_one else None
+    if not all(isinstance(_read(run[0], puzzle, bare=True), CleanInput) for run in runs):
+        return None
+    after = f" after the line {between[0].decode()[:20]!a}"
+    return fault_at(text, next(lines_from(text, runs[1].start())).start, SEVERAL.format(after))
 
 
 def _blocks(text: bytes, body: Body) -> Iterator[tuple[int, bytes]]:
