@@ -41,10 +41,22 @@ def setting():
 
 
 def peers():
-    cells = [["Puzzle", "The fastest other solver", "Its time over fastaoc's"]]
-    for puzzle, found in section("peers").items():
-        peer, theirs = list(found.items())[-1]
-        cells.append([puzzle, peer, times(theirs / found["solve"])])
+    """The run of the three peers as shared libraries. `make record` leaves it alone."""
+    cells = [
+        [
+            "Work",
+            "The fastest other solver",
+            "Its time",
+            "`solve_table` leads by",
+            "A `solve` call leads by",
+        ]
+    ]
+    for table in race("peers").tables:
+        (peer,) = (row for row in table.rows if row.rival)
+        ours = {row.name: row.median for row in table.rows}
+        leads = [times(peer.median / ours[name]) for name in (contenders.TABLED, "tuned")]
+        work = table.puzzle + ", part 1" * (table.parts == [1])
+        cells.append([work, peer.name.partition(",")[0], duration(peer.median), *leads])
     return markdown_table(cells)
 
 
@@ -70,11 +82,83 @@ def batches():
     return markdown_table(cells)
 
 
+def folders():
+    cells = [
+        [
+            "Puzzle",
+            "An input costs",
+            "Against reading and solving alone",
+            "Two threads gain",
+            "The control gains",
+        ]
+    ]
+    for puzzle, t in section("folders").items():
+        ratios = (
+            t["one"] / (t["read"] + t["table"]),
+            t["one"] / t["two"],
+            2 * t["one"] / t["control"],
+        )
+        cells.append([puzzle, duration(t["one"] / t["inputs"]), *map(times, ratios)])
+    return markdown_table(cells)
+
+
+def serial():
+    cells = [["Puzzle", "Serial share", "16 cores could gain", "64 cores could gain"]]
+    for puzzle, t in section("folders").items():
+        gains = (1 / (t["serial"] + (1 - t["serial"]) / cores) for cores in (16, 64))
+        cells.append([puzzle, f"{t['serial']:.0%}", *map(times, gains)])
+    return markdown_table(cells)
+
+
+def archives():
+    cells = [["Archive", "A member costs", "Two threads gain", "`check` takes, against `solve`"]]
+    for kind, t in section("archives").items():
+        ratios = t["one"] / t["two"], t["check"] / t["one"]
+        cells.append([f"`{kind}`", duration(t["one"] / t["inputs"]), *map(times, ratios)])
+    return markdown_table(cells)
+
+
+def arrow():
+    cells = [["Puzzle", "`solve_arrow` of pyarrow takes", "of polars", "`solve_table` of pyarrow"]]
+    for puzzle, t in section("arrow").items():
+        cells.append(
+            [puzzle, *(times(t[side] / t["list"]) for side in ("pyarrow", "polars", "table"))]
+        )
+    return markdown_table(cells)
+
+
+def parquet():
+    cells = [["Maps", "Their text", "Peak memory"]]
+    for count, found in section("parquet").items():
+        cells.append([f"{int(count):,}", *(f"{size / 1e6:,.0f} MB" for size in found.values())])
+    return markdown_table(cells)
+
+
 def cluster():
-    (found,) = section("cluster").values()
-    names = {"local": "the same Series of strings", "local bytes": "a list of bytes, 48 distinct"}
-    cells = [[names[n], duration(found[n]), times(found["dask"] / found[n])] for n in names]
-    return markdown_table([["One call on two threads, given", "Time", "Two workers take"], *cells])
+    (t,) = section("cluster").values()
+    cells = [duration(t["local"]), times(t["dask"] / t["local"])]
+    return markdown_table([["One call on two threads", "Two workers take"], cells])
+
+
+def gate():
+    def shares(counts):
+        verdicts = ("passed", "inconclusive", "regressed")
+        return " / ".join(f"{counts.get(each, 0) / sum(counts.values()):.0%}" for each in verdicts)
+
+    cells = [
+        [load, shares(x["unchanged"]), shares(x["twice as slow"])]
+        for load, x in section("gate").items()
+    ]
+    return markdown_table(
+        [
+            [
+                "Passed / inconclusive / failed",
+                "Unchanged, whole runs",
+                "Twice as slow, each solver",
+            ],
+            *cells,
+        ]
+    )
 
 
 def threads():
