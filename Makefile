@@ -29,7 +29,7 @@ profile: $(VENV)/.installed
 bench: kernels
 	$(BIN)/pytest benchmarks --dist=no --benchmark-columns=median,iqr,rounds $(BENCH_FLAGS)
 
-# Measures for some ten minutes. The package is installed the way users have it.
+# Measures for some forty minutes. The package is installed the way users have it.
 record:
 	$(PYTHON) -m venv build/record
 	build/record/bin/pip install -q ".[dev]"

@@ -2,10 +2,11 @@
 
 from functools import cache
 
+import pyarrow
 import pytest
 
 import yardstick
-from fastaoc import generate, solve, solve_table
+from fastaoc import generate, solve, solve_arrow, solve_table
 from fastaoc.puzzles.catalogue import PUZZLES
 
 INPUTS = 4
@@ -50,6 +51,22 @@ def test_batch(benchmark, puzzle, threads):
     texts, expected = (each * (BATCH // INPUTS) for each in cases(puzzle))
     benchmark.group = f"{puzzle}: a batch of {BATCH}"
     table = benchmark(solve_table, texts, puzzle, threads=threads)
+    assert table["part2"] == [answer.part2 for answer in expected]
+
+
+def test_arrow(benchmark, puzzle):
+    texts, expected = (each * (BATCH // INPUTS) for each in cases(puzzle))
+    benchmark.group = f"{puzzle}: a batch of {BATCH}"
+    table = benchmark(solve_arrow, pyarrow.array(texts), puzzle, threads=1)
+    assert table["part2"].to_pylist() == [answer.part2 for answer in expected]
+
+
+def test_folder(benchmark, puzzle, tmp_path):
+    texts, expected = (each * (BATCH // INPUTS) for each in cases(puzzle))
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number:04}.txt").write_bytes(text)
+    benchmark.group = f"{puzzle}: a batch of {BATCH}"
+    table = benchmark(solve_table, tmp_path, puzzle, threads=1)
     assert table["part2"] == [answer.part2 for answer in expected]
 
 
