@@ -299,7 +299,9 @@ def test_rival_commands():
         "sh -c 'sleep 1000; true'": "wrong",
     }
     options = [word for command in commands for word in ("--against-command", command)]
-    _, rows, done = bench("a", "--timeout", "3", *options)
+    run, _, done = bench("a", "--timeout", "3", *options)
+    tables = (table for table in run["tables"] if table["kind"] == "process")
+    rows = {row["name"]: row for table in tables for row in table["rows"]}
     assert {name: row["status"] for name, row in rows.items()} == commands | {
         "python": "ok",
         "tuned": "ok",
