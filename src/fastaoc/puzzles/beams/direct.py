@@ -26,8 +26,8 @@ SPLITTING = np.array([DASH, BAR, DASH, BAR])
 def shine(grid: Grid, seen: Grid, lit: Numbers, queue: Numbers, entry: int) -> int:
     """Count the tiles that the entry lights, breadth first, and list them in `lit`.
 
-    `seen` is a direction bitmask for each tile. It is one function, because Numba counts the
-    references to each array that is passed on, which would double the time on a crowded grid.
+    `seen` is a direction bitmask for each tile. The search is not split into helpers, because Numba
+    counts references to each array passed to one, which would double the time on a crowded grid.
     """
     height, width = grid.shape
     queue[0], taken, queued, count = entry, 0, 1, 0
@@ -47,7 +47,7 @@ def shine(grid: Grid, seen: Grid, lit: Numbers, queue: Numbers, entry: int) -> i
             elif tile == BACKSLASH:
                 heading, down, across = AFTER_BACKSLASH[heading], across, down
             elif tile == SPLITTING[heading]:
-                # Two beams start on the splitter itself, unless one has passed it lengthwise.
+                # Start two beams on the splitter, unless a beam has already passed it lengthwise.
                 one, other = AFTER_SLASH[heading], AFTER_BACKSLASH[heading]
                 if not seen[row, column] & (1 << one | 1 << other):
                     queue[queued] = HEADINGS * cell + one

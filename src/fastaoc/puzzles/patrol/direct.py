@@ -14,7 +14,7 @@ EMPTY, OBSTACLE = b".#"
 ARROWS = b"^>v<"
 # Headings go clockwise, so a right turn adds one. Heading h is bit h of a direction bitmask.
 HEADINGS = 4
-# They are arrays, because indexing a tuple adds a check that can raise an exception.
+# The steps for each heading are arrays, because indexing a tuple adds a check that can raise.
 STEPS_DOWN, STEPS_ACROSS = np.array([-1, 0, 1, 0]), np.array([0, 1, 0, -1])
 
 

@@ -5,8 +5,7 @@ side or leaves the grid. A strand is lit whole or not at all, and at each of its
 the strand through the splitter there:
 
     ..-..\..      One strand comes in from the left, passes the - and turns down.
-    ...../..      It turns left, and ends at the |, whose own strand it lights.
-    ..|
+    ..|../..      It turns left, and ends at the |, whose own strand it lights.
 
 Strands are cut into *pieces*, which are quicker to find. The grid is then a graph with two edges
 out of each piece, and every entry is the end of some piece.

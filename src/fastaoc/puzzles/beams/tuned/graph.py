@@ -4,10 +4,12 @@ Such a group is a strongly connected component, which Tarjan's algorithm finds. 
 numbered as they are completed, so each lights only lower numbers. A piece that no entry reaches
 counts as the outside.
 
-The search keeps one *state* for each piece. The states are in this order, so that the highest of
-several tells the search all that it needs:
+The search keeps one *state* for each piece. They are listed here from highest to lowest, so one
+`max` finds a neighbour to visit, or else the lowest position on the stack that a piece reaches:
 
-    its component  <  UNSEEN - the lowest position on the stack that it reaches  <  UNSEEN
+    not visited yet    UNSEEN
+    on the stack       UNSEEN minus the lowest position on the stack that it is known to reach
+    complete           the number of its component
 """
 
 from typing import NamedTuple
@@ -25,7 +27,7 @@ ON_STACK = 2**31  # higher than any component, and lower than UNSEEN minus any p
 
 
 class Graph(NamedTuple):
-    links: Span  # a component and another that it lights, listed after all of that one's own links
+    links: Span  # packed (source, target) pairs. Links out of a component precede links into it
     lengths: Span  # by component: the sum of its pieces' lengths
     of_piece: Span  # the component
 

@@ -31,7 +31,8 @@ CROWDED = 8  # a device on at least one tile in this many, which is more than on
 # Building the graph and counting its first round take about as long as this many tile-by-tile steps
 # for each device.
 STEPS_PER_DEVICE = 16
-# A square of this many tiles may need this many sweeps. Asking for patience later would waste work.
+# A square grid of LARGE tiles may need WORST_SWEEPS sweeps to count all its entries. `spend` may
+# stop the kernel and have it started again, so a grid that large declares this work at the start.
 LARGE, WORST_SWEEPS = 1 << 20, 65
 
 

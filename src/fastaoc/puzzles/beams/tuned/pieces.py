@@ -1,8 +1,9 @@
 r"""Cut the strands into pieces, in one sweep over the devices (the mirrors and splitters).
 
-A *piece* runs right and down only, so the sweep always knows which one arrives from the left, and
-which from above. A piece has two *ends*, numbered 2 * piece and the next. Each device passes ends
-on, or starts a fresh piece:
+A *piece* is part of a strand. It grows at its two *ends*, numbered 2 * piece and 2 * piece + 1.
+Ends move only right and down, so the sweep always knows which one arrives from the left, and which
+from above. Every device but \ starts one fresh piece. At a /, one end of that piece goes right and
+the other goes down:
 
     device   to the right   downward    what halts there
     \        from above     from left   nothing

@@ -26,8 +26,9 @@ from fastaoc.puzzles.scan import Scan
 COUNTED = 0  # in place of a bound
 SHORT_WORD, ROUND_GROWTH = 32, 4
 ENTRIES_PER_VECTOR = 16
-# Backtracking costs less than the sweeps if the second round leaves this many entries open, and
-# this many for each tile of the shorter side. A square has only four, and there it seldom pays.
+# Backtracking beats more sweeps if, after the second round, at least LONG_CONTEST entries could
+# still win, and at least THIN for each tile of the grid's shorter side. A square grid never
+# qualifies, since it has only four entries for each tile of its side.
 LONG_CONTEST, THIN = 24 * WORD, 8
 # One step of a tile-by-tile search takes about as long as a sweep of lanes takes for this many
 # tiles, or for this many devices.
@@ -156,13 +157,13 @@ def tighten(contest: Contest, reach: Reach) -> None:
 
 @kernel
 def count_to_beat(arena: Arena, contest: Contest) -> int:
-    """The evidence has the count of every entry."""
+    """The best count so far, or 0 if the caller wants evidence, which needs every count."""
     return 0 if wants_evidence(arena) else highest(contest.counts)
 
 
 @kernel
 def prepare_long_contest(work: Round, reach: Reach) -> None:
-    """Backtrack if the grid is thin, and ask for the patience that the other entries may need."""
+    """Backtrack if the grid is thin. Then declare the sweeps that the other entries may need."""
     arena, grid, layout, graph, contest = work[:5]
     room = take(arena, np.uint32, len(layout.entries))
     count = list_between(contest.bounds, count_to_beat(arena, contest), 2 * MOST_TILES, room, 0)

@@ -22,7 +22,11 @@ PADDING = 32  # spare words that a table needs after those to be added: two vect
 
 @kernel
 def take_planes(arena: Arena, word: Any, most_words: int) -> Span:
-    """A plane is one vector. Each of its eight or more words counts its own share of the words."""
+    """One vector for each binary digit of the counts.
+
+    A vector has at least 8 elements that count separately, so each counts about an eighth of the
+    words at most.
+    """
     digits = highest_one(most_words // 8 + 1) + 2
     return take(arena, word, digits * lanes_of(take(arena, word, 0)))
 

@@ -123,7 +123,10 @@ def sweep_bands(sweep: Sweep, lane: Any) -> None:
 
 @kernel
 def sweep_in_narrowest_lanes(sweep: Sweep, _: int) -> None:
-    """Up to some 350 cells a side the numbers fit in 16 bits, which halves the vectors' work."""
+    """Use 16-bit lanes if the bump numbers fit, which halves the vectors' work.
+
+    At a real map's density of obstacles, they fit up to some 350 cells a side.
+    """
     if ONE * len(sweep.forest.stand_in) < 2**16:
         sweep_bands(sweep, np.uint16)
     else:

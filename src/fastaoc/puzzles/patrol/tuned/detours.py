@@ -14,8 +14,10 @@ from fastaoc.puzzles.scan import Scan, step_of, tile_at
 TOO_LONG = -2
 # Linking and numbering take about as long as one step for each place, plus this many for each bump.
 STEPS_PER_BUMP = 8
-USUAL_LEAST_STEPS = 16  # steps of one detour. If the budget for each is less, none is tried
-HEAD_START = 8  # detours may run ahead of their shares of the budget by 1/8 of it
+# That cost is the budget. Each candidate gets an equal share for its *detour*, the walk that tries
+# an obstruction there.
+USUAL_LEAST_STEPS = 16  # few detours are shorter, so with a smaller share none is tried
+HEAD_START = 8  # an extra 1/8 of the budget, so that a long early detour does not end the attempt
 
 
 @kernel
@@ -44,7 +46,7 @@ def try_obstruction(lab: Scan, obstruction: int, heading: int, budget: int) -> t
 
 @phase
 def count_traps_on_foot(lab: Scan, route: Route) -> int:
-    """Go her route again, and try each cell as she first enters it. She must be one who leaves.
+    """Walk her route again, and try each cell as she first enters it. The route must not loop.
 
     Gives up with TOO_LONG if that looks like the slower way.
     """

@@ -1,16 +1,17 @@
 """Number the bumps so that "she will pass this cell" becomes a comparison.
 
-Each bump leads to one other, its parent, so the bumps form trees. They are numbered in preorder. A
-bump's children all reach it along the same straight, and the one that starts farthest away comes
-first:
+Each bump leads to one other, its parent. `laps` has cut the cycles, so the bumps form trees. They
+are numbered in preorder. A bump's children all reach it along the same straight, and the one that
+starts farthest away comes first:
 
     a------b---p---c----#      numbers:  #  a...  b...  c...
 
-So the bumps from which she will pass p on this straight have the numbers just after that of #: as
-many as a and b weigh. These are p's *feeders*.
+So the bumps from which she will pass p on this straight are a, b and their descendants. These are
+p's *feeders*. They fill a range just after the number of #, as long as the weights of a and b
+together. A bump's weight (see `laps`) is 2 for itself and 2 for each descendant.
 
-The root of each tree is the bump at which `laps` has cut a cycle. The way out is the last such
-cycle, and the trees before it are *doomed*: from their bumps she never leaves.
+The root of each tree is the bump at which `laps` has cut a cycle. The way out is a cycle too, and
+its tree is numbered last. The other trees are *doomed*: from their bumps she never leaves.
 """
 
 from typing import NamedTuple
@@ -103,8 +104,8 @@ def number_roots(forest: Forest, cuts: Span) -> None:
 def number_stand_ins(forest: Forest, laps: Laps, cuts: Span) -> None:
     """Fill each doomed tree's items of `stand_in` with the number of its stand-in.
 
-    `number_roots` left the relative number in the first item. The first cut is skipped, because it
-    is the way out.
+    `number_roots` left the relative number in the first item. `cuts` lists the trees from last to
+    first, so `cuts[0]` is the way out, which is not doomed.
     """
     for index in range(1, len(cuts)):
         cut = cuts[index]

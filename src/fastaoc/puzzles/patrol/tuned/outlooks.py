@@ -1,15 +1,15 @@
 """What lies ahead of each cell in a row, kept up to date as a sweep moves down the map.
 
-A cell's *outlook* in one heading is the number of the bump ahead, and how many feeders the cell
-has. Both change only at an obstacle, or beside one, where a child's straight begins.
+A cell's *outlook* in one heading is the number of the bump ahead, and the total weight of the
+cell's feeders. Both change only at an obstacle, or beside one, where a child's straight begins.
 
 Down a column, that is one update for each obstacle. Along a row, the changes are written first and
 then added up. Lanes wrap around, so a change may be negative:
 
-    row above    . # . . # . . .      the up bumps here weigh 3 and 5
+    row above    . # . . # . . .      the up bumps here weigh 2 and 6
     row          . . . . . . # .
-    changes      0 3 0 0 5 0 -8 0
-    feeders      0 3 3 3 8 8 0 0      heading right
+    changes      0 2 0 0 6 0 -8 0
+    feeders      0 2 2 2 8 8 0 0      heading right
 """
 
 from typing import Any, NamedTuple

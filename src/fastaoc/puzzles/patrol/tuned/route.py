@@ -1,6 +1,6 @@
 """The guard's walk, a straight at a time. It leaves a bitmask of her headings in each cell.
 
-Obstacles and line ends are copied into the same table as *walls*, so one load tells whether she can
+In that table of marks, obstacles and line ends are marked WALL, so one load tells whether she can
 go on. Along a row, that load is a whole vector:
 
     marks     0 0 1 0 W 0 0     she comes from the left, and crosses her own way up

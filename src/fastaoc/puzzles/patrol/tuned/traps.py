@@ -76,7 +76,10 @@ def next_meeting(around: Around, doom: Doom, wanted: Vector, number: Vector) -> 
 
 @kernel
 def first_meeting(around: Around, headings: Vector) -> Vector:
-    """The innermost of the meetings on her route. All their ranges hold her first bump."""
+    """How she first meets each candidate, among the headings that her route has there.
+
+    Bump numbers fall along her route, so the earliest meeting has the highest `first`.
+    """
     up = where(headings & 1 << UP != 0, around.up.first, NEVER)
     right = where(headings & 1 << RIGHT != 0, around.right.first, NEVER)
     down = where(headings & 1 << DOWN != 0, around.down.first, NEVER)
