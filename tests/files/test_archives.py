@@ -155,3 +155,11 @@ def test_a_python_without_lzma():
         print([main(command.split()) for command in commands])
     """
     assert python(code) == "[0, 0, 1]"
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar"])
+def test_two_archives_that_were_joined_fail_in_solve_and_in_check(kind):
+    archive = write_archive(kind, [("a.txt", PATROL)])
+    archive.write_bytes(archive.read_bytes() * 2)
+    assert "1 solved, 1 failed" in cli("solve", archive, "--output", "answers.csv").stderr
+    assert "joined" in cli("check", "answers.csv").stderr

@@ -1,19 +1,14 @@
-"""`fastaoc.solve_arrow`, and Parquet."""
+"""`fastaoc.solve_arrow`."""
 
-import csv
-import json
 import tracemalloc
-import zipfile
-from pathlib import Path
 
 import pandas
 import polars
 import pyarrow as pa
 import pytest
-from pyarrow import parquet
 
 from fastaoc import generate, solve, solve_arrow, solve_table
-from support import BEAMS, ENGINES, PASSES, PATROL, cli, not_under_wine, python, write_files
+from support import BEAMS, ENGINES, PASSES, PATROL, not_under_wine, python
 
 pytestmark = [pytest.mark.usefixtures("in_tmp"), not_under_wine]
 
@@ -49,20 +44,20 @@ def test_every_layout_whole_sliced_and_chunked(kind):
 
 
 @pytest.mark.parametrize(
-    "column",
+    "make",
     [
-        polars.Series(WORDS),
-        polars.Series(TEXTS).slice(3, 20),
-        polars.Series(WORDS, dtype=polars.Categorical),
-        pandas.Series(WORDS, dtype="string[pyarrow]")[2:],
-        pandas.Series(TEXTS),
-        pa.array(WORDS).dictionary_encode()[1:],
-        pa.array([PASSES, None, PASSES[::-1]], pa.binary(len(PASSES)))[1:],
+        lambda: polars.Series(WORDS),
+        lambda: polars.Series(TEXTS).slice(3, 20),
+        lambda: polars.Series(WORDS, dtype=polars.Categorical),
+        lambda: pandas.Series(WORDS, dtype="string[pyarrow]")[2:],
+        lambda: pandas.Series(TEXTS),
+        lambda: pa.array(WORDS).dictionary_encode()[1:],
+        lambda: pa.array([PASSES, None, PASSES[::-1]], pa.binary(len(PASSES)))[1:],
     ],
     ids=range(7),
 )
-def test_the_libraries_columns(column):
-    values = pa.chunked_array(column).to_pylist()
+def test_the_libraries_columns(make):
+    values = pa.chunked_array(column := make()).to_pylist()
     assert solve_arrow(column).to_pydict() == by_list(values)
 
 
@@ -141,83 +136,8 @@ def test_without_pyarrow():
     assert python(code).startswith("[1] 1\nArrow and Parquet need pyarrow")
 
 
-@pytest.fixture
-def inputs():
-    columns = {"file": ["=a", "b", "c"], "text": [WORDS[0], None, WORDS[4]], "Part 1": [13, 0, 359]}
-    parquet.write_table(pa.table(columns), "in.parquet", row_group_size=2)
-    return "in.parquet"
-
-
-def test_from_parquet_to_parquet_the_other_columns_are_carried_over(inputs):
-    done = cli("solve", inputs, "--output", "out.parquet")
-    table = parquet.read_table("out.parquet")
-    assert table.column_names == ["file", "input_Part 1", *ANSWERS]
-    assert (table["file"].to_pylist(), table["part1"].to_pylist()) == (
-        ["=a", "b", "c"],
-        [13, None, 359],
-    )
-    assert (done.returncode, "took the column text" in done.stderr) == (1, True)
-
-
-def test_from_parquet_to_text_that_can_be_checked(inputs):
-    cli("solve", inputs, "--output", "a.csv")
-    first, *_ = csv.DictReader(Path("a.csv").read_text().splitlines())
-    assert [first[name] for name in ("file", "part1", "input_file")] == [
-        "in.parquet/text/1",
-        "13",
-        "'=a",
-    ]
-    assert cli("check", "a.csv").stderr.endswith("2 match, 0 differ, 1 failed\n")
-    assert json.loads(cli("solve", inputs, "--format", "json").stdout)[2]["input_Part 1"] == 359
-
-
-def test_from_a_folder_to_parquet(inputs):
-    write_files("in", {"a": PATROL, "b.md": "# Notes\n"})
-    cli("solve", "in", inputs, "--output", "out.parquet", "--part", "2")
-    table = parquet.read_table("out.parquet").to_pydict()
-    assert list(table) == [
-        "file",
-        "input_file",
-        "input_Part 1",
-        "puzzle",
-        "part2",
-        "notes",
-        "error",
-    ]
-    assert (table["file"][0], table["input_file"][:2], table["part2"]) == (
-        "in/a",
-        [None, "=a"],
-        [1, 1, None, 358],
-    )
-
-
-def test_the_column_must_be_named_if_two_hold_inputs():
-    parquet.write_table(pa.table({"a": [PATROL], "b": [BEAMS], "n": [1]}), "in.parquet")
-    for arguments, words in (([], "a or b"), (["--column", "n"], "it has a, b")):
-        done = cli("solve", "in.parquet", *arguments)
-        assert (done.returncode, words in done.stderr) == (2, True)
-    assert "18" in cli("solve", "in.parquet", "--column", "b", check=True).stdout
-
-
-def test_a_damaged_file_fails_and_is_never_overwritten(inputs):
-    assert cli("solve", inputs, "--output", inputs).returncode == 2
-    Path(inputs).write_bytes(Path(inputs).read_bytes()[:-20])
-    assert "cannot read the Parquet file" in solve_table(Path(inputs))["error"][0]
-
-
-def test_a_folder_of_parts_is_read_in_order():
-    Path("all.parquet").mkdir()
-    for number, text in ((2, PATROL), (10, BEAMS)):
-        parquet.write_table(pa.table({"text": [text]}), f"all.parquet/part.{number}.parquet")
-    assert solve_table(Path("all.parquet"))["part1"] == [13, 18]
-
-
-def test_generating_into_a_zip_and_into_parquet():
-    expected = [generate("2023/16", seed=seed, size=9) for seed in (5, 6, 7)]
-    for name in ("a.zip", "a.parquet"):
-        command = ("generate", "2023/16", "--size=9", "--seed=5", "--count=3", "--output", name)
-        assert (cli(*command).returncode, cli(*command).returncode) == (0, 1)
-    with zipfile.ZipFile("a.zip") as archive:
-        assert list(map(archive.read, archive.namelist())) == expected
-    table = parquet.read_table("a.parquet").to_pydict()
-    assert table == {"seed": [5, 6, 7], "text": [text.decode() for text in expected]}
+def test_a_polars_column_of_objects_is_not_taken_for_its_addresses():
+    column = polars.Series([PATROL, BEAMS], dtype=polars.Object)
+    assert solve_table(column)["part1"] == [13, 18]
+    with pytest.raises(TypeError, match="use solve_table"):
+        solve_arrow(column)

@@ -10,6 +10,7 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import counted, say
 from fastaoc.files import input_sets
 from fastaoc.files.input_sets import BUNDLES, Generated
+from fastaoc.files.listing import TARS
 from fastaoc.files.output import check_writable, save
 from fastaoc.model import CommandError
 from fastaoc.puzzles.catalogue import PUZZLES, check_size, named
@@ -45,6 +46,8 @@ def execute(arguments: Namespace) -> int:
         sys.stdout.buffer.write(generate(arguments.puzzle, seed=arguments.seed, size=size))
         return 0
     output, (year, day) = arguments.output, arguments.puzzle.split("/")
+    if output.lower().endswith(TARS) and arguments.count and not os.path.isdir(output):
+        arguments.usage_error("cannot write a tar; name a folder, a .zip or a .parquet")
     seeds = range(arguments.seed, arguments.seed + (arguments.count or 1))
     names = {seed: f"{year}-{day:0>2}-size{size}-seed{seed:04}.txt" for seed in seeds}
     with Bar(len(seeds), "generating") as bar:

@@ -10,7 +10,7 @@ from fastaoc.cli.summary import Summary, Write
 from fastaoc.cli.terminal import say
 from fastaoc.files.carried import Carried
 from fastaoc.files.labels import STDIN
-from fastaoc.files.listing import Listing
+from fastaoc.files.listing import Listing, is_parquet
 from fastaoc.files.solved import COLUMNS
 from fastaoc.model import BOTH_PARTS, NO_PYARROW, Any, CommandError, printable
 from fastaoc.solver.single import Options
@@ -55,12 +55,21 @@ def execute(arguments: Namespace) -> int:
 
     inputs = [*arguments.paths, *(file.path for file in listing.parquet_files)]
     options.check_output(arguments, arguments.output, inputs)
+    refuse_output_in_dataset(arguments)
     with output.spool() as spool:
         summary.solve(chosen, writer_of(arguments, form, listing, spool))
         # A run that solved nothing, as after a mistyped path, must not wipe out earlier answers.
         if summary.solved or not os.path.isfile(arguments.output):
             output.save(arguments.output, spool)
     return summary.finish()
+
+
+def refuse_output_in_dataset(arguments: Namespace) -> None:
+    """Every later reader would take the answers for one more part."""
+    output = os.path.realpath(arguments.output)
+    for path in filter(is_parquet, arguments.paths if is_parquet(output) else ()):
+        if output.startswith(os.path.join(os.path.realpath(path), "")):
+            arguments.usage_error(f"{arguments.output} would become a part of {path}")
 
 
 def listing_of(arguments: Namespace) -> Listing:
@@ -79,8 +88,9 @@ def writer_of(arguments: Namespace, form: str, listing: Listing, out: Any) -> Wr
     parts = (f"part{arguments.part}",) if arguments.part else BOTH_PARTS
     # From one Parquet file to another, the rows stay in step and need no names.
     has_names = form != "parquet" or not len(listing.entries) == len(listing.parquet_files) == 1
+    carrying = [] if form == "table" else listing.parquet_files
     with options.blaming_usage(arguments):
-        carried = Carried(listing.parquet_files, COLUMNS[0 if has_names else 1 :])
+        carried = Carried(carrying, COLUMNS[0 if has_names else 1 :])
     if form == "parquet":
         try:
             from fastaoc.files.parquet_out import write_answers

@@ -66,6 +66,10 @@ def _as_text_cells(names: list[str]) -> list[str]:
 
 
 def _as_cell(value: object) -> object:
+    if isinstance(value, list | dict):
+        import json
+
+        return json.dumps(value, ensure_ascii=False)
     return as_csv_text(value) if isinstance(value, str) else value
 
 

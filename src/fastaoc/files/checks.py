@@ -15,7 +15,7 @@ from fastaoc.solver.columns import Column
 from fastaoc.solver.single import Options, solve
 
 EXTENSIONS = "|".join(map(re.escape, CONTAINERS))
-CONTAINER_END = re.compile(rf"(?:{EXTENSIONS})(?=[/\\])", re.IGNORECASE)
+CONTAINER_END = re.compile(rf"(?:{EXTENSIONS})(?![^/\\])", re.IGNORECASE)
 
 Verdict = list[str] | InputError  # how a file's answers differ from its row, or why there are none
 
@@ -62,7 +62,7 @@ class Container:
         self.missing: InputError | None = None  # the verdict on any other row, once it is read
 
     def add(self, number: int, row: AnswerRow) -> None:
-        for path in {row.path, row.repaired}:
+        for path in {row.path, row.repaired} - {self.path}:
             inner = path.removeprefix(self.path)
             if inner != path and (name := member_name(self.path, inner[1:].replace(os.sep, "/"))):
                 self.wanted.setdefault(name, []).append((number, row, path != row.path))
@@ -89,7 +89,7 @@ class Container:
     def _columns(self) -> Iterator[Column]:
         if not self.path.lower().endswith(PARQUET):
             return in_archive(self.path, self.wanted, self.options)
-        columns: Iterator[Column] = open_parquet(self.path, self.column).columns(
+        columns: Iterator[Column] = open_parquet(self.path, self.column or None).columns(
             self.options.engine
         )
         return columns

@@ -9,6 +9,7 @@ from fastaoc.solver.columns import Texts, read_ahead
 
 STDIN = "-"
 UNNAMED = "(no name)"
+TINY = 10  # bytes; a shorter text may be a valid input by chance, such as a lone `//`
 
 Content = bytes | InputError
 

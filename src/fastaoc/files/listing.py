@@ -31,7 +31,6 @@ class Listing:
         self.parquet_files: list[Any] = []
         self.count: int | None = 0  # of the files, if that is known
         self.widest_name = 0
-        paths = [each for path in paths for each in _parts_of_dataset(path) or [path]]
         self.is_batch = len(paths) != 1 or not is_plain(paths[0])
         # A batch reads ahead. Standard input gets one of its own, so that waiting for it does not
         # delay the answers for earlier files.
@@ -41,24 +40,38 @@ class Listing:
         self.seconds = perf_counter() - began
 
     def _add(self, paths: list[str], column: str | None) -> None:
-        path, entry = paths[0], partial(named_files, paths)
-        count, width = len(paths), max(map(len, paths))
+        path = paths[0]
         if path != STDIN and os.path.isdir(path):
             folder = Folder(path)
-            entry, count = partial(_only, folder), len(folder)
+            if is_parquet(path):
+                self._add_parts(folder, path, column)
             width = max(map(len, folder.paths), default=0)
-        elif path.lower().endswith(PARQUET):
-            self.parquet_files.append(file := open_parquet(path, column))
-            entry, count = partial(_in_parquet, file), file.count
-            width += len(f"/{file.column}/{count}")
+            self._enter(partial(_only, folder), len(folder), width)
+        elif is_parquet(path):
+            self._add_parquet(open_parquet(path, column))
         elif path.lower().endswith(ARCHIVES):
-            entry, width, self.count = (
-                partial(in_archive, path, None),
-                width + MEMBER_NAME_WIDTH,
-                None,
-            )
+            self._enter(partial(in_archive, path, None), None, len(path) + MEMBER_NAME_WIDTH)
+        else:
+            self._enter(partial(named_files, paths), len(paths), max(map(len, paths)))
+
+    def _add_parts(self, folder: Folder, top: str, column: str | None) -> None:
+        """They leave the folder, whose other files have the usual outcomes."""
+        from fastaoc.files.datasets import parts_among
+
+        parts = parts_among(list(filter(is_parquet, folder.paths)), top)
+        folder.paths[:] = [path for path in folder.paths if path not in parts]
+        for path, partition in parts.items():
+            self._add_parquet(file := open_parquet(path, column, partition))
+            column = file.column or None  # the first part's choice holds for them all
+
+    def _add_parquet(self, file: Any) -> None:
+        self.parquet_files.append(file)
+        last_name = f"{file.path}/{file.column}/{file.count}"
+        self._enter(partial(_in_parquet, file), file.count, len(last_name))
+
+    def _enter(self, entry: Entry, count: int | None, width: int) -> None:
         self.entries.append(entry)
-        self.count = None if self.count is None else self.count + count
+        self.count = None if self.count is None or count is None else self.count + count
         self.widest_name = max(self.widest_name, width)
 
 
@@ -66,25 +79,21 @@ def is_plain(path: str) -> bool:
     return path == STDIN or not (path.lower().endswith(CONTAINERS) or os.path.isdir(path))
 
 
-def _parts_of_dataset(path: str) -> list[str]:
-    """Dask and Spark write a folder named like a Parquet file."""
-    if not (path.rstrip("/\\").lower().endswith(PARQUET) and os.path.isdir(path)):
-        return []
-    parts = (each for each in Folder(path).paths if each.lower().endswith(PARQUET))
-    return sorted(parts, key=lambda part: (os.path.dirname(part), len(part), part))  # 2 before 10
+def is_parquet(path: str) -> bool:
+    return path.rstrip("/\\").lower().endswith(PARQUET)
 
 
-def open_parquet(path: str, column: str | None) -> Any:
+def open_parquet(path: str, column: str | None, partition: Any = ()) -> Any:
     try:
         from fastaoc.files.parquet import ParquetFile
     except ImportError:
         raise CommandError(NO_PYARROW) from None
-    return ParquetFile(path, column)
+    return ParquetFile(path, column, dict(partition))
 
 
 def read_named(name: str) -> bytes:
     """It may be a pipe, which can be read only once."""
-    if name.lower().endswith(CONTAINERS):
+    if name.lower().endswith(CONTAINERS) and os.path.exists(name):
         raise InputError("found an archive, expected one input")
     if name.lower().endswith(".gz"):
         from fastaoc.files.gzipped import read_gzip

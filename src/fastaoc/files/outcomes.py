@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from fastaoc.files.labels import NoFile
-from fastaoc.files.listing import Listing
+from fastaoc.files.labels import TINY, NoFile
+from fastaoc.files.listing import CONTAINERS, Listing
 from fastaoc.files.solved import Rows
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.solver.batches import solve_columns
 from fastaoc.solver.chunks import Chunk
 from fastaoc.solver.single import Options
-
-TINY = 10  # bytes; a shorter file may be a valid input by chance, such as a lone `//`
 
 
 def solve_listing(listing: Listing, options: Options) -> Iterator[Rows]:
@@ -60,5 +58,12 @@ def _why_skipped(chunk: Chunk, index: int, name: str, outcome: Answer | InputErr
     puzzles = [named] if named else list(PUZZLES.values())
     if (outcome._likeness or 0) >= naming.failure_threshold(puzzles):
         return naming.another_day(puzzles)
+    if name.lower().endswith((*CONTAINERS, ".gz")):
+        return "an archive or a Parquet file is read only if it is named outright"
     ours = " or ".join(puzzle.name for puzzle in puzzles)
     return "binary" if "binary" in outcome.reason else f"not an input of {ours}"
+
+
+def has_solvable_member(archive: str) -> bool:
+    solved = solve_listing(Listing([archive]), Options(None, 1, "tuned", 1))
+    return any(len(rows.names) > len(rows.failed) for rows in solved)

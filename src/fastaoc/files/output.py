@@ -11,6 +11,8 @@ from typing import cast
 from boltons.fileutils import atomic_save
 
 from fastaoc.files.folders import likeness_of_file
+from fastaoc.files.listing import ARCHIVES, is_parquet
+from fastaoc.files.outcomes import has_solvable_member
 from fastaoc.model import LIKELY, CommandError
 from fastaoc.runtime.signals import tidying_up_first
 
@@ -25,7 +27,18 @@ def why_precious(path: str, inputs: list[str]) -> str | None:
         with suppress(OSError):
             if os.path.samestat(os.stat(path), os.fstat(0) if name == "-" else os.stat(name)):
                 return f"{path} is an input"
-    return f"{path} holds a puzzle input" if likeness_of_file(path) >= LIKELY else None
+    return f"{path} holds a puzzle input" if _holds_an_input(path) else None
+
+
+def _holds_an_input(path: str) -> bool:
+    if likeness_of_file(path) >= LIKELY:
+        return True
+    if is_parquet(path):
+        with suppress(ImportError):
+            from fastaoc.files.parquet import holds_inputs
+
+            return holds_inputs(path)
+    return path.lower().endswith((*ARCHIVES, ".gz")) and has_solvable_member(path)
 
 
 def check_writable(path: str) -> None:

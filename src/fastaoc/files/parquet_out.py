@@ -41,8 +41,7 @@ def write_answers(
     def as_batch(rows: Rows) -> Any:
         by_name = dict(zip(COLUMNS[1:], rows.columns, strict=True))
         columns = [pa.array(map(as_text, rename(rows)), pa.string())] if rename else []
-        for array, (_, kind) in zip(carried.arrays_in(rows), theirs, strict=True):
-            columns.append(pa.nulls(len(rows.names), kind) if array is None else array)
+        columns += carried.arrays_in(rows)
         columns += [pa.array(by_name[field.name], field.type) for field in ours]
         return pa.RecordBatch.from_arrays(columns, schema=schema)
 

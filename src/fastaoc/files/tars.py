@@ -41,10 +41,18 @@ def _members(path: str, wanted: Container[str] | None) -> Iterator[tuple[str, Co
                 name = None if member.isdir() else member_name(path, member.name)
                 if name and (wanted is None or name in wanted):
                     yield name, _content(archive, member)
-            while archive.fileobj.read(BLOCK):  # to the end, so that any checksum is verified
-                pass
+            _read_padding(archive)
     except Exception as error:  # each method of compression has errors of its own
         yield path, unreadable(error, "archive")
+
+
+def _read_padding(archive: tarfile.TarFile) -> None:
+    """To the end, so that any checksum is verified. tarfile stops at the first block of zeros."""
+    if archive.fileobj.tell() < archive.offset:  # a hard link has led back
+        archive.fileobj.seek(archive.offset)
+    while padding := archive.fileobj.read(BLOCK):
+        if padding.strip(b"\0"):
+            raise tarfile.ReadError("data follows its end, so it is damaged or two are joined")
 
 
 def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> Content:

@@ -27,18 +27,21 @@ def columns_in(path: str, engine: str, wanted: Container[str] | None) -> Iterato
         column = Zip(archive, path, wanted)
         column.reading_seconds = perf_counter() - began
         yield column
-        _check_count(archive)
+        _check_directory(archive)
     except Exception as error:  # what a damaged archive raises depends on Python's version
         yield from labelled([(path, unreadable(error, "archive"))], os.path.dirname(path), engine)
 
 
-def _check_count(archive: zipfile.ZipFile) -> None:
+def _check_directory(archive: zipfile.ZipFile) -> None:
     """zipfile takes a garbled directory for a shorter one. Old writers count in 16 bits."""
     with open(str(archive.filename), "rb") as file:
+        starts_with_a_member = file.read(len(SIGNATURE)) == SIGNATURE
         count = zipfile._EndRecData(file)[zipfile._ECD_ENTRIES_TOTAL]  # type: ignore[attr-defined]
     if (count - len(archive.filelist)) % (1 << 16):
         found = len(archive.filelist)
         raise zipfile.BadZipFile(f"its directory is damaged, and lists {found} of {count} members")
+    if starts_with_a_member and all(member.header_offset for member in archive.filelist):
+        raise zipfile.BadZipFile("its directory lacks its first member, as if two were joined")
 
 
 class Zip(Column):

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from fastaoc.model import InputError
 from fastaoc.runtime.protocol import ROW
 from fastaoc.solver.batches import PICK_A_COLUMN
 from fastaoc.solver.columns import Column, Solve, work_in_memory, wrong_type
@@ -40,6 +41,8 @@ def as_chunked_array(column: Any) -> Any:
         raise TypeError(
             f"column must be an Arrow column, not {type(column).__name__}; use solve_table"
         )
+    if str(getattr(column, "dtype", "")) == "Object":  # polars would give the objects' addresses
+        raise TypeError("column must hold strings or bytes, not Python objects; use solve_table")
     try:
         array = column if isinstance(column, pa.ChunkedArray) else pa.chunked_array(column)
     except (pa.ArrowException, UnicodeError) as error:
@@ -102,7 +105,7 @@ def _by_width(array: Any, rows: Any) -> tuple[Places, int]:
 
 class ArrowColumn(Column):
     def __init__(self, array: Any, missing: object = None) -> None:
-        """`missing` is what a null stands for."""
+        """`missing` is the value that a null stands for, or else its error."""
         self.array, self.missing = array, missing  # the array keeps the text alive
         self.places = np.concatenate([np.empty((0, 2), np.int64), *map(_places_in, array.chunks)])
 
@@ -121,6 +124,8 @@ class ArrowColumn(Column):
 
     def text_at(self, row: int) -> bytes:
         if self.places[row, 1] == MISSING:
+            if isinstance(self.missing, InputError):
+                raise InputError(self.missing.reason)
             try:
                 load(self.missing)  # type: ignore[arg-type]
             except TypeError as error:

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 
-from fastaoc.model import MAX_INPUT_BYTES, Any, Data, InputError
+from fastaoc.model import MAX_INPUT_BYTES, Any, Data, InputError, printable
 
 BLOCK = 1 << 16
 OUT_OF_MEMORY = "there is not enough memory to solve this input"
@@ -83,7 +83,10 @@ def unreadable(error: BaseException, what: str = "file") -> InputError:
     if isinstance(error, InputError):
         return error
     cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
-    return _unseen(f"cannot read the {what}: {cause[:1].lower()}{cause[1:]}")
+    cause = printable(" ".join(cause.split()))
+    if not cause[1:2].isupper():  # as in CRC
+        cause = cause[:1].lower() + cause[1:]
+    return _unseen(f"cannot read the {what}: {cause}")
 
 
 def _unseen(reason: str) -> InputError:
