@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -10,6 +11,7 @@ import fastaoc
 from fastaoc.bench import compiling
 from fastaoc.bench.estimates import fill_in
 from fastaoc.bench.results import Row, Table
+from fastaoc.rivals.child import meter
 from solvers import BOARDING
 from support import PASSES, ROOT, needs_linux, needs_two_cores, write_files
 
@@ -177,3 +179,45 @@ def test_a_rivals_row_names_its_source_and_its_commit():
     assert before["commit"] == after["commit"] == git("rev-parse", "HEAD")
     assert (before["modified"], after["modified"], untracked["commit"]) == (False, True, None)
     assert len({row["source_digest"] for row in (before, after, untracked)} - {None}) == 3
+
+
+@pytest.mark.parametrize("inputs", [(), fastaoc.generate("2020/5")], ids=["generated", "one"])
+def test_a_function_that_remembers_its_inputs_gets_no_rank(inputs):
+    remembering = """
+import time
+seen = {}
+def cached(text):
+    if text not in seen:
+        time.sleep(0.005)
+        seen[text] = solve(text)
+    return seen[text]
+"""
+    write_files(".", {"f.py": BOARDING + remembering})
+    results = race("f.py:solve", "f.py:cached", inputs=inputs)
+    assert ranked(results) == {("warm", 1, 2): {"f.py:solve"}}
+    assert "remembers" in results[-1]["note"]
+
+
+def test_a_function_is_told_its_part_and_ranked_only_if_it_keeps_to_it():
+    functions = """
+def plain(text, part=None): return solve(text)[part - 1] if part else solve(text)
+def usual(text, part=1): return solve(text)[part - 1]
+def needs(text, part): return solve(text)[part - 1]
+def ignores(text, part: int | None = None): return solve(text)
+"""
+    write_files(".", {"f.py": BOARDING + functions})
+    names = {f"f.py:{name}" for name in ("plain", "usual", "needs", "ignores")}
+    expected = {("warm", 1): names - {"f.py:ignores"}, ("warm", 2): names}
+    assert ranked(race(*names, part=(1, 2))) == expected
+    assert ranked(race("f.py:needs")) == {("warm", 1, 2): {"f.py:needs"}}
+
+
+def test_a_function_that_returns_none_for_a_part_is_raced_on_the_other():
+    write_files(".", {"f.py": BOARDING + "def first(text): return solve(text)[0], None"})
+    assert ranked(race("f.py:first")) == {("warm", 1): {"f.py:first"}}
+    assert race("f.py:first", part=2)[0]["note"] == "does not solve part 2"
+
+
+def test_reading_the_clocks_does_not_count_as_a_second_thread():
+    usages = [meter.Stopwatch().usage() for _ in range(101)]
+    assert median(each["cpu_seconds"] - each["seconds"] for each in usages) <= 0

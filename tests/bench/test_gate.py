@@ -55,3 +55,11 @@ def test_every_row_of_a_released_run_finds_its_counterpart():
         table.parts = [1, 2]
     changes.review(now, saved, 10)
     assert {(row.change, row.gate) for _, row in now.rows() if row.samples} == {(1, "passed")}
+
+
+def test_a_row_that_is_not_compared_is_named():
+    now, saved = run_of(), run_of()
+    now.tables[0].rows += [Row("new", 1, samples=[1.0]), Row("slow", 1, "left out")]
+    saved.tables[0].rows.append(Row("slow", 1, samples=[1.0]))
+    (news,), failed = changes.review(now, saved, 10)
+    assert (news.endswith(": new on 2024/6; slow on 2024/6"), failed) == (True, False)

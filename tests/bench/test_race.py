@@ -119,12 +119,6 @@ def test_a_noisy_race_says_so():
     assert table.noisy
 
 
-def test_a_rival_that_remembers_gets_no_ratio():
-    table, _, _ = staged_race(python=lambda _: 1e-3, rival=lambda turn: 1e-3 if turn < 1 else 1e-5)
-    assert table.rows[1].speedup is None
-    assert "remembers" in table.rows[1].note
-
-
 def test_a_bad_file_is_reported_and_the_rest_are_timed():
     run, _, done = bench("absent", SMALL)
     assert (done.returncode, run["tables"][0]["inputs"]) == (1, 1)

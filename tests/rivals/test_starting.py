@@ -59,6 +59,14 @@ def test_the_projects_own_environment_is_used_unless_another_is_named():
     assert verify("repo/day/s.py", python=sys.executable).verdict == "cannot run"
 
 
+def test_outside_a_project_an_environment_further_up_needs_a_usual_name():
+    write_files("top", {"day/s.py": SCRIPT})
+    python = environment_with_a_package("top/anyones")
+    assert str(python) not in verify("top/day/s.py").how
+    python = environment_with_a_package("top/venv")
+    assert str(python) in verify("top/day/s.py").how
+
+
 @needs_posix
 def test_a_command_may_use_an_environment_by_a_relative_path():
     write_files(".", {"s.py": f"import only_there\n{BOARDING}print(*solve(open(0).read()))"})

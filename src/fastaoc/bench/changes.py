@@ -5,25 +5,32 @@ from collections.abc import Iterator
 from statistics import median
 
 from fastaoc.bench.estimates import ratio_interval
-from fastaoc.bench.results import INCONCLUSIVE, PASSED, REGRESSED, Row, Run, Table
+from fastaoc.bench.results import INCONCLUSIVE, PASSED, REGRESSED, WRONG, Row, Run, Table
 
 BUSIER = 0.1  # cores that other programs use, beyond what they did in the saved run
 # Other programs also take caches and memory bandwidth, which the control hardly needs.
 CROWDING_PER_CORE, MOST_CROWDING = 0.1, 0.25
+ALIKE = "with the same name, parts, inputs and --threads"
 
 
 def review(run: Run, saved: Run, threshold: float | None) -> tuple[list[str], bool]:
     """Fill in the changes. Returns what needs saying, and whether the threshold is missed."""
-    findings = []
+    findings, uncompared = [], []
     for table, row in run.rows():
         row.change = row.change_interval = row.controlled_change = row.gate = None
-        if row.samples and (earlier := _counterpart(table, row, saved)):
+        earlier = _counterpart(table, row, saved)
+        if row.samples and earlier:
             comparison = Comparison(table, row, *earlier)
             comparison.fill_in(threshold)
             findings += comparison.findings()
+        elif row.status != WRONG and (row.samples or earlier):
+            uncompared.append(f"{row.name} on {table.puzzle}")
     if not any(row.change for _, row in run.rows()):
         findings = ["the saved run has no row in common with this one"]
         return [*_warnings(run, saved), *findings], threshold is not None
+    if uncompared:
+        names = "; ".join(dict.fromkeys(uncompared))
+        findings.append(f"warning: not compared, for want of a time in both runs {ALIKE}: {names}")
     return [*_warnings(run, saved), *findings], any(row.gate == REGRESSED for _, row in run.rows())
 
 

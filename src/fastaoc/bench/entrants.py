@@ -24,7 +24,7 @@ THREAD_LIMITS = (
     *("GOMAXPROCS", "PYTHON_CPU_COUNT"),
 )
 BOTH_IN_ONE = {
-    1: "no rank: it solves part 2 as well, and cannot be told not to",
+    1: "no rank: it solves part 2 as well; name a function or a program for part 1 alone",
     2: "its time includes part 1",
 }
 
@@ -67,7 +67,10 @@ class Entrant:
         """Its first run is not timed, since it may have to compile."""
         limits, given = Limits.of(self.plan.timeout), [probe] * bool(self.plan.given)
         rival = self._setup(part).rival(puzzle, limits, given=given)
-        return rival, rival.attempt([probe], self.plan.timeout)[0]
+        (trial,) = rival.attempt([probe], self.plan.timeout)
+        if not part and (only := _only_part_answered([*rival.first_trials, trial])):
+            return self._settle(puzzle, only, probe)
+        return rival, trial
 
     def _for_other_part(self, puzzle: Puzzle, part: int, probe: Case, trial: Trial) -> Rival | None:
         """If it solves only the other part, whose answer must not be called wrong."""
@@ -88,6 +91,13 @@ class Entrant:
 
 def _how(rival: Rival) -> str | None:
     return rival.how and " ".join([rival.how + "." * bool(rival.doubts), *rival.doubts])
+
+
+def _only_part_answered(trials: Sequence[Trial]) -> int | None:
+    """Of a function that always returns None for the other, as aocd's plugins do."""
+    answered = {part for trial in trials for part, got in trial.got.items() if got is not None}
+    leaves_one_out = len(answered) == 1 and all(len(trial.got) == 2 for trial in trials)
+    return answered.pop() if leaves_one_out and trials[-1].verdict != RIGHT else None
 
 
 def _right_ones(trials: Sequence[Trial]) -> Sequence[Trial]:

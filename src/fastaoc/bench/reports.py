@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from fastaoc.bench import record
 from fastaoc.bench.layout import TEXT_COLUMNS, cells_of, title_of
-from fastaoc.bench.results import GROWTH, WRONG, Row, Run, Table
+from fastaoc.bench.results import GROWTH, PROCESS, WARM, WRONG, Row, Run, Table
 from fastaoc.bench.series import grouped
 from fastaoc.drawing.text import as_markdown_text
 from fastaoc.model import printable
@@ -21,6 +21,10 @@ BUSY, BUSY_CORES = (
     0.5,
 )
 METHOD = "Times are for one input, with a 95% interval. Ranks marked = are tied."
+PROCESSES = (
+    "As a whole process, an engine is `fastaoc solve FILE`, with its options and checks. "
+    "A function or a library gets a bare Python that makes one call."
+)
 EXPONENT = "Time grows as the input's bytes to the exponent. For a grid's side, double it."
 CSV_COLUMNS = (
     *("kind", "puzzle", "size", "bytes", "contender", "threads", "status", "samples"),
@@ -68,6 +72,14 @@ def noise_warnings(run: Run) -> list[str]:
     return [NOISY] * noisy + [BUSY.format(load)] * (load >= BUSY_CORES)
 
 
+def process_notes(run: Run) -> list[str]:
+    """Where engines and functions meet as processes, they do not start alike."""
+    called = {row.name for table, row in run.rows() if row.rival and table.kind == WARM}
+    rows = [row for table, row in run.rows() if table.kind == PROCESS and row.median]
+    do_meet = any(row.name in called for row in rows) and not all(row.rival for row in rows)
+    return [PROCESSES] * do_meet
+
+
 def footnotes(run: Run) -> list[str]:
     """A rival's line comes from its first row, since the others add only how it was timed."""
     rivals: dict[tuple[object, ...], str] = {}
@@ -75,7 +87,7 @@ def footnotes(run: Run) -> list[str]:
         if row.rival and row.how:
             rivals.setdefault((row.name, table.puzzle, str(table.parts)), f"{row.name}: {row.how}")
     kinds = {table.kind == GROWTH for table in run.tables}
-    methods = [METHOD] * (False in kinds) + [EXPONENT] * (True in kinds)
+    methods = [METHOD] * (False in kinds) + [EXPONENT] * (True in kinds) + process_notes(run)
     return [*dict.fromkeys(rivals.values()), *noise_warnings(run), *methods, setting_of(run)]
 
 
@@ -87,7 +99,7 @@ def as_lines(run: Run, *, markdown: bool) -> list[str]:
         lines += [*laid_out(tables, "pipe" if markdown else "plain").splitlines(), ""]
         if failures := failures_of(tables):
             lines += [*("    " * markdown + failure for failure in failures), ""]
-    return lines + [as_markdown_text(note) if markdown else note for note in footnotes(run)]
+    return lines + [f"- {as_markdown_text(note)}" if markdown else note for note in footnotes(run)]
 
 
 def as_html(run: Run) -> str:

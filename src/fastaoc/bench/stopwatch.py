@@ -3,12 +3,12 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from statistics import median
 from typing import NamedTuple
 
 from fastaoc.bench.contenders import BASELINE, BATCHED, FIRST_COMPILE, TABLED, YARDSTICKS, Contender
 from fastaoc.bench.control import time_control
 from fastaoc.bench.estimates import spread
+from fastaoc.bench.remembering import remembers
 from fastaoc.bench.results import LEFT_OUT, OK, WRONG, Row
 from fastaoc.drawing.text import duration
 from fastaoc.rivals.failures import Kind
@@ -22,9 +22,8 @@ BATCH = 1000  # inputs for one call of solve_many; enough that starting the pool
 LARGEST_SHARE = 0.5  # of the budget, for one contender
 LEAST_SAMPLES = 3  # a contender may go a little over the budget to get so many
 NOISY_SPREAD = 0.1
-# A solver that is 20 times faster on a repeated input is caching its answers. Calls under 0.2 ms
-# are too short to judge.
-REMEMBERING, LEAST_TO_REMEMBER = 20, 2e-4
+CALIBRATIONS = 3
+MOST_CALLS = 10_000  # in one sample; preparing a call can take far longer than the call
 SPINNING_SECONDS = 0.02  # OpenMP's idle threads spin for a while, which would slow the next turn
 LEAST_SHARE_OF_THREADS = 0.1  # of a call's time that further threads must work, to count as used
 CHECKED_AT_ONCE, LONG_CHECK_SECONDS = 64, 5
@@ -58,9 +57,8 @@ class Stopwatch:
         self.role = contender.name if contender.ours else ""
         self.row = _row_of(contender)
         self.calls = 1  # in one sample
-        # The index of the next input. The first is skipped, as a rival may have cached its answer.
-        self.next_input = 1
-        self.call_seconds = self.first_seconds = 0.0  # seconds for one call
+        self.next_input = 1  # a rival has just had the first, which would be warm in the caches
+        self.call_seconds = 0.0
         self.usage = Usage()  # of the samples
         self.checked: set[bytes] = set()
         self.timed: set[bytes] = set()
@@ -79,12 +77,21 @@ class Stopwatch:
         if self.call_seconds <= turn:
             self._forget_samples()
         if 0 < self.call_seconds * count <= share / 10 and not self.contender.rival.one_at_a_time:
-            self.first_seconds = self.call_seconds
             self._check(self.cases)
-            self.call_seconds = (self._run(self.cases) or self.call_seconds) / count
-            is_batch = self.role in (BATCHED, TABLED)
-            wanted = max(SAMPLE_SECONDS / self.call_seconds, BATCH if is_batch else 1)
-            self.calls = count * math.ceil(min(wanted, turn / self.call_seconds) / count)
+            self._calibrate(turn)
+
+    def _calibrate(self, turn: float) -> None:
+        """A short loop is mostly the cost of starting it, so the length is found in steps."""
+        count, fewest = len(self.cases), BATCH if self.role in (BATCHED, TABLED) else 1
+        for _ in range(CALIBRATIONS):
+            loops = math.ceil(self.calls / count)
+            if not (seconds := self._run(list(self.cases) * loops)):
+                return
+            self.call_seconds = seconds / (count * loops)
+            wanted = min(max(SAMPLE_SECONDS / self.call_seconds, fewest), turn / self.call_seconds)
+            self.calls = count * math.ceil(min(wanted, MOST_CALLS) / count)
+            if seconds >= SAMPLE_SECONDS:
+                return
 
     def take_turn(self, allowance: float, share: float) -> None:
         """A slow contender sits rounds out, so that its samples are spread over the whole race."""
@@ -162,12 +169,9 @@ class Stopwatch:
         row.threads, row.peak_bytes = self._threads_used(), self.usage.peak_bytes
         if self.usage.waiting_seconds is None or self._has_used_threads:
             row.waiting = []  # that of further threads is unknown
-        unless_remembered = max(REMEMBERING * median(row.samples), LEAST_TO_REMEMBER)
-        remembers = self.first_seconds > unless_remembered and not contender.ours
-        row.note, row.rated = (
-            REMEMBERS if remembers else row.note,
-            contender.rated and not remembers,
-        )
+        row.rated = contender.rated
+        if not contender.ours and remembers(contender.rival, self.cases[0], min(row.samples)):
+            row.note, row.rated = REMEMBERS, False
         return row
 
     def _threads_used(self) -> int | None:

@@ -106,6 +106,9 @@ def check_arguments(arguments: Namespace) -> None:
         arguments.usage_error("--sizes generates its own inputs, so it takes no PATH")
     if arguments.saved and (arguments.paths or arguments.solvers or arguments.sizes is not None):
         arguments.usage_error("--from measures nothing, so it takes no inputs and no solvers")
+    chooses = arguments.puzzle or arguments.parts or arguments.threads or arguments.startup
+    if arguments.saved and (chooses or arguments.budget or arguments.engines != ENGINES):
+        complain("warning: --from reports the whole saved run, and ignores what to measure")
     if arguments.plot:
         canvas.require_matplotlib()
     options.format_of(arguments, FORMATS)

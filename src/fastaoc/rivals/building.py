@@ -19,6 +19,7 @@ from fastaoc.rivals.workspace import Workspace
 
 BUILD_SECONDS = 600
 FIRST_LINES = 12  # of a build's errors
+FIRST_ERROR = re.compile(r"error|undefined reference", re.IGNORECASE)
 EXECUTABLE_SUFFIX = ".exe" if sys.platform == "win32" else ""
 
 Blanks = dict[str, list[str]]  # a blank that is a whole word may stand for several
@@ -46,7 +47,7 @@ class Builder:
         if not process.status:
             return process.stdout.text()
         lines = self.mirror.with_original_paths(process.stderr.text()).splitlines()
-        first = next((n for n, line in enumerate(lines) if "error" in line.lower()), 0)
+        first = next((n for n, line in enumerate(lines) if FIRST_ERROR.search(line)), 0)
         errors = "\n".join(line[:LONGEST_LINE] for line in lines[first : first + FIRST_LINES])
         advice = "mend that, or give the command that builds it with --build"
         raise CannotRun(f"{errors}\n{Path(words[0]).stem} could not build it; {advice}")

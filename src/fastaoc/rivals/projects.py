@@ -12,6 +12,7 @@ from fastaoc.rivals.failures import CannotRun
 
 MARKS = ("pyproject.toml", "Cargo.toml", "package.json", "pom.xml", "build.gradle", "setup.py")
 LEVELS_WITHOUT_MARK = 2
+USUAL_ENVIRONMENTS = (".venv", "venv", ".env", "env")
 OLD_PYTHON = "for an older one, name a command such as 'python2 day06.py'"
 
 
@@ -33,10 +34,16 @@ def interpreter_in(environment: Path) -> Path | None:
 
 
 def own_interpreter(folder: Path) -> Path | None:
-    """That of the nearest virtual environment, whatever it is called."""
-    for above in folders_up(folder):
-        for settings in sorted(above.glob("*/pyvenv.cfg")):
-            if python := interpreter_in(settings.parent):
+    """That of the nearest virtual environment.
+
+    Outside a project, one in a folder further up may be anyone's, so only a usual name counts.
+    """
+    folders = folders_up(folder)
+    is_project = any(os.path.exists(folders[-1] / mark) for mark in (".git", *MARKS))
+    for above in folders:
+        for environment in sorted(each.parent for each in above.glob("*/pyvenv.cfg")):
+            belongs = is_project or above == folder or environment.name in USUAL_ENVIRONMENTS
+            if belongs and (python := interpreter_in(environment)):
                 return python
     return None
 

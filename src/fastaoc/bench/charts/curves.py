@@ -7,10 +7,12 @@ import numpy as np
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from fastaoc.bench.charts import looks
+from fastaoc.bench.compiling import pure_python_in
 from fastaoc.bench.contenders import BASELINE
 from fastaoc.bench.layout import work_of
-from fastaoc.bench.results import KINDS, Row, Table
+from fastaoc.bench.results import GROWTH, KINDS, Row, Table
 from fastaoc.bench.series import over_sizes, over_threads
+from fastaoc.drawing.text import rounded
 
 CHARACTERS_ACROSS = 45  # that fit side by side under a panel, with room to spare
 LEAST_INPUTS_SHOWN = 1000
@@ -39,12 +41,22 @@ def draw_scaling(table: Table, colours: looks.Colours, axes: Any) -> None:
     for rows in every:
         limits, medians = [row.thread_limit for row in rows], [row.median or 0 for row in rows]
         # A line that starts at a higher count starts on the ideal line.
-        gains = (rows[0].thread_limit or 1) / counts[0] * np.divide(medians[0], medians)
-        label = f"{looks.name_of(rows[0])}: {medians[0] / medians[-1]:.2f}x"
-        axes.plot(limits, gains, "o-", label=label, color=colours.of(rows[0]), ms=4)
+        start, colour = medians[0] * (rows[0].thread_limit or 1) / counts[0], colours.of(rows[0])
+        label = f"{looks.name_of(rows[0])}: {_gain_in_words(rows[0], rows[-1])}"
+        axes.plot(limits, np.divide(start, medians), "o-", label=label, color=colour, ms=4)
+        ends = np.transpose([row.median_interval or (row.median,) * 2 for row in rows])
+        axes.vlines(limits, *(start / ends), color=colour)
     _mark(axes, counts, logarithmic=False)
     axes.set(xlabel="threads allowed", ylabel="speed-up", ylim=(0, None))
-    _finish(axes, f"{work_of(table)}, {KINDS[table.kind]}: threads")
+    kind = f"size {table.size:,}" if table.kind == GROWTH else KINDS[table.kind]
+    _finish(axes, f"{work_of(table)}, {kind}: threads")
+
+
+def _gain_in_words(first: Row, last: Row) -> str:
+    """Without further threads, any difference is noise."""
+    if last.threads and last.threads == first.threads:
+        return "used no further thread"
+    return f"{rounded((first.median or 0) / (last.median or 1))}x"
 
 
 def draw_total_time(table: Table, colours: looks.Colours, axes: Any) -> None:
@@ -60,8 +72,9 @@ def draw_total_time(table: Table, colours: looks.Colours, axes: Any) -> None:
             "ls": "--" if (row.threads or 1) > 1 else "-",
         }
         axes.loglog(inputs, _total(row, inputs), label=label, color=colours.of(row), **line)
-        if after > 1:
-            axes.plot([after], [_total(row, after)], "o", color=colours.of(row), mec="white")
+        if after > 1 and (python := pure_python_in(table)):
+            crossing = (row.setup_seconds or 0) / ((python.median or 0) - (row.median or 0))
+            axes.plot([crossing], [_total(row, crossing)], "o", color=colours.of(row), mec="white")
     axes.set(xlabel="inputs solved", ylabel="total time", xlim=(1, most))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     looks.in_time_units(axes.yaxis)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from fastaoc.bench.charts.curves import draw_growth, draw_scaling, draw_total_time
 from fastaoc.bench.charts.looks import Colours
 from fastaoc.bench.charts.ranking import draw_race
-from fastaoc.bench.reports import machine_of, noise_warnings
+from fastaoc.bench.reports import machine_of, noise_warnings, process_notes
 from fastaoc.bench.results import GROWTH, Run
 from fastaoc.bench.series import grouped, over_threads
 from fastaoc.drawing.canvas import own_settings, render
@@ -34,10 +34,11 @@ def figure_of(run: Run) -> Figure:
     colours = Colours(run)
     races, curves = list(_races(run, colours)), list(_curves(run, colours))
     notes = [f"{METHOD} {printable(machine_of(run))}.", *noise_warnings(run)]
+    notes += process_notes(run)
     blocks = [panels for panels in (races, *([panel] for panel in curves)) if panels]
     heights = [sum(panel.height for panel in panels) for panels in blocks]
     figure = Figure((WIDTH, sum(heights) + MARGINS + 0.2 * len(notes)))
-    title = "Time to solve one input" + ("" if curves else ": further left is faster")
+    title = "Time to solve" + ("" if curves else " one input: further left is faster")
     figure.suptitle(title, size=14, weight="bold")
     figure.supxlabel("\n".join(notes), size=9, color="#555555")
     # Races have their labels on the left and curves on the right, so they share no margins.
@@ -65,7 +66,8 @@ def _curves(run: Run, colours: Colours) -> Iterator[Panel]:
     for tables in grouped(run):
         if tables[0].kind == GROWTH and any(row.median for t in tables for row in t.rows):
             yield Panel(CURVES, partial(draw_growth, tables, colours))
-        if run.thread_counts and over_threads(tables[-1]):
-            yield Panel(CURVES, partial(draw_scaling, tables[-1], colours))
+        fullest = max(reversed(tables), key=lambda table: len(over_threads(table)))
+        if run.thread_counts and over_threads(fullest):
+            yield Panel(CURVES, partial(draw_scaling, fullest, colours))
         if any(row.rated and row.setup_seconds for row in tables[0].rows):
             yield Panel(CURVES, partial(draw_total_time, tables[0], colours))

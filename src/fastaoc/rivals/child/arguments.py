@@ -85,13 +85,14 @@ class Text(str):
 
 def form_by_handling(function: Callable[..., Any], text: str) -> str:
     """A function that wants lines, or no last newline, may return nonsense and raise nothing."""
-    if not inspect.isfunction(function) and not inspect.ismethod(function):
+    inner = function.func if isinstance(function, partial) else function
+    if not inspect.isfunction(inner) and not inspect.ismethod(inner):
         return "text"
     try:
         with redirect_stdout(io.StringIO()), suppress(SystemExit):
             call_of(function, (Text(text),))()
     except Seen as seen:
-        return "text" if cuts_last_row(function) else str(seen.args[0])
+        return "text" if cuts_last_row(inner) else str(seen.args[0])
     except Exception:
         pass
     return "text"

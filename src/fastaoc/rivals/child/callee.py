@@ -55,12 +55,8 @@ def time_calls(calls: list[Callable[[], Any]], reply: dict[str, Any]) -> tuple[l
     return results, printed.getvalue()
 
 
-def plain(part: int, value: Any, told: int | None) -> Any:
-    """A function that was told its part may return the other as well, which is dropped."""
-    answers = one_or_two_answers(value) if part == lookup.BOTH else one_answer(value)
-    if told and isinstance(answers, list):
-        return [answer if number == told else None for number, answer in enumerate(answers, 1)]
-    return answers
+def plain(part: int, value: Any) -> Any:
+    return one_or_two_answers(value) if part == lookup.BOTH else one_answer(value)
 
 
 class Server:
@@ -98,7 +94,8 @@ class Server:
         return functions._replace(told=lookup.part_to_tell(functions, request.parts))
 
     def describe(self, functions: lookup.Functions, request: Any, reply: dict[str, Any]) -> None:
-        reply["names"] = [getattr(each, "__name__", "") for each in functions.by_part.values()]
+        inner = (getattr(each, "func", each) for each in functions.by_part.values())
+        reply["names"] = [getattr(each, "__name__", "") for each in inner]
         reply["forms"] = arguments.forms_to_try(functions, arguments.decoded(request.texts[0]))
 
     def call_one_by_one(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
@@ -112,7 +109,7 @@ class Server:
                     self.message_file.write_text(json.dumps(reply | {"unfinished": True}))
                 call = arguments.bind(functions, part, request.form, text, request.date)
                 (value,), printed = time_calls([call], reply)
-                result[1][part] = plain(part, value, functions.told)
+                result[1][part] = plain(part, value)
                 result[2] += printed
 
     def call_in_one_loop(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
@@ -126,7 +123,7 @@ class Server:
             results, _ = time_calls(calls, reply)
         values, distinct = iter(results), {}
         for index, text in enumerate(request.texts):
-            by_part = {part: plain(part, next(values), functions.told) for part in parts}
+            by_part = {part: plain(part, next(values)) for part in parts}
             distinct[text, repr(by_part)] = index, by_part, ""
         reply["results"] = list(distinct.values())
 

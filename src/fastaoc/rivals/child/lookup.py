@@ -10,7 +10,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from importlib import import_module, util
 from typing import Any, NamedTuple
 
@@ -39,13 +39,27 @@ def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     return [inspect.Parameter("text", inspect.Parameter.POSITIONAL_ONLY)]
 
 
+def default_part(function: Callable[..., Any]) -> object:
+    """The default of a parameter `part` that may be a number, or 0 if there is no such one."""
+    for each in parameters_of(function)[1:]:
+        may_be_number = each.annotation is each.empty or "int" in str(each.annotation)
+        if each.name == "part" and may_be_number and not isinstance(each.default, bool):
+            return each.default
+    return 0
+
+
 def part_to_tell(functions: Functions, parts: tuple[int, ...]) -> int | None:
-    """As in `solve(data, part: int | None = None)`, the signature of our own engines."""
+    """As in `solve(data, part=None)`, the signature of our own engines."""
     if len(parts) > 1 or BOTH not in functions.by_part:
         return None
-    named = (each for each in parameters_of(functions.by_part[BOTH]) if each.name == "part")
-    can_be_told = any(each.default is None and "int" in str(each.annotation) for each in named)
-    return parts[0] if can_be_told else None
+    return parts[0] if default_part(functions.by_part[BOTH]) in (None, 1, 2) else None
+
+
+def by_part_of(function: Callable[..., Any]) -> dict[int, Callable[..., Any]]:
+    """One that must be told its part is called once for each."""
+    if default_part(function) is not inspect.Parameter.empty:
+        return {BOTH: function}
+    return {part: partial(function, part=part) for part in PART_NAMES}
 
 
 def is_installed(name: str) -> bool:
@@ -103,7 +117,7 @@ def functions_in(module: Any) -> Functions:
             if by_part := {p: f for p, name in PART_NAMES.items() if (f := find(owner, name))}:
                 return Functions(by_part, find(owner, PARSER_NAME))
     if solve := find(module, "solve"):
-        return Functions({BOTH: solve}, find(module, PARSER_NAME))
+        return Functions(by_part_of(solve), find(module, PARSER_NAME))
     raise NoSuchFunction("it has no function named solve, part1 or part2")
 
 
@@ -111,7 +125,7 @@ def from_python(place: str, name: str) -> Functions:
     module = import_place(place)
     named = reduce(member, filter(None, name.split(".")), module)
     if callable(named) and not inspect.isclass(named):
-        return Functions({BOTH: named}, find(module, PARSER_NAME))
+        return Functions(by_part_of(named), find(module, PARSER_NAME))
     return functions_in(named)
 
 
@@ -139,4 +153,4 @@ def load(source: bytes | tuple[str, str], is_library: bool) -> Functions:
         return from_library(*source) if is_library else from_python(*source)
     named = pickle.loads(source)
     is_function = callable(named) and not inspect.isclass(named)
-    return Functions({BOTH: named}) if is_function else functions_in(named)
+    return Functions(by_part_of(named)) if is_function else functions_in(named)

@@ -46,6 +46,7 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self.scheduled = running_and_waiting()
+        self.opened = time.perf_counter()
         self.cpu, self.own = time.process_time(), time.thread_time()
         self.began = time.perf_counter()
 
@@ -53,6 +54,8 @@ class Stopwatch:
         """Some of the fields of a `Usage`."""
         seconds = time.perf_counter() - self.began
         own, cpu = time.thread_time() - self.own, time.process_time() - self.cpu
+        # Reading the clocks takes processor time, which a short span would show as a second thread.
+        cpu = max(cpu - (time.perf_counter() - self.opened - seconds), 0)
         usage = {"seconds": seconds, "cpu_seconds": cpu, "thread_seconds": max(cpu - own, 0)}
         if self.scheduled and (scheduled := running_and_waiting()):
             # A wait may have fallen just outside the timed span.
