@@ -51,12 +51,16 @@ def _key(table: Table, row: Row) -> tuple[object, ...]:
     return table.kind, table.puzzle, table.source, table.bytes, row.name
 
 
+def _has_control(row: Row) -> bool:
+    return len(row.control) == len(row.samples) and all(row.control)
+
+
 class Comparison:
     """One row against its counterpart in the saved run."""
 
     def __init__(self, table: Table, row: Row, old_table: Table, old: Row) -> None:
         self.table, self.row, self.old = table, row, old
-        self.has_control = all(len(each.control) == len(each.samples) for each in (row, old))
+        self.has_control = all(map(_has_control, (row, old)))
         self.drift = median(row.control) / median(old.control) if self.has_control else 1.0
         self.more_load = (table.load or 0) - (old_table.load or 0)
         self.knows_waits = all(len(each.waiting) == len(each.samples) for each in (row, old))

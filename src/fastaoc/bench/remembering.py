@@ -40,9 +40,9 @@ def _seconds(rival: Rival, cases: Sequence[Case]) -> float:
 
 @cache
 def _unseen(name: str, length: int) -> list[Case]:
-    """Of about that many bytes, up to the official size."""
+    """Of the official size, or of about that many bytes if that could take too long."""
     puzzle = PUZZLES[name]
-    sizes = range(SMALLEST, puzzle.official_size)
+    sizes = () if puzzle.brief else range(SMALLEST, puzzle.official_size)
     size = next((n for n in sizes if puzzle.text_size(n) >= length), puzzle.official_size)
     seeds = range(FIRST_SEED, FIRST_SEED + 1 + 2 * MOST_AT_ONCE)
     texts = (generate(name, seed=seed, size=size) for seed in seeds)

@@ -177,8 +177,10 @@ class Stopwatch:
     def _threads_used(self) -> int | None:
         """Of any but our own calls, we know only how many cores they kept busy at once."""
         usage, contender = self.usage, self.contender
+        if not contender.rival.whole_process and not self._has_used_threads:
+            return 1  # however coarse the system's clock for processor time is
         if contender.ours and not contender.rival.whole_process:
-            return contender.thread_limit if self._has_used_threads else 1
+            return contender.thread_limit
         if usage.cpu_seconds is None:
             return None
         busy = usage.cpu_seconds / max(usage.seconds - (usage.waiting_seconds or 0), 1e-9)

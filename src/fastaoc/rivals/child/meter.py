@@ -19,6 +19,8 @@ RSS_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss, in bytes
 
 def _kernel_file(path: str) -> bytes:
     """It is empty on a system that has no such file. `open` may be hooked, and FileIO is not."""
+    if sys.platform == "win32":  # Wine shows the files of another process
+        return b""
     try:
         with io.FileIO(path) as file:
             return file.readall()
