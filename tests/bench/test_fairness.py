@@ -13,7 +13,7 @@ from fastaoc.bench.estimates import fill_in
 from fastaoc.bench.results import Row, Table
 from fastaoc.rivals.child import meter
 from solvers import BOARDING
-from support import PASSES, ROOT, needs_linux, needs_two_cores, write_files
+from support import PASSES, ROOT, UNDER_WINE, needs_linux, needs_two_cores, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "apart")
 
@@ -86,6 +86,7 @@ def test_each_part_gets_a_table_in_which_only_equal_work_is_ranked():
 
 
 @needs_two_cores
+@pytest.mark.skipif(UNDER_WINE, reason="Wine's clocks are too coarse to count threads")
 def test_each_count_of_threads_gets_a_row_and_overrules_the_users_settings(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "7")
     names = ("NUMBA", "OMP", "OPENBLAS", "RAYON")
