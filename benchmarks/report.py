@@ -40,6 +40,10 @@ def setting():
     return [setting_of(race("engines")) + "."]
 
 
+def lead(ours, peer):
+    return times(peer.median / ours.median) + " (tied)" * (ours.rank == peer.rank)
+
+
 def peers():
     """The run of the three peers as shared libraries. `make record` leaves it alone."""
     cells = [
@@ -53,8 +57,8 @@ def peers():
     ]
     for table in race("peers").tables:
         (peer,) = (row for row in table.rows if row.rival)
-        ours = {row.name: row.median for row in table.rows}
-        leads = [times(peer.median / ours[name]) for name in (contenders.TABLED, "tuned")]
+        ours = {row.name: row for row in table.rows}
+        leads = [lead(ours[name], peer) for name in (contenders.TABLED, "tuned")]
         work = table.puzzle + ", part 1" * (table.parts == [1])
         cells.append([work, peer.name.partition(",")[0], duration(peer.median), *leads])
     return markdown_table(cells)
