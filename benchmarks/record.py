@@ -116,13 +116,14 @@ def memory():
 
 def bench(name, *arguments):
     command = [sys.executable, "-m", "fastaoc", "bench", "--output", RECORDED / f"{name}.json"]
-    subprocess.run([*command, *arguments], cwd=RECORDED.parent, check=True)
+    subprocess.run([*command, *arguments], cwd=ROOT, check=True)
 
 
 SECTIONS = (levels, parts, growth, shapes, thin, threads, memory, gate)
 SECTIONS += (batches, folders, archives, arrow, parquet, cluster)
+YARDSTICK = "advent-of-code (Rust)=benchmarks/yardstick.py:solve"
 RACES = {
-    "engines": ("--against", "advent-of-code (Rust)=yardstick:solve", "--budget", "8"),
+    "engines": ("--against", YARDSTICK, "--python", sys.executable, "--budget", "8"),
     "startup": ("--puzzle", "2024/6", "--engines", "tuned", "--startup", "--budget", "8"),
 }
 
