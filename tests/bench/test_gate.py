@@ -39,6 +39,24 @@ def test_a_change_is_judged_against_the_control(now, gate):
     assert len(news) == (gate != "passed")
 
 
+@pytest.mark.parametrize(
+    ("kind", "threads", "seconds", "gate"),
+    [
+        ("warm", 1, 1.3, "regressed"),
+        ("warm", 2, 1.3, "inconclusive"),
+        ("process", 1, 1.3, "inconclusive"),
+        ("warm", 2, 1.5, "regressed"),
+        ("process", 1, 1.5, "regressed"),
+    ],
+)
+def test_work_that_the_control_does_not_do_may_vary_more(kind, threads, seconds, gate):
+    now, saved = run_of(seconds), run_of()
+    for table, row in (*now.rows(), *saved.rows()):
+        table.kind, row.threads = kind, threads
+    changes.review(now, saved, 10)
+    assert now.tables[0].rows[0].gate == gate
+
+
 def test_a_run_without_a_control_is_compared_by_its_times_alone():
     news, failed = changes.review(run_of(seconds=1.5, control=1.5), run_of(control=None), 10)
     assert (failed, "no control" in news[0]) == (True, True)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from statistics import median
 
 from fastaoc.bench.estimates import ratio_interval
-from fastaoc.bench.results import INCONCLUSIVE, PASSED, REGRESSED, WRONG, Row, Run, Table
+from fastaoc.bench.results import INCONCLUSIVE, PASSED, PROCESS, REGRESSED, WRONG, Row, Run, Table
 
 BUSIER = 0.1  # cores that other programs use, beyond what they did in the saved run
 # Other programs also take caches and memory bandwidth, which the control hardly needs.
-CROWDING_PER_CORE, MOST_CROWDING = 0.1, 0.25
+CROWDING_PER_CORE = 0.1
+MOST_UNSEEN = 0.25  # the slowdown that a machine may cause without the control showing it
 ALIKE = "with the same name, parts, inputs and --threads"
 
 
@@ -103,8 +104,13 @@ class Comparison:
         """
         if self.more_load > BUSIER and not self.knows_waits:
             return math.inf
-        crowding = min(CROWDING_PER_CORE * max(self.more_load, 0), MOST_CROWDING)
-        return max(self.drift, 1 / math.sqrt(self.drift)) * (1 + crowding)
+        return max(self.drift, 1 / math.sqrt(self.drift)) * (1 + self._unseen())
+
+    def _unseen(self) -> float:
+        """The control neither starts a process nor uses a second core, and both vary in speed."""
+        if self.table.kind == PROCESS or (self.row.threads or 1) > 1:
+            return MOST_UNSEEN
+        return min(CROWDING_PER_CORE * max(self.more_load, 0), MOST_UNSEEN)
 
     def findings(self) -> list[str]:
         row, where = self.row, self.table.puzzle
