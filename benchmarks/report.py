@@ -147,7 +147,7 @@ def cluster():
 def gate():
     def shares(counts):
         verdicts = ("passed", "inconclusive", "regressed")
-        return " / ".join(f"{counts.get(each, 0) / sum(counts.values()):.0%}" for each in verdicts)
+        return " / ".join(f"{counts.get(each, 0) / sum(counts.values()):.1%}" for each in verdicts)
 
     cells = [
         [load, shares(x["unchanged"]), shares(x["twice as slow"])]

@@ -14,7 +14,7 @@ STEPS = 20_000
 
 
 def time_control() -> float:
-    """Seconds for about two milliseconds of fixed work, less any wait for a free core."""
+    """Seconds for a few milliseconds of fixed work, less any wait for a free core."""
     stopwatch, state, cells = Stopwatch(), 1, [0] * 1024
     for _ in range(STEPS):
         state = (state * 75 + 74) % 65537
