@@ -134,6 +134,7 @@ def test_a_build_is_timed():
     assert row["compile_seconds"] == row["setup_seconds"] > 0
 
 
+@pytest.mark.slow
 def test_whoever_compiles_says_for_how_long():
     jitted = "import numba\nnumba.njit(lambda: 1)()\n" + BOARDING
     write_files(".", {"jitted.py": jitted, "plain.py": BOARDING})
@@ -199,6 +200,7 @@ def cached(text):
     assert "remembers" in results[-1]["note"]
 
 
+@pytest.mark.slow
 def test_a_function_is_told_its_part_and_ranked_only_if_it_keeps_to_it():
     functions = """
 def plain(text, part=None): return solve(text)[part - 1] if part else solve(text)

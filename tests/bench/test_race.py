@@ -132,6 +132,7 @@ def test_figures():
     assert list(map(duration, (1.5e-6, 0.0009999, 12.34))) == ["1.50 µs", "1.00 ms", "12.3 s"]
 
 
+@pytest.mark.slow
 def test_one_table_for_each_puzzle():
     done = cli(
         "bench", *INPUTS.glob("*-small.txt"), "--budget", "0.2", "--format", "csv", check=True
@@ -314,6 +315,7 @@ def test_growth_leaves_out_whoever_would_pass_the_budget():
 
 
 @pytest.mark.parametrize(("factor", "status"), [(1e-4, 1), (1e4, 0)])
+@pytest.mark.slow(but=["0.0001"])
 def test_comparing_with_a_saved_run(factor, status):
     cli("bench", SMALL, *QUICK, "--output", "saved.json", "--plot", "bars.svg", check=True)
     saved = json.loads(Path("saved.json").read_text())

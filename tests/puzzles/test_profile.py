@@ -11,7 +11,7 @@ PHASES = {"2023/16": {"scan", "condense", "find_best"}, "2024/6": {"scan", "weig
 
 
 @pytest.mark.parametrize("puzzle", PHASES)
-@pytest.mark.slow(but=["2023/16"])
+@pytest.mark.slow
 def test_it_names_the_phases(puzzle):
     command = [sys.executable, ROOT / "benchmarks" / "phases.py", "--puzzle", puzzle]
     printed = run(command, check=True, env={"PYTHONUTF8": 1}).stdout

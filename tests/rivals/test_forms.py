@@ -223,6 +223,7 @@ def test_helpers_elsewhere_in_the_repository(start):
         ("print(part1(t := open(0).read())); t.split('\\n')[-1][0]", "crashed", "final newline"),
     ],
 )
+@pytest.mark.slow(but=["ZeroDivisionError"])
 def test_a_script_that_fails_and_has_functions(main, verdict, words):
     script = f"def part1(text): return solve(text)[0]\nif __name__ == '__main__': {main}"
     write_files(".", {"s.py": PRELUDE + script})
