@@ -10,7 +10,7 @@ from fastaoc.bench.results import INCONCLUSIVE, PASSED, PROCESS, REGRESSED, WRON
 BUSIER = 0.1  # cores that other programs use, beyond what they did in the saved run
 # Other programs also take caches and memory bandwidth, which the control hardly needs.
 CROWDING_PER_CORE = 0.1
-MOST_UNSEEN = 0.25  # the slowdown that a machine may cause without the control showing it
+MOST_HIDDEN_SLOWDOWN = 0.25
 ALIKE = "with the same name, parts, inputs and --threads"
 
 
@@ -104,13 +104,14 @@ class Comparison:
         """
         if self.more_load > BUSIER and not self.knows_waits:
             return math.inf
-        return max(self.drift, 1 / math.sqrt(self.drift)) * (1 + self._unseen())
+        return max(self.drift, 1 / math.sqrt(self.drift)) * (1 + self._hidden_slowdown())
 
-    def _unseen(self) -> float:
-        """The control neither starts a process nor uses a second core, and both vary in speed."""
+    def _hidden_slowdown(self) -> float:
+        """The share by which the machine may slow this row without slowing the control."""
+        # The control neither starts a process nor uses a second core, and both vary in speed.
         if self.table.kind == PROCESS or (self.row.threads or 1) > 1:
-            return MOST_UNSEEN
-        return min(CROWDING_PER_CORE * max(self.more_load, 0), MOST_UNSEEN)
+            return MOST_HIDDEN_SLOWDOWN
+        return min(CROWDING_PER_CORE * max(self.more_load, 0), MOST_HIDDEN_SLOWDOWN)
 
     def findings(self) -> list[str]:
         row, where = self.row, self.table.puzzle
