@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 
 import fastaoc
+from fastaoc.engine.identification import identify
 from fastaoc.jit.decorators import CachedNjit, kernel
 from fastaoc.jit.processor import ticks
 from fastaoc.jit.spans import span_at
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.solver.identification import identify
 
 SEEDS = 48  # too many inputs for the branch predictor to learn
 SECONDS = 1.5

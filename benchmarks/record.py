@@ -12,11 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fastaoc import generate, solve_table
+from fastaoc.engine.kernels import SOLVE_ONE
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import Scratch
-from fastaoc.solver.kernels import SOLVE_ONE
 from gate import gate
 from hostile import count_quadratic, nanoseconds_a_cell, search_thin
 from pipelines import archives, arrow, batches, cluster, folders, parquet

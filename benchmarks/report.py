@@ -12,7 +12,7 @@ from tabulate import tabulate
 from fastaoc.bench import contenders, record
 from fastaoc.bench.charts.sheet import draw
 from fastaoc.bench.reports import setting_of
-from fastaoc.drawing.text import duration, rounded
+from fastaoc.render.text import duration, rounded
 
 ROOT = Path(__file__).parents[1]
 RECORDED = ROOT / "benchmarks" / "recorded"

@@ -13,7 +13,8 @@ from itertools import islice
 from fastaoc import solve
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.dice import Dice
-from fastaoc.puzzles.variants import Flaw, with_flaws
+from fastaoc.verification.puzzles.catalogue import CASES, RULES
+from fastaoc.verification.puzzles.variants import Flaw, with_flaws
 from fastaoc.verification.shares import RECORD
 
 GRIDS, LISTS = 40, 400
@@ -60,12 +61,10 @@ def save(record):
 def main(again):
     record = json.loads(RECORD.read_text()) if RECORD.exists() else {}
     for name, puzzle in PUZZLES.items():
-        texts = islice(puzzle.module("cases").full_size(Dice(0)), LISTS if puzzle.brief else GRIDS)
+        texts = islice(CASES[puzzle].full_size(Dice(0)), LISTS if not puzzle.is_grid else GRIDS)
         answers = {text: solve(text, name) for text in texts}
         mistakes = {
-            each.__name__: each
-            for each in puzzle.module("mistakes").Rules.__subclasses__()
-            if not each.is_loose
+            each.__name__: each for each in RULES[puzzle].__subclasses__() if not each.is_loose
         }
         own = record[name] = {key: x for key, x in record.get(name, {}).items() if key in mistakes}
         for key, mistake in mistakes.items():

@@ -25,9 +25,9 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session")
 def warm_cache():
-    from support import cli
+    from support import cli_process
 
-    return cli("warmup", check=True)
+    return cli_process("warmup", check=True)
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def brief_full_size(monkeypatch):
 @pytest.fixture
 def few_lists(monkeypatch):
     """For the tests of how a solver is run, which need no search for rare faults."""
-    from fastaoc.puzzles.boarding import cases
+    from fastaoc.verification.puzzles.boarding import cases
 
     monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])
 

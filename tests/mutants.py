@@ -86,7 +86,7 @@ def fails_on(source, texts, seconds):
 @cache
 def real_like(puzzle, sizes):
     """From the public generator, whose inputs the checker does not use."""
-    sizes = [None] * 60 if PUZZLES[puzzle].brief else sizes
+    sizes = [None] * 60 if not PUZZLES[puzzle].is_grid else sizes
     drawn = (
         (fastaoc.generate(puzzle, seed=100 * n + k, size=size) for k in range(100))
         for n, size in enumerate(sizes)

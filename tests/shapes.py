@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastaoc import generate
-from fastaoc.solver.explanation import examine
+from fastaoc.engine.explanation import examine
 
 THIN = 3
 

@@ -1,16 +1,19 @@
 """Inputs and ways to run things that many tests share."""
 
 import ctypes
+import io
 import json
 import os
 import subprocess
 import sys
+import tempfile
 import textwrap
-from contextlib import suppress
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 import pytest
 
+from fastaoc.cli.main import main
 from fastaoc.runtime.library import Library, find_library
 from fastaoc.runtime.machine import cores
 
@@ -50,8 +53,36 @@ def run(arguments, *, stdin=b"", env=None, check=False, **options):
     return done
 
 
-def cli(*arguments, **options):
+def cli_process(*arguments, **options):
+    """Run a command in a process of its own, for what needs a fresh interpreter or its settings."""
     return run([*COMMAND, *arguments], **options)
+
+
+def cli(*arguments, stdin=b"", check=False, cwd="."):
+    """Run a command in this process. The result is like that of `cli_process`."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "surrogateescape", "") for _ in range(2))
+    with chdir(cwd), standard_input(stdin), redirect_stdout(out), redirect_stderr(err):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+    printed = [each.detach().getvalue().decode(errors="surrogateescape") for each in (out, err)]
+    assert not check or status == 0, printed[1]
+    return subprocess.CompletedProcess(arguments, status, *printed)
+
+
+@contextmanager
+def standard_input(content):
+    usual = os.dup(0)
+    with tempfile.TemporaryFile() as file:
+        file.write(content)
+        file.seek(0)
+        os.dup2(file.fileno(), 0)
+        try:
+            yield
+        finally:
+            os.dup2(usual, 0)
+            os.close(usual)
 
 
 def rows_of(*arguments, **options):

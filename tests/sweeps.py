@@ -7,10 +7,10 @@ import sys
 from random import Random
 
 from fastaoc import InputError, explain, generate, solve, solve_many
+from fastaoc.engine import kernels, single
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.protocol import NEEDS_SCRATCH, NO_PART2, NOT_CLEAN, PART1, PART2
 from fastaoc.runtime.scratch import Scratch
-from fastaoc.solver import kernels, single
 from shapes import HOSTILE
 
 THREADS = (1, 2)

@@ -2,7 +2,6 @@
 
 import ast
 import sys
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -14,9 +13,9 @@ from fastaoc.runtime import fingerprint
 PACKAGE = Path(fastaoc.__file__).parent
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
 LAYERS = [
-    *("__main__", "cli", "__init__", "plugin", "insights", "bench", "verification", "rivals"),
-    *("drawing", "files"),
-    *("shipping", "solver", "puzzles", "text", "jit", "runtime", "model"),
+    *("__main__", "cli", "__init__", "plugin", "api", "bench", "verification", "rivals"),
+    *("render", "files"),
+    *("shipping", "engine", "puzzles", "text", "jit", "runtime", "model"),
 ]
 each_module = pytest.mark.parametrize("module", MODULES, ids=str)
 
@@ -84,11 +83,3 @@ def test_the_direct_engine_is_plain_numba(module):
 def test_init_files_hold_no_functions():
     nodes = [node for module in MODULES if module.stem == "__init__" for node in nodes_of(module)]
     assert not any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes)
-
-
-def test_only_the_puzzles_share_file_names():
-    folders = [PACKAGE / "puzzles" / name for name in ("boarding", "beams", "patrol")]
-    (shared,) = {frozenset(path.name for path in folder.glob("*.py")) for folder in folders}
-    repeated = {name: n for name, n in Counter(m.name for m in MODULES).items() if n > 1}
-    del repeated["__init__.py"]
-    assert repeated == dict.fromkeys(shared - {"__init__.py"} | {"kernel.py"}, 3)

@@ -5,12 +5,12 @@ The names in `__all__` are the public interface. Every submodule is private.
 
 # Imported first, so that the checksum of the sources is taken before any of them is loaded.
 import fastaoc.runtime.fingerprint  # noqa: F401
+from fastaoc.api import explain, race, verify, verify_each
+from fastaoc.engine.batches import solve_many
+from fastaoc.engine.generation import generate
+from fastaoc.engine.single import solve
 from fastaoc.files.table import solve_arrow, solve_table
-from fastaoc.insights import explain, race, verify, verify_each
 from fastaoc.model import Answer, InputError
-from fastaoc.solver.batches import solve_many
-from fastaoc.solver.generation import generate
-from fastaoc.solver.single import solve
 
 __all__ = [
     "Answer",

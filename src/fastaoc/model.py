@@ -33,7 +33,7 @@ MAX_INPUT_BYTES = 128 * 2**20
 ENGINES = ("python", "direct", "tuned")
 BOTH_PARTS = ("part1", "part2")  # the names of an answer's fields, and of their columns
 
-# How closely a text that cannot be solved resembles an input, least first. See `solver.likeness`.
+# How closely a text that cannot be solved resembles an input, least first. See `engine.likeness`.
 FOREIGN, POSSIBLE, LIKELY, DAMAGED = range(4)
 
 NO_PYARROW = (

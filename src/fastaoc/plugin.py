@@ -1,7 +1,7 @@
 """The plugin that advent-of-code-data's runner finds under the name `fastaoc`."""
 
+from fastaoc.engine.single import solve
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.solver.single import solve
 
 
 def solve_for_aocd(year: int, day: int, data: str) -> tuple[int | None, int | None]:

@@ -12,13 +12,13 @@ from fastaoc import generate, solve
 from fastaoc.bench import results, rounds, stopwatch
 from fastaoc.bench.contenders import Contender
 from fastaoc.bench.estimates import ratio_interval, spread
-from fastaoc.drawing.text import duration
+from fastaoc.render.text import duration
 from fastaoc.rivals.commands import by_name
 from fastaoc.rivals.failures import Failure, Kind
 from fastaoc.rivals.trial import Case, Trial
 from fastaoc.rivals.usage import Usage
 from solvers import BOARDING, changed
-from support import CASES, INPUTS, PATROL, cli, needs_posix, write_files
+from support import CASES, INPUTS, PATROL, cli, cli_process, needs_posix, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "apart")
 
@@ -269,7 +269,7 @@ def test_a_saved_run_is_reported_again_whatever_matplotlibs_settings(saved):
     first = cli("bench", SMALL, *QUICK, "--output", "new.json", check=True).stdout
     write_files(".", {"matplotlibrc": "text.usetex: True\n"})
     env = {"MPLBACKEND": "module://absent"}
-    again = cli("bench", "--from", saved, "--plot", "a.svg", env=env, check=True).stdout
+    again = cli_process("bench", "--from", saved, "--plot", "a.svg", env=env, check=True).stdout
     assert (again == first, again.splitlines()[2][0], again.count("noisy") <= 1) == (
         saved == "new.json",
         "1",

@@ -13,8 +13,8 @@ from matplotlib.image import imread
 
 from fastaoc import explain, generate, solve
 from fastaoc.cli.main import main
-from fastaoc.drawing.palette import PALETTE
-from support import BEAMS, INPUTS, PASSES, PATROL, cli, on_terminal, write_files
+from fastaoc.render.palette import PALETTE
+from support import BEAMS, INPUTS, PASSES, PATROL, cli, cli_process, on_terminal, write_files
 
 pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
 
@@ -112,7 +112,9 @@ def test_pictures_of_extreme_shapes(text):
 
 def test_without_matplotlib_it_says_how_to_get_it():
     write_files(".", {"matplotlib.py": "raise ImportError"})
-    done = cli("show", "-", "--output", "picture.png", stdin=PATROL, env={"PYTHONPATH": "."})
+    done = cli_process(
+        "show", "-", "--output", "picture.png", stdin=PATROL, env={"PYTHONPATH": "."}
+    )
     assert done.returncode == 1
     assert 'pip install ".[plot]"' in done.stderr
 

@@ -12,6 +12,7 @@ from support import (
     INPUTS,
     PATROL,
     cli,
+    cli_process,
     needs_posix,
     write_files,
 )
@@ -73,6 +74,6 @@ def test_a_format_that_does_not_exist_is_refused():
 
 
 def test_forced_colour_stays_out_of_a_file():
-    cli("show", "-", "--output", "a.txt", stdin=PATROL, env={"FORCE_COLOR": 1}, check=True)
+    cli_process("show", "-", "--output", "a.txt", stdin=PATROL, env={"FORCE_COLOR": 1}, check=True)
     assert "route" in Path("a.txt").read_text()
     assert "\x1b" not in Path("a.txt").read_text()

@@ -9,7 +9,16 @@ import pytest
 
 import fastaoc
 from fastaoc.jit import cache
-from support import COMMAND, INPUTS, PASSES, ROOT, cli, needs_posix, on_terminal, python
+from support import (
+    COMMAND,
+    INPUTS,
+    PASSES,
+    ROOT,
+    cli_process,
+    needs_posix,
+    on_terminal,
+    python,
+)
 
 PROBE = """
         from fastaoc import solve
@@ -76,7 +85,7 @@ def test_a_cache_made_under_umask_002_is_used(tmp_path):
 def test_a_cache_that_cannot_be_written_is_bypassed(tmp_path):
     (tmp_path / "file").touch()
     assert probe(tmp_path / "file" / "cache", engine="direct") == "359 compiled"
-    done = cli("warmup", env={"FASTAOC_CACHE_DIR": tmp_path / "file" / "cache"})
+    done = cli_process("warmup", env={"FASTAOC_CACHE_DIR": tmp_path / "file" / "cache"})
     assert done.returncode == 1
     assert "cannot keep compiled code" in done.stderr
 

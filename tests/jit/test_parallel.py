@@ -5,8 +5,8 @@ import os
 import pytest
 
 from fastaoc import generate, solve
+from fastaoc.engine import kernels
 from fastaoc.jit import parallel
-from fastaoc.solver import kernels
 from support import needs_library, needs_two_cores, python
 
 pytestmark = needs_two_cores

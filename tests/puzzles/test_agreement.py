@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastaoc import generate, solve
+from fastaoc.engine import direct_engine, kernels, single
+from fastaoc.engine.explanation import examine
 from fastaoc.puzzles.beams import direct
 from fastaoc.puzzles.boarding.generator import boarding_pass
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.protocol import EFFORT, PATIENCE, THREADS
 from fastaoc.runtime.scratch import Scratch
-from fastaoc.solver import direct_engine, kernels, single
-from fastaoc.solver.explanation import examine
 from hostile import patterns
 from shapes import (
     HOSTILE,

@@ -8,6 +8,7 @@ from fastaoc.puzzles.catalogue import BOARDING, PATROL
 from fastaoc.rivals.placing import Experiment
 from fastaoc.rivals.printout import Place, read_answers
 from fastaoc.rivals.probes import example_of, probes_of
+from fastaoc.verification.puzzles.catalogue import CASES
 
 CLOCK = count(13, 7)
 # {a} and {b} are its answers, {t} is a time, and {n} is a number of debugging lines.
@@ -63,7 +64,7 @@ def printout(form, a, b):
 
 
 def place(form, bend=lambda a, b: (a, b), puzzle=PATROL, hint=None):
-    cases = probes_of(puzzle, puzzle.module("cases").MIDDLING)[:3]
+    cases = probes_of(puzzle, CASES[puzzle].MIDDLING)[:3]
     *texts, again = (printout(form, *bend(*case.answer[1:3])) for case in (*cases, cases[0]))
     return Experiment(cases, texts, again, example_of(puzzle)).place((1, 2), hint)
 

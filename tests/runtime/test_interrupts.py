@@ -8,17 +8,17 @@ import weakref
 import pytest
 
 from fastaoc import generate, solve, solve_table
+from fastaoc.engine import kernels
 from fastaoc.runtime import protocol
 from fastaoc.runtime.callables import NAME, RECORD, DispatchTable
 from fastaoc.runtime.scratch import FREE_BUFFER, Scratch
-from fastaoc.solver import kernels
 from shapes import weave
 from support import PASSES, needs_posix, python
 
 # Each of these would run for far longer than the test waits before it calls that a hang.
 ENDLESS = """
 import os, signal, threading, fastaoc, shapes
-from fastaoc.solver import kernels
+from fastaoc.engine import kernels
 text = shapes.thin(b"|/.\\n.-|\\n/\\\\-\\n/--", {length})
 fastaoc.solve(b"/", engine={engine!r}), fastaoc.solve(shapes.weave(200), engine={engine!r})
 threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()

@@ -11,7 +11,7 @@ import pytest
 import fastaoc
 from fastaoc.runtime import levels
 from fastaoc.runtime.library import find_library
-from support import COMMAND, INPUTS, PASSES, cli, needs_library, python, run
+from support import COMMAND, INPUTS, PASSES, cli_process, needs_library, python, run
 
 pytestmark = needs_library
 
@@ -37,7 +37,7 @@ def copy(tmp_path):
 def test_every_level_and_the_jit_agree(setting):
     if setting not in (*find_library().levels, "jit"):
         pytest.skip("this processor cannot run it")
-    assert setting in cli("--version", env={"FASTAOC_KERNELS": setting}).stderr
+    assert setting in cli_process("--version", env={"FASTAOC_KERNELS": setting}).stderr
     assert digest(setting) == digest("")
 
 
@@ -93,17 +93,17 @@ def test_a_first_run_needs_no_numba_and_writes_nothing(call, tmp_path):
 
 def test_a_library_older_than_its_sources_is_never_used(copy, tmp_path):
     env = {"PYTHONPATH": copy.parent, "FASTAOC_CACHE_DIR": tmp_path / "cache"}
-    assert "library" in cli("--version", env=env).stderr
+    assert "library" in cli_process("--version", env=env).stderr
     helper = copy / "jit" / "arena.py"
     helper.write_text(helper.read_text().replace("= part1, part2", "= part1 + 1, part2"))
-    assert cli("solve", "-", "--part", "1", stdin=PASSES, env=env).stdout == "360\n"
+    assert cli_process("solve", "-", "--part", "1", stdin=PASSES, env=env).stdout == "360\n"
 
 
 def test_the_jit_serves_if_the_library_will_not_load(copy):
     (shipped,) = copy.glob("runtime/kernels-*")
     shipped.write_bytes(b"no library")
-    assert "JIT" in cli("--version", env={"PYTHONPATH": copy.parent}).stderr
-    done = cli("solve", "-", "--part", "1", stdin=PASSES, env={"PYTHONPATH": copy.parent})
+    assert "JIT" in cli_process("--version", env={"PYTHONPATH": copy.parent}).stderr
+    done = cli_process("solve", "-", "--part", "1", stdin=PASSES, env={"PYTHONPATH": copy.parent})
     assert done.stdout == "359\n"
 
 

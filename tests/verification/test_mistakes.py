@@ -9,8 +9,9 @@ import pytest
 import fastaoc
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.dice import Dice
-from fastaoc.puzzles.variants import flaws_of, with_flaws
 from fastaoc.verification import shares
+from fastaoc.verification.puzzles.catalogue import CASES, RULES
+from fastaoc.verification.puzzles.variants import flaws_of, with_flaws
 from solvers import BEAMS, BOARDING, PATROL, RIGHT, changed, verify
 from support import cli, run, write_files
 
@@ -72,7 +73,7 @@ FLAWED = {
 
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_the_plain_rules_are_right_and_each_mistake_has_a_case_aimed_at_it(puzzle):
-    cases, rules = PUZZLES[puzzle].module("cases"), PUZZLES[puzzle].module("mistakes").Rules
+    cases, rules = CASES[PUZZLES[puzzle]], RULES[PUZZLES[puzzle]]
     dice, answers = Dice(0), {text: fastaoc.solve(text, puzzle) for text in cases.AIMED}
     assert all(map(cases.is_fair, answers))
     for text in (cases.draw_any(dice, size) for size in cases.UNFAIR_SIZES[:5] * 10):
@@ -90,7 +91,7 @@ def test_the_plain_rules_are_right_and_each_mistake_has_a_case_aimed_at_it(puzzl
 
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_each_form_of_each_mistake_has_its_share_on_record(puzzle):
-    mistakes = PUZZLES[puzzle].module("mistakes").Rules.__subclasses__()
+    mistakes = RULES[PUZZLES[puzzle]].__subclasses__()
     recorded = {name: len(forms) for name, forms in shares.recorded()[puzzle].items()}
     assert recorded == {
         mistake.__name__: len(mistake.forms) for mistake in mistakes if not mistake.is_loose
@@ -109,7 +110,7 @@ def test_a_usual_mistake_is_named_with_a_small_input(words):
     example, answer = result.counterexample, fastaoc.solve(result.counterexample.input, puzzle)
     assert example.got != example.expected == answer[example.part]
     assert len(example.input.split()) <= 8 or words == "passes is fixed"
-    assert PUZZLES[puzzle].module("cases").is_fair(example.input.encode())
+    assert CASES[PUZZLES[puzzle]].is_fair(example.input.encode())
     assert "%" in repr(result)
 
 
@@ -136,7 +137,7 @@ def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
     source = changed(PATROL, "len(cells),", "len(cells) + (text.count('#') == 7),")
     result = verify(source, "2024/6", budget=2)
     assert (result.verdict, result.mistake) == ("wrong", None)
-    cases, text = PUZZLES["2024/6"].module("cases"), result.counterexample.input.encode()
+    cases, text = CASES[PUZZLES["2024/6"]], result.counterexample.input.encode()
     still_wrong = [t for t in cases.smaller(text) if t.count(b"#") == 7 and b"^" in t and t != text]
     assert text.count(b"#") == 7
     assert not any(map(cases.is_fair, still_wrong))

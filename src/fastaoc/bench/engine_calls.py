@@ -6,9 +6,9 @@ They run in each engine's own process, whose memory is measured, so this imports
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from fastaoc.engine.batches import solve_many
+from fastaoc.engine.single import solve
 from fastaoc.files.table import solve_table
-from fastaoc.solver.batches import solve_many
-from fastaoc.solver.single import solve
 
 Prepared = Callable[[], Iterable[Any]]  # is timed; what it returns is gone through afterwards
 

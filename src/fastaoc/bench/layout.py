@@ -4,8 +4,8 @@ from fastaoc.bench.compiling import pure_python_in
 from fastaoc.bench.estimates import in_ranking
 from fastaoc.bench.results import GROWTH, INCONCLUSIVE, KINDS, REGRESSED, WRONG, Row, Table
 from fastaoc.bench.series import Series, over_sizes
-from fastaoc.drawing.text import duration, rounded
 from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.render.text import duration, rounded
 from fastaoc.rivals.invocation import parts_in_words
 
 TEXT_COLUMNS = ("rank", "contender", "note")

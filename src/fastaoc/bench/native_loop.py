@@ -7,10 +7,10 @@ import ctypes
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from fastaoc.engine.kernels import CALL_EACH, address_of
 from fastaoc.rivals.child.lookup import UNSET
 from fastaoc.runtime.callables import address_in
 from fastaoc.runtime.protocol import FOREIGN_ROW
-from fastaoc.solver.kernels import CALL_EACH, address_of
 
 Answers = Iterator[list[int | None]]
 

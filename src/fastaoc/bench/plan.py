@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from fastaoc.engine.generation import generate
+from fastaoc.engine.single import solve
 from fastaoc.model import ENGINES
 from fastaoc.puzzles.catalogue import Puzzle, check_size
 from fastaoc.rivals.commands import Solver
 from fastaoc.rivals.invocation import Overrides
 from fastaoc.rivals.trial import Case
 from fastaoc.runtime.machine import cores
-from fastaoc.solver.generation import generate
-from fastaoc.solver.single import solve
 
 BUDGET, GROWTH_BUDGET = 16.0, 4.0  # seconds for each table
 GENERATED_INPUTS = 24  # too many for a branch predictor to learn

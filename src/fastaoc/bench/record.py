@@ -15,10 +15,10 @@ import fastaoc
 from fastaoc.bench.estimates import rank
 from fastaoc.bench.results import Run, Table
 from fastaoc.bench.series import fit_exponents
+from fastaoc.engine.data import read_file
 from fastaoc.model import InputError
 from fastaoc.runtime.library import code_in_use
 from fastaoc.runtime.machine import cores
-from fastaoc.solver.data import read_file
 from fastaoc.text.lines import decode
 
 FORMAT, VERSION = "fastaoc-bench", 1

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
+from fastaoc.engine.generation import generate
+from fastaoc.engine.single import solve
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals.rival import Rival
 from fastaoc.rivals.trial import RIGHT, Case
-from fastaoc.solver.generation import generate
-from fastaoc.solver.single import solve
 
 QUICKER = 20  # times, on a repeat; warm caches and branch predictors gain far less
 LEAST_SECONDS = 2e-4  # a shorter run is mostly the cost of waking the process
@@ -42,7 +42,7 @@ def _seconds(rival: Rival, cases: Sequence[Case]) -> float:
 def _unseen(name: str, length: int) -> list[Case]:
     """Of the official size, or of about that many bytes if that could take too long."""
     puzzle = PUZZLES[name]
-    sizes = () if puzzle.brief else range(SMALLEST, puzzle.official_size)
+    sizes = () if not puzzle.is_grid else range(SMALLEST, puzzle.official_size)
     size = next((n for n in sizes if puzzle.text_size(n) >= length), puzzle.official_size)
     seeds = range(FIRST_SEED, FIRST_SEED + 1 + 2 * MOST_AT_ONCE)
     texts = (generate(name, seed=seed, size=size) for seed in seeds)

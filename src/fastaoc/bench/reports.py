@@ -10,8 +10,8 @@ from fastaoc.bench import record
 from fastaoc.bench.layout import TEXT_COLUMNS, cells_of, title_of
 from fastaoc.bench.results import GROWTH, PROCESS, WARM, WRONG, Row, Run, Table
 from fastaoc.bench.series import grouped
-from fastaoc.drawing.text import as_markdown_text
 from fastaoc.model import printable
+from fastaoc.render.text import as_markdown_text
 from fastaoc.text.csv_text import as_csv_text
 
 FORMATS = ("table", "json", "csv", "markdown")

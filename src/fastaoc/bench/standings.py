@@ -7,8 +7,8 @@ from typing import Any
 
 from fastaoc.bench import reports
 from fastaoc.bench.results import Run
-from fastaoc.drawing import canvas
 from fastaoc.files import output
+from fastaoc.render import canvas
 
 FORMATS = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
 EACH_SAMPLES = ("samples", "control", "waiting")

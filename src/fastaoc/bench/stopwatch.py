@@ -10,7 +10,7 @@ from fastaoc.bench.control import time_control
 from fastaoc.bench.estimates import spread
 from fastaoc.bench.remembering import remembers
 from fastaoc.bench.results import LEFT_OUT, OK, WRONG, Row
-from fastaoc.drawing.text import duration
+from fastaoc.render.text import duration
 from fastaoc.rivals.failures import Kind
 from fastaoc.rivals.trial import CANNOT_RUN, RIGHT, TIMED_OUT, Case, Trial
 from fastaoc.rivals.usage import Usage

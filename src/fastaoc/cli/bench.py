@@ -13,10 +13,10 @@ from fastaoc.bench.suites import run_plan
 from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, say
-from fastaoc.drawing import canvas
 from fastaoc.files import output
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.render import canvas
 from fastaoc.rivals.commands import InPlace, by_name
 from fastaoc.rivals.given import read_paths
 from fastaoc.rivals.trial import Case

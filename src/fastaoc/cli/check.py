@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say, show_status
+from fastaoc.engine.single import Options
 from fastaoc.files.answers_csv import read_answers
 from fastaoc.files.checks import check_rows
 from fastaoc.model import InputError, printable
-from fastaoc.solver.single import Options
 
 EXAMPLES = """\
 The CSV has the columns file, puzzle, part1 and part2. Paths are relative to it, and an empty cell

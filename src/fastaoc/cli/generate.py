@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import counted, say
+from fastaoc.engine.generation import generate
 from fastaoc.files import input_sets
 from fastaoc.files.input_sets import BUNDLES, Generated
 from fastaoc.files.listing import TARS
 from fastaoc.files.output import check_writable, save
 from fastaoc.model import CommandError
 from fastaoc.puzzles.catalogue import PUZZLES, check_size, named
-from fastaoc.solver.generation import generate
 
 EXAMPLES = """\
 examples:

@@ -10,9 +10,9 @@ from functools import partial
 from fastaoc.cli.formats import as_table, write
 from fastaoc.cli.summary import Summary
 from fastaoc.cli.terminal import complain
+from fastaoc.engine.single import Options
 from fastaoc.files.listing import Listing, is_plain
 from fastaoc.model import BOTH_PARTS, CommandError, InputError
-from fastaoc.solver.single import Options
 
 
 def main(argv: list[str]) -> int:

@@ -8,11 +8,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from fastaoc.files import formats
 from fastaoc.model import ENGINES, Any, InputError
 from fastaoc.puzzles.catalogue import PUZZLES, named
-
-PLAIN = ("", "txt", "text", "log", "out")  # extensions that promise no format
-SYNONYMS = {"md": "markdown", "ndjson": "jsonl"}
 
 
 def puzzle_name(text: str) -> str:
@@ -100,13 +98,10 @@ def expand(paths: list[str]) -> list[str]:
     return [each for path, found in zip(paths, matches, strict=True) for each in found or [path]]
 
 
-def format_of(arguments: argparse.Namespace, formats: tuple[str, ...]) -> str:
+def format_of(arguments: argparse.Namespace, choices: tuple[str, ...]) -> str:
     """That of --format, or else the one that the extension of --output names, or else the first."""
-    extension = os.path.splitext(arguments.output or "")[1][1:].lower()
-    form = formats[0] if extension in PLAIN else SYNONYMS.get(extension, extension)
-    if not arguments.format and form not in formats:
-        arguments.usage_error(f"cannot write a .{extension}; the formats are {', '.join(formats)}")
-    return arguments.format or form
+    with blaming_usage(arguments):
+        return arguments.format or formats.format_of(arguments.output or "", choices)
 
 
 def check_output(arguments: argparse.Namespace, path: str | None, inputs: list[str]) -> None:

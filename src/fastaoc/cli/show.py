@@ -5,14 +5,14 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import IO
 
 from fastaoc.cli import options
-from fastaoc.drawing import canvas
-from fastaoc.drawing.json_text import write_json
+from fastaoc.engine.explanation import examine
 from fastaoc.files import output
 from fastaoc.files.listing import read_named
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.headings import ARROWS, NAMES
 from fastaoc.puzzles.picture import Findings, caption_of
-from fastaoc.solver.explanation import examine
+from fastaoc.render import canvas
+from fastaoc.render.json_text import write_json
 
 FORMATS = ("text", "json")
 HEADINGS = {
@@ -68,7 +68,7 @@ def execute(arguments: Namespace) -> int:
         raise
     findings = apply_obstruct_or_enter(findings, answer, arguments)
     if form in canvas.IMAGE_FORMATS:
-        from fastaoc.drawing import image
+        from fastaoc.render import image
 
         output.save(arguments.output, image.draw(findings.picture(), caption_of(answer), form))
     elif arguments.output:
@@ -107,6 +107,6 @@ def write(answer: Answer, findings: Findings, form: str, out: IO[str]) -> None:
     if form == "json":
         write_json({**answer._asdict(), **findings.evidence()}, out)
     else:
-        from fastaoc.drawing import glyphs
+        from fastaoc.render import glyphs
 
         glyphs.draw(findings.picture(), caption_of(answer), out)

@@ -8,12 +8,12 @@ from functools import partial
 from fastaoc.cli import formats, options
 from fastaoc.cli.summary import Summary, Write
 from fastaoc.cli.terminal import say
+from fastaoc.engine.single import Options
 from fastaoc.files.carried import Carried
 from fastaoc.files.labels import STDIN
 from fastaoc.files.listing import Listing, is_parquet
 from fastaoc.files.solved import COLUMNS
 from fastaoc.model import BOTH_PARTS, NO_PYARROW, Any, CommandError, printable
-from fastaoc.solver.single import Options
 
 FORMATS = ("table", "json", "jsonl", "csv", "parquet")
 EXAMPLES = """\

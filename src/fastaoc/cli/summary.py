@@ -5,11 +5,11 @@ from time import perf_counter
 
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say
+from fastaoc.engine.single import Options
 from fastaoc.files.labels import label_of
 from fastaoc.files.listing import Listing
 from fastaoc.files.outcomes import solve_listing
 from fastaoc.files.solved import Rows
-from fastaoc.solver.single import Options
 
 Write = Callable[[Iterable[Rows]], None]
 

@@ -9,11 +9,11 @@ from functools import partial
 from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say
+from fastaoc.engine.explanation import examine
 from fastaoc.files import output
 from fastaoc.model import printable
 from fastaoc.rivals.given import read_paths
 from fastaoc.rivals.trial import Case
-from fastaoc.solver.explanation import examine
 from fastaoc.verification import checking, each, roster
 from fastaoc.verification.hunt import Terms
 from fastaoc.verification.report import MOST_ROWS_SHOWN, Verification
@@ -126,7 +126,7 @@ def draw(result: Verification) -> None:
     """The right route or beam, of the part that went wrong."""
     example = result.counterexample
     if example and len(example.input.split()) <= MOST_ROWS_SHOWN and result.puzzle != "2020/5":
-        from fastaoc.drawing import glyphs
+        from fastaoc.render import glyphs
 
         picture = examine(example.input.encode(errors="surrogateescape"), result.puzzle)[
             1

@@ -5,15 +5,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from fastaoc.api import explain
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import say
-from fastaoc.insights import explain
+from fastaoc.engine.batches import solve_many
+from fastaoc.engine.generation import generate
+from fastaoc.engine.single import solve
 from fastaoc.model import Any, CommandError, printable
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
 from fastaoc.runtime import forks
-from fastaoc.solver.batches import solve_many
-from fastaoc.solver.generation import generate
-from fastaoc.solver.single import solve
 
 LARGE_SIDE = 512  # enough for threads
 EXAMPLES = """\

@@ -10,12 +10,12 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from fastaoc.engine.data import read_file
 from fastaoc.files.carried import Carried
 from fastaoc.files.labels import STDIN
 from fastaoc.files.solved import COLUMNS, Rows
 from fastaoc.model import BOTH_PARTS, InputError
 from fastaoc.puzzles.catalogue import BY_SPELLING, named
-from fastaoc.solver.data import read_file
 from fastaoc.text.csv_text import as_csv_text
 from fastaoc.text.lines import decode
 

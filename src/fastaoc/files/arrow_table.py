@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from fastaoc.engine.chunks import Chunk
+from fastaoc.engine.kernels import NUMBERED
 from fastaoc.files.solved import cells_of
 from fastaoc.runtime.protocol import NO_PART2, ROW
-from fastaoc.solver.chunks import Chunk
-from fastaoc.solver.kernels import NUMBERED
 
 SCHEMA = pa.schema(
     {

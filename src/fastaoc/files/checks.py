@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from fastaoc.engine.batches import solve_columns
+from fastaoc.engine.chunks import Chunk
+from fastaoc.engine.columns import Column
+from fastaoc.engine.single import Options, solve
 from fastaoc.files.answers_csv import AnswerRow
 from fastaoc.files.labels import member_name
 from fastaoc.files.listing import CONTAINERS, PARQUET, in_archive, named_files, open_parquet
 from fastaoc.model import Answer, InputError
-from fastaoc.solver.batches import solve_columns
-from fastaoc.solver.chunks import Chunk
-from fastaoc.solver.columns import Column
-from fastaoc.solver.single import Options, solve
 
 EXTENSIONS = "|".join(map(re.escape, CONTAINERS))
 CONTAINER_END = re.compile(rf"(?:{EXTENSIONS})(?![^/\\])", re.IGNORECASE)

@@ -4,10 +4,10 @@ import errno
 import os
 from collections.abc import Sequence
 
+from fastaoc.engine.columns import MOST_AHEAD, Column, Solve
+from fastaoc.engine.data import read_file, unreadable
 from fastaoc.files.labels import Labels, NoFile
 from fastaoc.model import DAMAGED, FOREIGN, LIKELY, InputError
-from fastaoc.solver.columns import MOST_AHEAD, Column, Solve
-from fastaoc.solver.data import read_file, unreadable
 
 OPENING = 1 << 18  # bytes that tell whether a file of four times as many is worth reading whole
 DEAD_LINK = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
@@ -73,7 +73,7 @@ class Folder(Column):
             return 0
 
     def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
-        from fastaoc.solver.file_reader import reading_into
+        from fastaoc.engine.file_reader import reading_into
 
         paths = self.paths[rows.start : rows.stop]
         if self.errors:
@@ -99,7 +99,7 @@ def _refuse_if_foreign(path: str) -> None:
 
 def likeness_of_file(path: str) -> int:
     """How closely the file resembles an input, judged by its first OPENING bytes."""
-    from fastaoc.solver.identification import identify
+    from fastaoc.engine.identification import identify
 
     try:
         with open(path, "rb") as file:

@@ -3,7 +3,7 @@
 import gzip
 import zlib
 
-from fastaoc.solver.data import read_to_end, unreadable
+from fastaoc.engine.data import read_to_end, unreadable
 
 
 def read_gzip(path: str) -> bytes:

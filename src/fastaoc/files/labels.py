@@ -4,8 +4,8 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from fastaoc.engine.columns import Texts, read_ahead
 from fastaoc.model import Any, InputError
-from fastaoc.solver.columns import Texts, read_ahead
 
 STDIN = "-"
 UNNAMED = "(no name)"

@@ -7,12 +7,12 @@ from importlib import import_module
 from itertools import groupby
 from time import perf_counter
 
+from fastaoc.engine.columns import Column
+from fastaoc.engine.data import read_file
+from fastaoc.engine.single import Options
 from fastaoc.files.folders import Folder
 from fastaoc.files.labels import STDIN, Content, labelled
 from fastaoc.model import NO_PYARROW, Any, CommandError, InputError
-from fastaoc.solver.columns import Column
-from fastaoc.solver.data import read_file
-from fastaoc.solver.single import Options
 
 TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz", ".tar.zst", ".tzst")
 ARCHIVES, PARQUET = (".zip", *TARS), ".parquet"

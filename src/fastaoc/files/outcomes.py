@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from fastaoc.engine.batches import solve_columns
+from fastaoc.engine.chunks import Chunk
+from fastaoc.engine.single import Options
 from fastaoc.files.labels import TINY, NoFile
 from fastaoc.files.listing import CONTAINERS, Listing
 from fastaoc.files.solved import Rows
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.solver.batches import solve_columns
-from fastaoc.solver.chunks import Chunk
-from fastaoc.solver.single import Options
 
 
 def solve_listing(listing: Listing, options: Options) -> Iterator[Rows]:

@@ -9,14 +9,14 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
+from fastaoc.engine.arrow_column import ArrowColumn, holds_text
+from fastaoc.engine.batches import solve_columns
+from fastaoc.engine.columns import Column
+from fastaoc.engine.data import unreadable
+from fastaoc.engine.single import Options
 from fastaoc.files.datasets import Partition
 from fastaoc.files.labels import TINY, Labels, labelled
 from fastaoc.model import Answer, InputError
-from fastaoc.solver.arrow_column import ArrowColumn, holds_text
-from fastaoc.solver.batches import solve_columns
-from fastaoc.solver.columns import Column
-from fastaoc.solver.data import unreadable
-from fastaoc.solver.single import Options
 
 BATCH_BYTES, MOST_ROWS, SAMPLE_ROWS = 1 << 23, 1024, 32
 READ_BUFFER = 1 << 20  # without it, a whole row group would be read at once

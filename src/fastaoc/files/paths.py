@@ -1,7 +1,7 @@
 """What a file's path says about it, in the layouts that Advent of Code repositories have.
 
 A file that cannot be solved is either reported as failed or skipped. Its path sets a threshold, and
-the file fails if its likeness to an input (see `solver.likeness`) reaches it. The more clearly the
+the file fails if its likeness to an input (see `engine.likeness`) reaches it. The more clearly the
 path names one of our inputs, the lower the threshold.
 """
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from fastaoc.engine.chunks import Chunk
 from fastaoc.files.labels import Labels
 from fastaoc.model import Answer, Any, InputError
-from fastaoc.solver.chunks import Chunk
 
 COLUMNS = ("file", "puzzle", "part1", "part2", "notes", "error")
 

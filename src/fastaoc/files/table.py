@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterable
 
+from fastaoc.engine.batches import refuse_all_but_batches, solve_columns
+from fastaoc.engine.chunks import Chunk
+from fastaoc.engine.columns import Column, Texts, columns_of
+from fastaoc.engine.single import Options
 from fastaoc.files.listing import Listing
 from fastaoc.files.outcomes import solve_listing
 from fastaoc.files.solved import COLUMNS, as_text, columns_in
 from fastaoc.model import NO_PYARROW, Any, Data
-from fastaoc.solver.batches import refuse_all_but_batches, solve_columns
-from fastaoc.solver.chunks import Chunk
-from fastaoc.solver.columns import Column, Texts, columns_of
-from fastaoc.solver.single import Options
 
 
 def solve_table(
@@ -64,7 +64,7 @@ def solve_arrow(
 
 
 def _arrow_column(inputs: Any, missing: object = None) -> Column:
-    from fastaoc.solver.arrow_column import ArrowColumn, as_chunked_array
+    from fastaoc.engine.arrow_column import ArrowColumn, as_chunked_array
 
     (column := ArrowColumn(as_chunked_array(inputs), missing)).is_whole = True
     return column

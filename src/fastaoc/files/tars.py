@@ -5,9 +5,9 @@ import tarfile
 from collections.abc import Container, Iterator
 from typing import Any
 
+from fastaoc.engine.columns import Column
+from fastaoc.engine.data import read_to_end, refuse_if_large, unreadable
 from fastaoc.files.labels import Content, NoFile, labelled, member_name
-from fastaoc.solver.columns import Column
-from fastaoc.solver.data import read_to_end, refuse_if_large, unreadable
 
 BLOCK = 1 << 20
 

@@ -8,9 +8,9 @@ from collections.abc import Container, Iterator, Sequence
 from time import perf_counter
 from typing import BinaryIO
 
+from fastaoc.engine.columns import CHUNK_WORK, MOST_AHEAD, Column, Solve
+from fastaoc.engine.data import read_to_end, unreadable
 from fastaoc.files.labels import Labels, labelled, member_name
-from fastaoc.solver.columns import CHUNK_WORK, MOST_AHEAD, Column, Solve
-from fastaoc.solver.data import read_to_end, unreadable
 
 # Of a member's own header: its signature, and the lengths of its name and of its extra field.
 HEADER, SIGNATURE = struct.Struct("<4s22xHH"), b"PK\3\4"

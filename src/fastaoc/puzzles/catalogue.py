@@ -22,6 +22,7 @@ class Puzzle:
         self.name, self.title, self.folder, self.syntax = name, title, folder, syntax
         self.year, self.day = map(int, name.split("/"))
         self.official_size = official_size  # a grid's side, or the number of passes
+        self.is_grid = not syntax.layout  # or else it is a list, whose rows have a fixed layout
         self.brief = brief  # solved in about a microsecond, too quickly for threads to help
         self.export = f"puzzles.{folder}.tuned.kernel:solve"
 

@@ -3,15 +3,15 @@
 import os
 from typing import Any, NamedTuple
 
+from fastaoc.engine.batches import is_one_input
+from fastaoc.engine.data import load
+from fastaoc.engine.identification import identify
+from fastaoc.engine.single import Options, solve
 from fastaoc.files.listing import Listing
 from fastaoc.files.outcomes import solve_listing
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals.trial import Case
-from fastaoc.solver.batches import is_one_input
-from fastaoc.solver.data import load
-from fastaoc.solver.identification import identify
-from fastaoc.solver.single import Options, solve
 
 NOTHING = "found no input to try"
 

@@ -9,6 +9,7 @@ from fastaoc.rivals.commands import DAY, InPlace
 from fastaoc.rivals.rival import Rival
 from fastaoc.rivals.settle import Limits
 from fastaoc.rivals.setups import Setup
+from fastaoc.verification.puzzles.catalogue import CASES
 
 GUESSING_SECONDS = 10.0
 # How well a solver fits a puzzle.
@@ -34,7 +35,7 @@ def puzzles_of(setup: Setup, timeout: float | None) -> list[Puzzle]:
 
 
 def _middling(puzzle: Puzzle) -> int:
-    return int(puzzle.module("cases").MIDDLING)
+    return int(CASES[puzzle].MIDDLING)
 
 
 def _official(puzzle: Puzzle) -> int:

@@ -3,10 +3,11 @@
 from functools import cache
 from itertools import count
 
+from fastaoc.engine.single import solve
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.puzzles.dice import Dice
 from fastaoc.rivals.trial import Case
-from fastaoc.solver.single import solve
+from fastaoc.verification.puzzles.catalogue import CASES
 
 PROBES = 6  # three are needed, but a solver may crash on some
 LEAST_RATIO = 1.25  # between an input's two answers, so that a wrong one is nearer to its own part
@@ -16,7 +17,7 @@ LARGEST_SMALL = 20
 @cache
 def probes_of(puzzle: Puzzle, size: int) -> tuple[Case, ...]:
     """The same whatever the seed, so that how a solver is run does not depend on that."""
-    cases, dice = puzzle.module("cases"), Dice(size)
+    cases, dice = CASES[puzzle], Dice(size)
     found: list[Case] = []
     seen: set[int] = set()
     for tries in count():
@@ -37,7 +38,7 @@ def probes_of(puzzle: Puzzle, size: int) -> tuple[Case, ...]:
 
 def example_of(puzzle: Puzzle) -> Case:
     """For a solver that asks aocd for the site's example."""
-    return probes_of(puzzle, puzzle.module("cases").TINY)[0]
+    return probes_of(puzzle, CASES[puzzle].TINY)[0]
 
 
 def with_line_ends(case: Case, line_end: bytes, last: bytes) -> Case:

@@ -58,7 +58,7 @@ class Settler:
 
     def _limit(self, probes: Sequence[Case]) -> float:
         is_large = 2 * len(probes[0].text) >= self.puzzle.text_size(self.puzzle.official_size)
-        return self.limits.official if is_large and not self.puzzle.brief else self.limits.middling
+        return self.limits.official if is_large and self.puzzle.is_grid else self.limits.middling
 
     def _attempt(self, invocation: Invocation, probes: Sequence[Case]) -> Attempt:
         return self.search.attempt(invocation, probes, self._limit(probes))

@@ -15,6 +15,7 @@ from fastaoc.rivals.settle import Limits, Settler
 from fastaoc.rivals.trial import Case
 from fastaoc.rivals.ways import Ways
 from fastaoc.rivals.workspace import Workspace
+from fastaoc.verification.puzzles.catalogue import CASES
 
 WAYS: dict[Form, type[Ways]] = {Form.COMMAND: CommandWays, Form.SOURCE: SourceWays}
 
@@ -42,7 +43,7 @@ class Setup:
         self, puzzle: Puzzle, limits: Limits, sizes: Sequence[int] = (), given: Sequence[Case] = ()
     ) -> Rival:
         """It is tried on each of the `sizes` until it answers, and then on the `given` inputs."""
-        cases = puzzle.module("cases")
+        cases = CASES[puzzle]
         sizes = sizes or list(dict.fromkeys((cases.MIDDLING, cases.TINY, puzzle.official_size)))
         settlers = [Settler(ways, puzzle, limits, sizes, given) for ways in self._ways]
         try:

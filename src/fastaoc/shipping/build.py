@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fastaoc.engine.kernels import EXPORTS
 from fastaoc.runtime import library
 from fastaoc.runtime.forks import import_submodule
 from fastaoc.runtime.levels import BASELINE
 from fastaoc.runtime.machine import cores
 from fastaoc.shipping.linker import link
 from fastaoc.shipping.targets import TARGETS, Target, host_tag
-from fastaoc.solver.kernels import EXPORTS
 
 PROCESSOR_EXPORTS = (library.CPUID, library.XGETBV)
 

@@ -90,7 +90,12 @@ class Check(NamedTuple):
     def _second_look(self, setup: Setup, examiner: Examiner, findings: Findings) -> Rival | None:
         """Its answers were placed on small grids. At full size it may print more, or elsewhere."""
         rival, puzzle = examiner.rival, examiner.puzzle
-        if not findings.full_size or not findings.small or len(rival.members) > 1 or puzzle.brief:
+        if (
+            not findings.full_size
+            or not findings.small
+            or len(rival.members) > 1
+            or not puzzle.is_grid
+        ):
             return None
         full, small = findings.full_size[0], findings.small[0]
         may_lack_part = len(rival.parts) == 1 and not self.overrides.part

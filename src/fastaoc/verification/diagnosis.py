@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fastaoc.puzzles.variants import Flaw, flaws_of, with_flaws
 from fastaoc.rivals.failures import Kind
 from fastaoc.rivals.trial import Trial
 from fastaoc.verification import schedule, shares
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings
 from fastaoc.verification.inquiry import TINY_BYTES, Inquiry, Theory, names_of
+from fastaoc.verification.puzzles.catalogue import CASES, RULES
+from fastaoc.verification.puzzles.variants import Flaw, flaws_of, with_flaws
 
 
 class Mistake(NamedTuple):
@@ -65,7 +66,7 @@ def _by_symptom(examiner: Examiner, findings: Findings, shrunk: Trial) -> list[M
     """The first mistake that has the crashes' message, and fits the inputs that they were on."""
     failures = [shrunk, *findings.failures()]
     crashes = [(t, f) for t in failures for f in t.failures if f.kind == Kind.CRASHED]
-    for flaw in flaws_of(examiner.puzzle.module("mistakes").Rules):
+    for flaw in flaws_of(RULES[examiner.puzzle]):
         mistake = flaw.mistake
         own = [
             (t, f) for t, f in crashes if mistake.symptom and re.search(mistake.symptom, f.detail)
@@ -90,8 +91,6 @@ def _never_ends(examiner: Examiner, flaw: Flaw, crashed: Sequence[Trial]) -> boo
     variants = ((with_flaws(trial.case.clean, flaw), trial.parts) for trial in tiny)
     if not tiny or not all(None in map(variant.answer, parts) for variant, parts in variants):
         return False
-    long = (
-        schedule.case_of(examiner.puzzle, text) for text in examiner.puzzle.module("cases").TELLING
-    )
+    long = (schedule.case_of(examiner.puzzle, text) for text in CASES[examiner.puzzle].TELLING)
     failures = (each for case in long for each in examiner.run(case, examiner.limit(case)).failures)
     return not any(re.search(flaw.mistake.symptom, failure.detail) for failure in failures)

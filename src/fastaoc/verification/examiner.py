@@ -28,7 +28,7 @@ class Examiner:
     def limit(self, case: Case) -> float:
         """A run that takes longer has timed out."""
         is_first = is_full_size(self.puzzle, case) and not self._has_ended_at_full_size
-        least = FIRST_FULL_SIZE_LIMIT if is_first and not self.puzzle.brief else LEAST_LIMIT
+        least = FIRST_FULL_SIZE_LIMIT if is_first and self.puzzle.is_grid else LEAST_LIMIT
         return self._timeout or max(least, self._expected(case, SLOWING))
 
     def hasty_limit(self, case: Case) -> float:

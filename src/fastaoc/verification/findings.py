@@ -49,7 +49,7 @@ class Findings:
                 self._sized_parts.add(part)
 
     def needs_official_size(self, part: int) -> bool:
-        if not self.small or not self.full_size or self.puzzle.brief:
+        if not self.small or not self.full_size or not self.puzzle.is_grid:
             return False
         if part in self._sized_parts or any(_is_right(trial, part) for trial in self.small):
             return part in self._sized_parts
@@ -73,7 +73,7 @@ class Findings:
 
     def may_need_full_size(self) -> bool:
         """Whether a part fails often on small grids, and so far on no full-size one."""
-        for part in self.parts if self.full_size and not self.puzzle.brief else ():
+        for part in self.parts if self.full_size and self.puzzle.is_grid else ():
             failures = sum(
                 not _is_right(trial, part) for trial in self.small if part in trial.parts
             )
@@ -131,7 +131,7 @@ class Findings:
     def _group_of(self, trial: Trial) -> list[Trial]:
         if trial.case.file:
             return self.given
-        if not is_fair(self.puzzle, trial.case) or (trial.case.tidied and not self.puzzle.brief):
+        if not is_fair(self.puzzle, trial.case) or (trial.case.tidied and self.puzzle.is_grid):
             return self.unfair
         return self.full_size if is_full_size(self.puzzle, trial.case) else self.small
 

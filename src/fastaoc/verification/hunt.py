@@ -10,6 +10,7 @@ from fastaoc.rivals.trial import RIGHT, Case, Trial
 from fastaoc.verification import schedule
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings
+from fastaoc.verification.puzzles.catalogue import CASES
 
 DEFAULT_BUDGET = 20.0
 GIVEN_LIMIT = 120.0
@@ -58,7 +59,7 @@ class Hunt:
         self._deadline += time.monotonic() - began
         if rival.is_placed:
             cases = schedule.random_cases(self.puzzle, self.terms.seed, self.terms.strict)
-            least = LEAST_STRICT if self.terms.strict else LEAST_GRIDS * (not self.puzzle.brief)
+            least = LEAST_STRICT if self.terms.strict else LEAST_GRIDS * (self.puzzle.is_grid)
             for case in islice(cases, least):
                 self._try(case)
             self._try_random(cases)
@@ -93,7 +94,7 @@ class Hunt:
         if all_fail and (len(findings.trials) >= ENOUGH_TRIALS or self._hangs >= MOST_HANGS):
             return not findings.may_need_full_size() or left <= 0
         is_short = (
-            self.puzzle.brief
+            not self.puzzle.is_grid
             and self.terms.budget >= DEFAULT_BUDGET
             and len(findings.trials) < LEAST_LISTS
         )
@@ -104,7 +105,7 @@ class Hunt:
         is_full_size = schedule.is_full_size(self.puzzle, case)
         rows = len(case.text.split())
         self.examiner.progress(f"{len(self.findings.trials):,} tried, now one of {rows} rows")
-        is_large = is_full_size and not self.puzzle.brief
+        is_large = is_full_size and self.puzzle.is_grid
         own_limit = self.examiner.limit(case)
         limit = min(own_limit, self._time_for_large() if is_large else self._time_for_small(case))
         trial = self.examiner.run(case, limit)
@@ -153,7 +154,7 @@ class Hunt:
                 return
             self.examiner.progress("comparing sizes")
             if len(near) < NEAR_SIZE_RUNS:
-                text = puzzle.module("cases").draw_fair(dice, puzzle.official_size - 1)
+                text = CASES[puzzle].draw_fair(dice, puzzle.official_size - 1)
                 case = schedule.case_of(puzzle, text)
                 near.append(self.examiner.run(case, self.examiner.hasty_limit(case)))
             elif all(trial.verdict == RIGHT for trial in near):

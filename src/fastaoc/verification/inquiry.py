@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from fastaoc.puzzles.dice import Dice
-from fastaoc.puzzles.variants import Flaw, flaws_of, with_flaws
 from fastaoc.rivals.trial import WRONG, Trial
 from fastaoc.verification import schedule
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings
+from fastaoc.verification.puzzles.catalogue import CASES, RULES
+from fastaoc.verification.puzzles.variants import Flaw, flaws_of, with_flaws
 
 Theory = tuple[Flaw, ...]  # one mistake, or two that it makes at once
 
@@ -40,11 +41,11 @@ class Inquiry:
     def theories(self) -> list[Theory]:
         """All that explain it equally well, each with enough evidence."""
         if len(self._numbers()) == 1:
-            for text in self.puzzle.module("cases").TELLING:
+            for text in CASES[self.puzzle].TELLING:
                 self._ask(text)
         if len(self._numbers()) < 2:  # one number for every input could come from anything
             return []
-        rules = self.puzzle.module("mistakes").Rules
+        rules = RULES[self.puzzle]
         flaws = [flaw for flaw in flaws_of(rules) if not flaw.mistake.symptom]
         return self._by_small(flaws) if self._wrong(self.small) else self._by_large(flaws)
 
@@ -99,7 +100,7 @@ class Inquiry:
 
     def _is_large(self, trial: Trial) -> bool:
         half = self.puzzle.text_size(self.puzzle.official_size // 2)
-        return not self.puzzle.brief and len(trial.case.text) > half
+        return self.puzzle.is_grid and len(trial.case.text) > half
 
     def _agrees(self, theory: Theory, trial: Trial) -> bool | None:
         if (key := (theory, trial.case.text)) not in self._agreements:

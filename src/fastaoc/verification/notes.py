@@ -33,7 +33,7 @@ def _on_full_size(findings: Findings) -> Iterator[str]:
     if findings.unfinished_after and not count:
         seconds = f"{findings.unfinished_after:.3g} s"
         yield f"No full-size input finished in time ({seconds}); a larger --budget gives it longer."
-    elif is_right and findings.puzzle.brief and count < LEAST_LISTS:
+    elif is_right and not findings.puzzle.is_grid and count < LEAST_LISTS:
         yield f"Only {count} full-size lists were tried; a larger --budget may find a rare fault."
     elif is_right:
         yield f"{count:,} of them had the official size."
@@ -43,7 +43,7 @@ def _on_full_size(findings: Findings) -> Iterator[str]:
 
 def on_failure(findings: Findings, failure: Trial) -> Iterator[str]:
     case, own = failure.case, [trial for trial in findings.trials if not trial.case.file]
-    lacks_newline = not case.file and case.text != case.clean and not findings.puzzle.brief
+    lacks_newline = not case.file and case.text != case.clean and findings.puzzle.is_grid
     if lacks_newline or not is_fair(findings.puzzle, case):
         yield UNFAIR
     elif case.text != case.clean:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from fastaoc.drawing.text import as_markdown_text, duration
+from fastaoc.render.text import as_markdown_text, duration
 from fastaoc.text.csv_text import as_csv_text
 from fastaoc.verification.each import row_of
 from fastaoc.verification.report import Verification

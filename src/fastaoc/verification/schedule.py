@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import count, cycle, islice
 from math import inf
 
+from fastaoc.engine.single import solve
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.puzzles.dice import Dice
 from fastaoc.rivals.trial import Case
-from fastaoc.solver.single import solve
+from fastaoc.verification.puzzles.catalogue import CASES
 
 # Small grids find most faults, and a full-size one may use up the budget, so many of them go first.
 SMALL_AT_FIRST, SMALL_BETWEEN = 78, 8
@@ -21,16 +22,16 @@ def case_of(puzzle: Puzzle, text: bytes) -> Case:
 
 def is_fair(puzzle: Puzzle, case: Case) -> bool:
     """Whether it has, apart from its size, the properties that all real inputs have."""
-    return bool(puzzle.module("cases").is_fair(case.clean))
+    return bool(CASES[puzzle].is_fair(case.clean))
 
 
 def is_full_size(puzzle: Puzzle, case: Case) -> bool:
-    return bool(puzzle.module("cases").is_full_size(case.clean))
+    return bool(CASES[puzzle].is_full_size(case.clean))
 
 
 def aimed_cases(puzzle: Puzzle) -> list[Case]:
     """Those that are tried however small the budget is."""
-    return [case_of(puzzle, text) for text in puzzle.module("cases").AIMED]
+    return [case_of(puzzle, text) for text in CASES[puzzle].AIMED]
 
 
 def random_cases(puzzle: Puzzle, seed: int, strict: bool) -> Iterator[Case]:
@@ -43,13 +44,13 @@ def random_cases(puzzle: Puzzle, seed: int, strict: bool) -> Iterator[Case]:
 
 
 def small_texts(puzzle: Puzzle, dice: Dice, most_bytes: float = inf) -> Iterator[bytes]:
-    cases = puzzle.module("cases")
+    cases = CASES[puzzle]
     sizes = [size for size in cases.SIZES if puzzle.text_size(size) <= most_bytes]
     return (cases.draw_fair(dice, size) for size in cycle(sizes))
 
 
 def full_size_texts(puzzle: Puzzle, seed: int) -> Iterator[bytes]:
-    texts: Iterator[bytes] = puzzle.module("cases").full_size(Dice(3 * seed))
+    texts: Iterator[bytes] = CASES[puzzle].full_size(Dice(3 * seed))
     return texts
 
 
@@ -62,7 +63,7 @@ def _fair_texts(puzzle: Puzzle, seed: int) -> Iterator[bytes]:
 
 
 def _unfair_texts(puzzle: Puzzle, seed: int) -> Iterator[bytes]:
-    cases, dice = puzzle.module("cases"), Dice(3 * seed + 2)
+    cases, dice = CASES[puzzle], Dice(3 * seed + 2)
     for number, size in zip(count(1), cycle(cases.UNFAIR_SIZES)):
         text = cases.draw_any(dice, size)
         yield text if number % WITHOUT_NEWLINE else text.rstrip()

@@ -8,7 +8,7 @@ from statistics import mean
 from typing import Any
 
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.puzzles.variants import Flaw
+from fastaoc.verification.puzzles.variants import Flaw
 
 # By puzzle and mistake, for each form in order: the inputs tried, and those spoiled in each part.
 RECORD = Path(__file__).with_name("spoiled.json")

@@ -9,6 +9,7 @@ from fastaoc.puzzles.dice import Dice
 from fastaoc.rivals.trial import RIGHT, UNKNOWN, WRONG, Case, Trial
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings
+from fastaoc.verification.puzzles.catalogue import CASES
 from fastaoc.verification.schedule import case_of, is_fair
 
 MOST_CONFIRMATIONS, SHORT_LISTS = 4, 4
@@ -76,7 +77,7 @@ def _can_shrink(
         return False
     if not (strict or is_fair(examiner.puzzle, case)):
         return False
-    return not (examiner.puzzle.brief and _needs_long_lists(examiner, findings, example.part))
+    return not (not examiner.puzzle.is_grid and _needs_long_lists(examiner, findings, example.part))
 
 
 def _shrink(
@@ -87,7 +88,7 @@ def _shrink(
     is_rare = 2 * sum(_is_right(t, example.part) for t in findings.full_size) > len(
         findings.full_size
     )
-    must_be_off_alike = examiner.puzzle.brief and is_rare
+    must_be_off_alike = not examiner.puzzle.is_grid and is_rare
     smaller = _smaller(examiner, example.trial.case, stays_fair, tried, until)
     while case := next(smaller, None):
         examiner.progress(f"shrinking an input of {len(example.trial.case.text.split())} rows")
@@ -103,7 +104,7 @@ def _shrink(
 def _needs_long_lists(examiner: Examiner, findings: Findings, part: int | None) -> bool:
     """Then a short list would fail for being short, and would hide the fault that was found."""
 
-    cases, dice = examiner.puzzle.module("cases"), Dice(0)
+    cases, dice = CASES[examiner.puzzle], Dice(0)
     short = (
         case_of(examiner.puzzle, cases.draw_fair(dice, cases.TINY)) for _ in range(SHORT_LISTS)
     )
@@ -116,7 +117,7 @@ def _needs_long_lists(examiner: Examiner, findings: Findings, part: int | None) 
 def _smaller(
     examiner: Examiner, case: Case, stays_fair: bool, tried: set[bytes], until: float
 ) -> Iterator[Case]:
-    puzzle, cases = examiner.puzzle, examiner.puzzle.module("cases")
+    puzzle, cases = examiner.puzzle, CASES[examiner.puzzle]
     for text in cases.smaller(case.clean):
         if time.monotonic() >= until:
             return

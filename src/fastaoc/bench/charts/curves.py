@@ -12,7 +12,7 @@ from fastaoc.bench.contenders import BASELINE
 from fastaoc.bench.layout import work_of
 from fastaoc.bench.results import GROWTH, KINDS, Row, Table
 from fastaoc.bench.series import over_sizes, over_threads
-from fastaoc.drawing.text import rounded
+from fastaoc.render.text import rounded
 
 CHARACTERS_ACROSS = 45  # that fit side by side under a panel, with room to spare
 LEAST_INPUTS_SHOWN = 1000

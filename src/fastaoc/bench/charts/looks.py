@@ -7,9 +7,9 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from fastaoc.bench.contenders import BATCHED, TABLED
 from fastaoc.bench.results import Row, Run
-from fastaoc.drawing.palette import BLUE, GREEN, ORANGE, PURPLE, SKY, VERMILION
-from fastaoc.drawing.text import duration
 from fastaoc.model import printable
+from fastaoc.render.palette import BLUE, GREEN, ORANGE, PURPLE, SKY, VERMILION
+from fastaoc.render.text import duration
 
 # By name, and by whether it has several threads: its part in the story, and its colour.
 STORY = {

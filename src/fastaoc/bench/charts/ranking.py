@@ -5,8 +5,8 @@ from typing import Any
 from fastaoc.bench.charts import looks
 from fastaoc.bench.layout import title_of
 from fastaoc.bench.results import Row, Table
-from fastaoc.drawing.text import duration, rounded
 from fastaoc.model import printable
+from fastaoc.render.text import duration, rounded
 
 
 def draw_race(table: Table, times: list[float], colours: looks.Colours, axes: Any) -> None:

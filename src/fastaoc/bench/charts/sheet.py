@@ -12,8 +12,8 @@ from fastaoc.bench.charts.ranking import draw_race
 from fastaoc.bench.reports import machine_of, noise_warnings, process_notes
 from fastaoc.bench.results import GROWTH, Run
 from fastaoc.bench.series import grouped, over_threads
-from fastaoc.drawing.canvas import own_settings, render
 from fastaoc.model import printable
+from fastaoc.render.canvas import own_settings, render
 
 TEXT_AS_TEXT = {"svg.fonttype": "none", "pdf.fonttype": 42}
 WIDTH, ROW, CURVES, MARGINS = 11, 0.3, 3.6, 0.9  # in inches

@@ -1,0 +1,167 @@
+"""The public functions that need more than solving does, which they import on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from os import PathLike, fspath
+
+from fastaoc.model import TYPE_CHECKING, Data, whole_number
+
+if TYPE_CHECKING:
+    from fastaoc.bench.standings import Results
+    from fastaoc.render.notebook import Explanation
+    from fastaoc.rivals.commands import Solver
+    from fastaoc.rivals.invocation import Overrides
+    from fastaoc.rivals.trial import Case
+    from fastaoc.verification.hunt import Terms
+    from fastaoc.verification.report import Verification
+
+
+def explain(data: Data, puzzle: str | None = None) -> Explanation:
+    """The answer with its evidence. Takes and raises what `solve` does.
+
+    Cells are [row, column], counted from 1.
+    """
+    from fastaoc.engine.explanation import examine
+    from fastaoc.render.notebook import Explanation
+
+    return Explanation.of(*examine(data, puzzle))
+
+
+def verify(
+    solver: Solver,
+    puzzle: str | None = None,
+    inputs: Data | Iterable[Data] = (),
+    *,
+    part: int | None = None,
+    reads: str | None = None,
+    strict: bool = False,
+    budget: float = 20.0,
+    timeout: float | None = None,
+    seed: int = 0,
+    python: str | PathLike[str] | None = None,
+    **how: str | int | PathLike[str],
+) -> Verification:
+    """Hunt for an input on which the solver fails. The result is true if there is none.
+
+    `solver` is a function, or what `fastaoc verify` takes. `inputs` are what `solve` takes, or
+    Paths of folders. The solver runs in a process of its own, which is no sandbox. `how` takes the
+    command's other options on how it is run: run_as, build, cwd, takes, answer1 and answer2.
+    """
+    from fastaoc.verification import checking
+
+    terms = _terms(puzzle, strict, budget, timeout, seed)
+    overrides = _overrides(part, reads=reads, python=python, **how)
+    return checking.verify(solver, _cases(inputs, puzzle), terms, overrides)
+
+
+def verify_each(
+    folder: str | PathLike[str],
+    puzzle: str | None = None,
+    inputs: Data | Iterable[Data] = (),
+    *,
+    part: int | None = None,
+    reads: str | None = None,
+    strict: bool = False,
+    budget: float = 20.0,
+    timeout: float | None = None,
+    seed: int = 0,
+    python: str | PathLike[str] | None = None,
+    **how: str | int | PathLike[str],
+) -> list[dict[str, object]]:
+    """Verify each solver file and subfolder of `folder`, as `fastaoc verify --each` does.
+
+    Returns a row for each, and the rows go into a DataFrame as they are.
+    """
+    from fastaoc.verification import each
+
+    terms = _terms(puzzle, strict, budget, timeout, seed)
+    overrides = _overrides(part, reads=reads, python=python, **how)
+    return list(
+        map(each.row_of, each.verify_each(folder, _cases(inputs, puzzle), terms, overrides))
+    )
+
+
+def race(
+    against: Solver | Iterable[Solver] | Mapping[str, Solver] = (),
+    puzzle: str | None = None,
+    inputs: Data | Iterable[Data] = (),
+    *,
+    engines: Iterable[str] = ("python", "direct", "tuned"),
+    part: int | Iterable[int] | None = None,
+    reads: str | None = None,
+    threads: int | Iterable[int] | None = None,
+    budget: float | None = None,
+    timeout: float = 60.0,
+    startup: bool = False,
+    sizes: Iterable[int] | None = None,
+    compare: str | PathLike[str] | None = None,
+    threshold: float | None = None,
+    python: str | PathLike[str] | None = None,
+    **how: str | int | PathLike[str],
+) -> Results:
+    """Time solvers against each other and against our `engines`, as `fastaoc bench` does.
+
+    `against` is what `verify` takes, or several of those, or a dict of them by name. Returns the
+    ranked rows, which go into a DataFrame as they are. Their `save` writes a report or a chart.
+    """
+    from fastaoc.bench import changes, record
+    from fastaoc.bench.plan import Plan
+    from fastaoc.bench.standings import Results
+    from fastaoc.bench.suites import run_plan
+    from fastaoc.engine.single import Options
+    from fastaoc.rivals.commands import by_name
+
+    _check_seconds(budget=budget, timeout=timeout)
+    overrides = _overrides(None, reads=reads, python=python, **how)
+    ours = (engines,) if isinstance(engines, str) else tuple(engines)
+    parts, counts = _numbers("part", part), _numbers("threads", threads)
+    for engine in ours or ("tuned",):
+        Options(puzzle, max(parts, default=None), engine, None)
+    if threshold is not None and not (compare and threshold >= 0):
+        raise ValueError("threshold must be a percentage from 0 up, and needs compare")
+    saved, given = record.load(fspath(compare)) if compare else None, _cases(inputs, puzzle)
+    if given and sizes is not None:
+        raise ValueError("sizes generates its own inputs, so it takes no others")
+    plan = Plan(by_name(against), puzzle, given, ours, overrides, parts, counts, budget, timeout)
+    growth = None if sizes is None else _numbers("sizes", sizes)
+    run = run_plan(plan._replace(startup=startup, sizes=growth))
+    return Results(run, *changes.review(run, saved, threshold)) if saved else Results(run)
+
+
+def _numbers(name: str, numbers: int | Iterable[int] | None) -> list[int]:
+    several = () if numbers is None else numbers if isinstance(numbers, Iterable) else [numbers]
+    return sorted({whole_number(name, number, least=1) for number in several})
+
+
+def _terms(
+    puzzle: str | None, strict: bool, budget: float, timeout: float | None, seed: int
+) -> Terms:
+    from fastaoc.puzzles.catalogue import named
+    from fastaoc.verification.hunt import Terms
+
+    _check_seconds(budget=budget, timeout=timeout)
+    name = None if puzzle is None else named(puzzle).name
+    return Terms(name, strict, budget, timeout, whole_number("seed", seed))
+
+
+def _overrides(part: int | None, **how: object) -> Overrides:
+    from fastaoc.rivals.invocation import Overrides
+
+    if unknown := sorted(how.keys() - set(Overrides._fields)):
+        raise TypeError(f"got an unexpected keyword argument {unknown[0]!r}")
+    overrides = Overrides(part, **{name: str(x) for name, x in how.items() if x is not None})
+    overrides.check()
+    return overrides
+
+
+def _check_seconds(**seconds: float | None) -> None:
+    for name, amount in seconds.items():
+        if amount is not None and not 0 < amount <= 1e6:
+            raise ValueError(f"{name} must be a number of seconds above 0, not {amount!r}")
+
+
+def _cases(inputs: Data | Iterable[Data], puzzle: str | None) -> list[Case]:
+    from fastaoc.rivals.given import read_cases
+
+    return read_cases(inputs, puzzle)

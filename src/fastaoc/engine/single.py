@@ -1,0 +1,91 @@
+"""Solve one input, in whichever form the user passes it."""
+
+from functools import cache
+from types import ModuleType
+
+from fastaoc.engine import kernels
+from fastaoc.engine.data import as_input_error, is_tile_array, load
+from fastaoc.engine.kernels import LOADED_SOLVERS
+from fastaoc.model import ENGINES, Answer, Data, InputError, whole_number
+from fastaoc.puzzles.catalogue import named
+from fastaoc.runtime import forks
+from fastaoc.runtime.protocol import LEAST_FOR_THREADS
+from fastaoc.runtime.scratch import FREE_BUFFER
+
+new_answer = tuple.__new__  # a third of the time of Answer(...)
+
+
+def solve(
+    data: Data,
+    puzzle: str | None = None,
+    *,
+    part: int | None = None,
+    engine: str = "tuned",
+    threads: int | None = None,
+) -> Answer:
+    """Both answers to one input.
+
+    `data` is bytes-like, a str of content, a Path, or a 2-D uint8 array of tiles. `puzzle` is
+    "2020/5", "2023/16" or "2024/6", and is recognised from the content if left out. `engine` is
+    "tuned", "direct" or "python". `threads` is the most that may be used. With `part=1`, part 2
+    is not worked out, and is None.
+
+    Raises InputError for a bad input.
+    """
+    # A shortcut for the usual call, since the boarding kernel takes less time than the checks
+    # below. If it gives no answer, the general path below starts from the beginning.
+    if (
+        type(data) is bytes
+        and engine == "tuned"
+        and (
+            threads is None
+            or (type(threads) is int and threads > 0 and len(data) < LEAST_FOR_THREADS)
+        )
+        and (puzzle is None or type(puzzle) is str)
+        and (shortcut := LOADED_SOLVERS.get(puzzle))
+        and (fields := shortcut(data, FREE_BUFFER.address, part))
+    ):
+        return new_answer(Answer, fields)
+    options = Options(puzzle, part, engine, threads)
+    try:
+        return solve_saved(load(data), options, options.threads, bare=is_tile_array(data))
+    except (InputError, MemoryError) as error:
+        raise as_input_error(error, data) from None
+
+
+class Options:
+    """What a caller has asked for. Raises ValueError or TypeError for a wrong one."""
+
+    def __init__(
+        self, puzzle: str | None, part: int | None, engine: str, threads: int | None
+    ) -> None:
+        self.puzzle = None if puzzle is None else named(puzzle)
+        if part is not None and whole_number("part", part) not in (1, 2):
+            raise ValueError(f"part must be 1, 2 or None, not {part}")
+        if engine not in ENGINES:
+            raise ValueError(f"unknown engine {engine!r}; choose from {', '.join(ENGINES)}")
+        self.part = 1 if part == 1 else None  # part 2 needs all of part 1's work
+        self.engine = engine
+        self.threads = None if threads is None else whole_number("threads", threads, least=1)
+
+
+def solve_saved(saved: bytes, options: Options, threads: int | None, *, bare: bool) -> Answer:
+    """Try the tuned kernel first. A text that it accepts needs no identifying or tidying."""
+    engine, part = options.engine, options.part
+    if engine == "tuned" and (answer := kernels.try_solving(saved, options.puzzle, part, threads)):
+        return answer
+    from fastaoc.engine.identification import identify
+
+    puzzle, text, notes = identify(saved, options.puzzle, bare=bare)
+    if engine == "tuned":
+        part1, part2, more_notes = kernels.solve_clean(text, puzzle, part, threads)
+    elif engine == "direct":
+        part1, part2, more_notes = _direct_engine().solve(puzzle, text, part, threads)
+    else:
+        part1, part2, more_notes = puzzle.module("baseline").solve(text, part)
+    return Answer(puzzle.name, part1, part2, notes + more_notes)
+
+
+@cache
+def _direct_engine() -> ModuleType:
+    return forks.import_submodule("engine.direct_engine")
