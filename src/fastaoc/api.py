@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 
-from fastaoc.model import TYPE_CHECKING, Data, whole_number
+from fastaoc.model import TYPE_CHECKING, Data, LazyModule, whole_number
 
 if TYPE_CHECKING:
-    from fastaoc.bench.standings import Results
-    from fastaoc.render.notebook import Explanation
-    from fastaoc.rivals.commands import Solver
+    from fastaoc.bench import standings
+    from fastaoc.render import notebook
+    from fastaoc.rivals import commands
     from fastaoc.rivals.invocation import Overrides
     from fastaoc.rivals.trial import Case
+    from fastaoc.verification import report
     from fastaoc.verification.hunt import Terms
-    from fastaoc.verification.report import Verification
+else:  # the modules that the public annotations name
+    standings = LazyModule("fastaoc.bench.standings")
+    notebook = LazyModule("fastaoc.render.notebook")
+    commands = LazyModule("fastaoc.rivals.commands")
+    report = LazyModule("fastaoc.verification.report")
 
 
-def explain(data: Data, puzzle: str | None = None) -> Explanation:
+def explain(data: Data, puzzle: str | None = None) -> notebook.Explanation:
     """The answer with its evidence. Takes and raises what `solve` does.
 
     Cells are [row, column], counted from 1.
@@ -29,7 +34,7 @@ def explain(data: Data, puzzle: str | None = None) -> Explanation:
 
 
 def verify(
-    solver: Solver,
+    solver: commands.Solver,
     puzzle: str | None = None,
     inputs: Data | Iterable[Data] = (),
     *,
@@ -41,7 +46,7 @@ def verify(
     seed: int = 0,
     python: str | PathLike[str] | None = None,
     **how: str | int | PathLike[str],
-) -> Verification:
+) -> report.Verification:
     """Hunt for an input on which the solver fails. The result is true if there is none.
 
     `solver` is a function, or what `fastaoc verify` takes. `inputs` are what `solve` takes, or
@@ -83,7 +88,7 @@ def verify_each(
 
 
 def race(
-    against: Solver | Iterable[Solver] | Mapping[str, Solver] = (),
+    against: commands.Solver | Iterable[commands.Solver] | Mapping[str, commands.Solver] = (),
     puzzle: str | None = None,
     inputs: Data | Iterable[Data] = (),
     *,
@@ -99,7 +104,7 @@ def race(
     threshold: float | None = None,
     python: str | PathLike[str] | None = None,
     **how: str | int | PathLike[str],
-) -> Results:
+) -> standings.Results:
     """Time solvers against each other and against our `engines`, as `fastaoc bench` does.
 
     `against` is what `verify` takes, or several of those, or a dict of them by name. Returns the

@@ -23,6 +23,12 @@ if TYPE_CHECKING:
 else:
     Any, Data = object, bytes | bytearray | memoryview | str | PathLike
     AnswerFields = namedtuple("AnswerFields", "puzzle part1 part2 notes", defaults=[()])
+    AnswerFields.__annotations__ = {
+        "puzzle": str,
+        "part1": int,
+        "part2": int | None,
+        "notes": tuple[str, ...],
+    }
 
 # What an engine returns: part 1, part 2, and notes on why part 2 has no answer.
 Parts = tuple[int, int | None, tuple[str, ...]]
@@ -79,6 +85,20 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.detail if self.file is None else f"{self.file}: {self.detail}"
+
+
+class LazyModule:
+    """Stands for a module in annotations, and imports it when `typing.get_type_hints` asks."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> object:
+        from importlib import import_module
+
+        if attribute.startswith("_"):  # `inspect` and `copy` probe for such names
+            raise AttributeError(attribute)
+        return getattr(import_module(self._name), attribute)
 
 
 class CommandError(Exception):
