@@ -24,7 +24,7 @@ TAG = CROSS_TAG or import_module("fastaoc.shipping.targets").host_tag()
 
 class KernelsHook(BuildHookInterface):
     def dependencies(self):
-        """They are asked for only where they exist, so that other platforms can still install."""
+        """Ask for Numba and the linker only on a target, so that other platforms can install."""
         compiler = [need for need in self.metadata.core.dependencies if need.startswith("numba")]
         return [*compiler, self.config["linker"]] if TAG else []
 
@@ -45,7 +45,7 @@ class KernelsHook(BuildHookInterface):
             compileall.compile_dir(SOURCE, quiet=2)  # as pip does for a wheel
 
     def compile_into(self, folder):
-        """A wheel that was asked for by its tag must hold the library, or not be made at all."""
+        """Build the library, and return whether that worked. A failure ends a cross build."""
         command = [sys.executable, "-m", "fastaoc.shipping.build", TAG, str(folder)]
         return subprocess.run(command, cwd=SOURCE, check=bool(CROSS_TAG)).returncode == 0
 

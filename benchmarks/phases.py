@@ -11,6 +11,7 @@ import os
 import sys
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,7 @@ def with_stopwatch(phase, slots):
 
 
 def fit_stopwatches(puzzle, also):
-    top, watches = puzzle.module("tuned.kernel"), {}
+    top, watches = import_module(f"fastaoc.puzzles.{puzzle.folder}.tuned.kernel"), {}
     folder = top.__name__.removesuffix("kernel")
     for module in [module for name, module in sys.modules.items() if name.startswith(folder)]:
         for name, phase in inspect.getmembers(module, inspect.isfunction):

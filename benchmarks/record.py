@@ -46,13 +46,13 @@ def levels():
         return lambda: [call(text, scratch, None) for text in texts]
 
     for puzzle in PUZZLES:
-        texts, names = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96), Library().levels
+        texts, names = full_size(puzzle, 96 if PUZZLES[puzzle].is_grid else 2000), Library().levels
         yield puzzle, in_turns({n: at_level(n, puzzle, texts) for n in names}, 60, names)
 
 
 def parts():
     for puzzle in PUZZLES:
-        texts = full_size(puzzle, 2000 if PUZZLES[puzzle].brief else 96)
+        texts = full_size(puzzle, 96 if PUZZLES[puzzle].is_grid else 2000)
         yield (
             puzzle,
             in_turns({"both": looping(texts, puzzle), "one": looping(texts, puzzle, part=1)}, 60),

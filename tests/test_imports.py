@@ -1,12 +1,14 @@
 """What `import fastaoc` loads, and what it must survive."""
 
 import inspect
+import shutil
 import typing
+from pathlib import Path
 
 import pytest
 
 import fastaoc
-from support import python
+from support import PASSES, python, write_files
 
 FUNCTIONS = [name for name in fastaoc.__all__ if inspect.isfunction(getattr(fastaoc, name))]
 
@@ -40,3 +42,12 @@ def test_the_hints_cost_the_import_nothing():
     lazy = tuple(f"fastaoc.{name}" for name in ("bench", "render", "rivals", "verification"))
     assert "fastaoc.api" in loaded
     assert not [name for name in loaded if name.startswith(("typing", "numpy", "numba", *lazy))]
+
+
+def test_a_half_made_puzzle_breaks_nothing(tmp_path):
+    package = shutil.copytree(Path(fastaoc.__file__).parent, tmp_path / "fastaoc")
+    (package / "puzzles" / "empty").mkdir()
+    files = ["begun/__init__.py", "shared/puzzle.py", "fast/tuned/kernel.py", "NOTES"]
+    write_files(package / "puzzles", dict.fromkeys(files, "def unfinished("))
+    code = f"import fastaoc; print(fastaoc.solve({PASSES!r}, engine='python')[1], fastaoc.__file__)"
+    assert python(code, env={"PYTHONPATH": tmp_path}) == f"359 {package / '__init__.py'}"

@@ -1,6 +1,7 @@
 """The rules of docs/architecture.md that a program can check."""
 
 import ast
+import re
 import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import fastaoc
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime import fingerprint
 
 PACKAGE = Path(fastaoc.__file__).parent
@@ -37,11 +39,7 @@ def test_imports_run_down(module):
     own = [name for name in imports if name[0] == "fastaoc" and len(name) > 1]
     assert {name[1] for name in own} <= set(LAYERS[LAYERS.index(layer) :])
     others = {name[0] for name in imports} - sys.stdlib_module_names - {"fastaoc"}
-    assert (
-        layer == "jit"
-        or module.stem in ("direct", "direct_engine")
-        or not others & {"numba", "llvmlite"}
-    )
+    assert layer == "jit" or module.stem == "direct" or not others & {"numba", "llvmlite"}
     assert layer != "runtime" or not others
     if layer == "puzzles" and len(module.parts) > 2:
         assert {name[2] for name in own} & {"boarding", "beams", "patrol"} <= {module.parts[1]}
@@ -78,8 +76,83 @@ def test_the_fingerprint_covers_what_the_kernels_import_and_no_other_part_of_a_p
 @pytest.mark.parametrize("module", [m for m in MODULES if m.stem == "direct"], ids=str)
 def test_the_direct_engine_is_plain_numba(module):
     assert {name[0] for name in imports_of(module)} - sys.stdlib_module_names == {"numba", "numpy"}
+    from_numba = {".".join(name[1:]) for name in imports_of(module) if name[0] == "numba"}
+    assert from_numba <= {"njit", "prange", "get_num_threads"}
+
+
+@pytest.mark.parametrize("folder", [puzzle.folder for puzzle in PUZZLES.values()])
+def test_mypy_is_shown_each_puzzles_modules(folder):
+    nodes = nodes_of(Path("puzzles", folder, "__init__.py"))
+    assert [node.func.id for node in nodes if isinstance(node, ast.Call)] == ["Folder"]
 
 
 def test_init_files_hold_no_functions():
     nodes = [node for module in MODULES if module.stem == "__init__" for node in nodes_of(module)]
     assert not any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes)
+
+
+PLAINLY_WRITTEN = ("jit", "puzzles", "render", "runtime", "shipping", "verification/puzzles")
+each_plain_module = pytest.mark.parametrize(
+    "module", [m for m in MODULES if m.as_posix().startswith(PLAINLY_WRITTEN)], ids=str
+)
+VAGUE_OPENING = re.compile(
+    r"(It|Its|They|Their|Them|She|Her|He|His|We|Our|This|That|These|Those|Each with"
+    r"|And|But|Or|For|If|So|Since|Because|As|Unless|Until|When|While|With|Without)\b(?!-)"
+)
+
+
+def opens_vaguely(node):
+    has_docstring = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+    return has_docstring and VAGUE_OPENING.match(ast.get_docstring(node) or "")
+
+
+def is_display(node):
+    is_text = isinstance(node, ast.Constant) and isinstance(node.value, str | bytes)
+    return is_text or isinstance(node, ast.List | ast.Tuple | ast.JoinedStr | ast.ListComp)
+
+
+def is_boolean(node):
+    """Judge by the form of the expression, or else by its name."""
+    if isinstance(node, ast.BoolOp):
+        return is_boolean(node.values[-1])
+    if isinstance(node, ast.UnaryOp):
+        return isinstance(node.op, ast.Not)
+    named = node.func if isinstance(node, ast.Call) else node
+    name = getattr(named, "id", getattr(named, "attr", ""))
+    asks = name in ("bool", "any", "all", "isinstance") or name.startswith(("is_", "has_"))
+    return asks or isinstance(node, ast.Compare)
+
+
+def multiplies_by_a_boolean(node):
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)):
+        return False
+    sides = (node.left, node.right)
+    return any(map(is_display, sides)) and any(map(is_boolean, sides))
+
+
+@each_plain_module
+def test_a_docstring_opens_with_what_the_code_does(module):
+    assert not [ast.get_docstring(node) for node in nodes_of(module) if opens_vaguely(node)]
+
+
+@each_plain_module
+def test_no_list_or_string_is_multiplied_by_a_boolean(module):
+    assert not [ast.unparse(node) for node in nodes_of(module) if multiplies_by_a_boolean(node)]
+
+
+@pytest.mark.parametrize(
+    ("source", "is_found"),
+    [
+        ('def f(): "It is slow."', True),
+        ('class C: "Since nobody asked."', True),
+        ('def f(): "Iterate over the rows."', False),
+        ("notes += [note] * is_late", True),
+        ("(count > 1) * 's'", True),
+        ("f'{x}, ' * bool(index)", True),
+        ("[0] * count", False),
+        ("steps * (tile == SLASH)", False),
+    ],
+)
+def test_the_rules_of_style_find_what_they_are_for(source, is_found):
+    nodes = ast.walk(ast.parse(source))
+    assert any(opens_vaguely(node) or multiplies_by_a_boolean(node) for node in nodes) == is_found

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("apart")
 @pytest.mark.parametrize("puzzle", ["2023/16", "2024/6"])
 @pytest.mark.slow(but=["2024/6"])
 def test_a_copy_needs_no_fastaoc(puzzle):
-    shutil.copy(PUZZLES[puzzle].module("direct").__file__, "mine.py")
+    shutil.copy(PUZZLES[puzzle].direct.__file__, "mine.py")
     text, part1, part2 = SAMPLES[puzzle]
     saved = text.replace(b"\n", b"\r\n").rstrip()
     code = f"""
@@ -27,7 +27,7 @@ def test_a_copy_needs_no_fastaoc(puzzle):
 
 @pytest.mark.slow
 def test_a_copy_can_be_raced_even_under_the_name_of_a_standard_module():
-    shutil.copy(PUZZLES["2020/5"].module("direct").__file__, "copy.py")
+    shutil.copy(PUZZLES["2020/5"].direct.__file__, "copy.py")
     rows = fastaoc.race("copy.py:solve", "2020/5", engines=["tuned"], budget=0.1)
     assert {row["status"] for row in rows} == {"ok"}
     (how,) = (row["how"] for row in rows if row["name"] == "copy.py:solve")

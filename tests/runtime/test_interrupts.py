@@ -21,6 +21,7 @@ import os, signal, threading, fastaoc, shapes
 from fastaoc.engine import kernels
 text = shapes.thin(b"|/.\\n.-|\\n/\\\\-\\n/--", {length})
 fastaoc.solve(b"/", engine={engine!r}), fastaoc.solve(shapes.weave(200), engine={engine!r})
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts by ignoring it
 threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
     {call}

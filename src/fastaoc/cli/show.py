@@ -10,9 +10,10 @@ from fastaoc.files import output
 from fastaoc.files.listing import read_named
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.headings import ARROWS, NAMES
-from fastaoc.puzzles.picture import Findings, caption_of
+from fastaoc.puzzles.picture import Findings
 from fastaoc.render import canvas
 from fastaoc.render.json_text import write_json
+from fastaoc.render.text import caption_of
 
 FORMATS = ("text", "json")
 HEADINGS = {

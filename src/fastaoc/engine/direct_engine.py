@@ -1,22 +1,18 @@
 """Run a puzzle's `direct.py`, which is plain Numba, with what a library owes its callers.
 
 That is a cache that can be trusted, a limit on threads, safety under forks and threads, and an end
-at Ctrl-C. The file's Python functions are rebound to a copy of its globals, in which each njit
-function has a stand-in that provides them. The file's own module stays as it is.
+at Ctrl-C. Each of the file's njit functions gets a stand-in that provides them.
 """
 
-import inspect
 import time
 from collections.abc import Callable
 from functools import cache
-from types import FunctionType
 from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
 from numpy.typing import NDArray
 
-from fastaoc.jit.decorators import CachedNjit, compiling
+from fastaoc.jit.decorators import CachedNjit, compiling, with_stand_ins
 from fastaoc.jit.parallel import reserve_threads
 from fastaoc.model import Parts
 from fastaoc.puzzles.catalogue import Puzzle
@@ -55,24 +51,12 @@ class CandidateLoop:
 def solve(puzzle: Puzzle, text: bytes, part: int | None, threads: int | None) -> Parts:
     part1, part2 = _solver_of(puzzle)(text, part, threads or ALL_THREADS)
     if part2 is None and part != 1:
-        return part1, None, puzzle.module("baseline").why_no_part2(text)
+        return part1, None, puzzle.baseline.why_no_part2(text)
     return part1, part2, ()
 
 
 @cache
-def _solver_of(puzzle: Puzzle) -> Any:
+def _solver_of(puzzle: Puzzle) -> Callable[[bytes, int | None, int], tuple[int, int | None]]:
     with forks.LOADING, compiling():  # or under NUMBA_DISABLE_JIT, @njit would do nothing
-        module = puzzle.module("direct")
-    names, source = dict(vars(module)), inspect.getsource(module)
-    for name, value in names.items():
-        if isinstance(value, Dispatcher):
-            names[name] = _stand_in(value, source)
-        elif isinstance(value, FunctionType) and value.__module__ == names["__name__"]:
-            names[name] = FunctionType(value.__code__, names, name, value.__defaults__)
-    return names["solve"]
-
-
-def _stand_in(compiled: Any, source: str) -> Callable[..., Any]:
-    if compiled.targetoptions.get("parallel"):
-        return CandidateLoop(compiled.py_func, source)
-    return CachedNjit(compiled.py_func, parallel=False, source=source)
+        direct = puzzle.direct
+    return with_stand_ins(direct.solve, CandidateLoop)

@@ -15,7 +15,7 @@ def examine(data: Data, puzzle: str | None) -> tuple[Answer, Findings]:
     try:
         chosen, text, notes = identify(load(data), chosen, bare=is_tile_array(data))
         run = partial(kernels.gather_evidence, chosen)
-        findings: Findings = chosen.module("evidence").examine(text, run)
+        findings = chosen.evidence.examine(text, run)
     except (InputError, MemoryError) as error:
         raise as_input_error(error, data) from None
     part1, part2, more_notes = findings.parts

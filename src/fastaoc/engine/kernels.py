@@ -13,7 +13,7 @@ from fastaoc.runtime.scratch import Scratch
 
 NUMBERED = dict(enumerate(PUZZLES.values(), 1))
 SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
-READ_EACH, CALL_EACH = "jit.reading:read_each", "jit.foreign:call_each"
+READ_EACH, CALL_EACH = "jit.native_loops:read_each", "jit.native_loops:call_each"
 # All that the library holds, the slowest to compile first.
 EXPORTS = (*(each.export for each in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH)
 EXPORTS += (READ_EACH, CALL_EACH)
@@ -53,7 +53,7 @@ def _load_solver(puzzle: Puzzle) -> None:
 
 
 def _has_solver(puzzle: Puzzle | None) -> bool:
-    """Whether a solver is loaded, after loading the library's if there is a library.
+    """Return whether a solver is loaded, after loading the library's if there is a library.
 
     The JIT's solvers are loaded only for a validated input, so that a bad one starts no compiler.
     """
@@ -65,7 +65,7 @@ def _has_solver(puzzle: Puzzle | None) -> bool:
 
 
 def threads_for(size: int, threads: int | None) -> int:
-    """How many threads one input's kernel is offered."""
+    """Return how many threads one input's kernel is offered."""
     if size < (LEAST_FOR_THREADS if threads else LEAST_FOR_THREADS_UNASKED):
         return 1
     return forks.usable_threads(threads)
@@ -126,7 +126,10 @@ class Call:
         self.solve_one, self.is_cancelled = _builtin(SOLVE_ONE, puzzle), False
 
     def run(self, settings: dict[int, int]) -> Answer | None:
-        """`settings` are by slot. Long work goes to another thread, so that Ctrl-C is seen."""
+        """Call the kernel with the settings, which are by slot.
+
+        Long work goes to another thread, so that Ctrl-C is seen.
+        """
         try:
             if len(self.text) < LEAST_FOR_PATIENCE:
                 return self._run(settings)
@@ -153,7 +156,7 @@ class Call:
                 return None
             case protocol.SOLVED:
                 puzzle = NUMBERED[self.scratch.slots[protocol.PUZZLE]]
-                notes = puzzle.module("puzzle").why_no_part2(self.scratch.evidence)
+                notes = puzzle.shared.why_no_part2(self.scratch.evidence)
                 return Answer(puzzle.name, self.scratch.slots[protocol.PART1], None, notes)
             case protocol.NEEDS_SCRATCH:
                 self.scratch.grow(len(self.text))
@@ -170,7 +173,7 @@ class Call:
         raise RuntimeError("a kernel failed, which is a bug; a bounds check reports on stdout")
 
     def _cancel(self) -> None:
-        """The kernel stops when it next takes a table or starts on a batch."""
+        """Make the kernel stop when it next takes a table or starts on a batch."""
         self.is_cancelled = True
         self.scratch.slots[protocol.CAPACITY] = 0
         self.scratch.slots[protocol.PATIENCE] = -ENDLESS_PATIENCE

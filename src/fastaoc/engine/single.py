@@ -23,7 +23,7 @@ def solve(
     engine: str = "tuned",
     threads: int | None = None,
 ) -> Answer:
-    """Both answers to one input.
+    """Return both answers to one input.
 
     `data` is bytes-like, a str of content, a Path, or a 2-D uint8 array of tiles. `puzzle` is
     "2020/5", "2023/16" or "2024/6", and is recognised from the content if left out. `engine` is
@@ -70,7 +70,10 @@ class Options:
 
 
 def solve_saved(saved: bytes, options: Options, threads: int | None, *, bare: bool) -> Answer:
-    """Try the tuned kernel first. A text that it accepts needs no identifying or tidying."""
+    """Solve the bytes as they were saved.
+
+    The tuned kernel is tried first, since a text that it accepts needs no identifying or tidying.
+    """
     engine, part = options.engine, options.part
     if engine == "tuned" and (answer := kernels.try_solving(saved, options.puzzle, part, threads)):
         return answer
@@ -82,7 +85,7 @@ def solve_saved(saved: bytes, options: Options, threads: int | None, *, bare: bo
     elif engine == "direct":
         part1, part2, more_notes = _direct_engine().solve(puzzle, text, part, threads)
     else:
-        part1, part2, more_notes = puzzle.module("baseline").solve(text, part)
+        part1, part2, more_notes = puzzle.baseline.solve(text, part)
     return Answer(puzzle.name, part1, part2, notes + more_notes)
 
 

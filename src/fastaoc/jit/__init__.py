@@ -19,5 +19,6 @@ For compiling them:
 And small kernels that belong to no puzzle:
 
     builtins      take Python's objects, find each input's solver, and return the answers
+    native_loops  read a batch's files, or call someone else's library
     processor     ask an x86 processor what it can do
 """

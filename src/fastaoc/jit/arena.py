@@ -38,7 +38,7 @@ def open_arena(scratch: int) -> Arena:
 
 @kernel
 def take(arena: Arena, dtype: Any, length: int) -> Span:
-    """A new table, on cache lines of its own. It holds whatever the last call left there."""
+    """Take a new table, on cache lines of its own. It holds whatever the last call left there."""
     size = address_of(span_at(0, dtype, 0), length)
     whole_lines = (size + CACHE_LINE - 1) & -CACHE_LINE
     start = atomic_add(arena, CURSOR, whole_lines)  # several threads may take at once
@@ -65,9 +65,11 @@ def wants_part2(arena: Arena) -> bool:
 
 @kernel
 def spend(arena: Arena, work: int) -> None:
-    """Call this before any work that grows faster than the input. Its unit is one tile, swept once.
+    """Declare work that grows faster than the input, before doing it.
 
-    It stops the kernel once the caller's patience has run out.
+    Its unit is one tile, swept once.
+
+    The kernel stops here once the caller's patience has run out.
     """
     effort = atomic_add(arena, protocol.EFFORT, work) + work
     if effort > protocol.USUAL_EFFORT + arena[protocol.PATIENCE]:

@@ -23,25 +23,25 @@ def count_ones(code: Code, word: Value) -> int:
 
 @primitive(int64(int64))
 def lowest_one(code: Code, word: Value) -> int:
-    """The position of the lowest set bit, or 64 if there is none."""
+    """Return the position of the lowest set bit, or 64 if there is none."""
     return code.builder.cttz(word, false_bit)
 
 
 @primitive(int64(int64))
 def highest_one(code: Code, word: Value) -> int:
-    """The position of the highest set bit, or -1 if there is none."""
+    """Return the position of the highest set bit, or -1 if there is none."""
     return code.builder.sub(I64(WORD - 1), code.builder.ctlz(word, false_bit))
 
 
 @primitive(int64(uint32, uint32))
 def divide(code: Code, dividend: Value, divisor: Value) -> int:
-    """Division of unsigned 32-bit numbers, which is much cheaper than Python's flooring `//`."""
+    """Divide unsigned 32-bit numbers, which is much cheaper than Python's flooring `//`."""
     return code.builder.zext(code.builder.udiv(dividend, divisor), I64)
 
 
 @primitive(int64(boolean, int64, int64))
 def choose(code: Code, condition: Value, if_true: Value, if_false: Value) -> int:
-    """A conditional expression without a branch, for conditions that no predictor can guess."""
+    """Pick one of two values without a branch, for conditions that no predictor can guess."""
     choice = code.builder.select(condition, if_true, if_false)
     choice.set_metadata("unpredictable", code.builder.module.add_metadata([]))
     # LLVM loses that hint if it merges the choice with later arithmetic, which this prevents.
@@ -50,5 +50,5 @@ def choose(code: Code, condition: Value, if_true: Value, if_false: Value) -> int
 
 @kernel
 def ones_below(position: int) -> int:
-    """A word with the bits below `position` set, for a position from 0 to 63."""
+    """Return a word with the bits below `position` set, for a position from 0 to 63."""
     return (1 << position) - 1

@@ -62,7 +62,10 @@ def _puzzle_of(table: Span, address: int, size: int) -> int:
 
 @kernel
 def _begin(table: Span, scratch_object: int, part_object: int) -> int:
-    """The scratch buffer's address, or 0 if there is none or the part is not None, 1 or 2."""
+    """Reset the slots for a call, and return the scratch buffer's address.
+
+    Returns 0 if there is no buffer, or if the part is not None, 1 or 2.
+    """
     scratch, part1_only = (
         call_c(table[INT_AS_POINTER], (scratch_object,)),
         part_object == table[callables.ONE],
@@ -78,7 +81,10 @@ def _begin(table: Span, scratch_object: int, part_object: int) -> int:
 
 @kernel
 def _solve(table: Span, puzzle: int, address: int, size: int, scratch: int) -> tuple[int, int]:
-    """Both parts, or UNANSWERED if one that is wanted is missing. The STATUS slot says why."""
+    """Call the puzzle's solver, and return both parts.
+
+    Part 1 is UNANSWERED if a wanted part is missing, and the STATUS slot says why.
+    """
     slots, solver = span_at(scratch, np.int64, protocol.SLOTS), table[SOLVER + RECORD * puzzle]
     status = call_c(solver, (address, size, scratch)) if solver else NOT_CLEAN
     slots[STATUS], slots[PUZZLE] = status, puzzle
@@ -88,7 +94,7 @@ def _solve(table: Span, puzzle: int, address: int, size: int, scratch: int) -> t
 
 @kernel
 def _new_reference(table: Span, slot: int) -> int:
-    """A new reference to the object in that slot."""
+    """Return a new reference to the object in that slot."""
     call_c(table[INCREF], (table[slot],))
     return table[slot]
 
@@ -102,14 +108,17 @@ def _as_objects(table: Span, puzzle: int, part1: int, part2: int) -> tuple[int, 
 
 @kernel
 def _is_too_large(size: int, scratch: int) -> bool:
-    """Whether the caller must first decide on threads. Checking here is quicker than in Python."""
+    """Return whether the caller must first decide on threads. Python would check more slowly."""
     slots = span_at(scratch, np.int64, protocol.SLOTS)
     return size >= protocol.LEAST_FOR_THREADS and not slots[protocol.THREADS]
 
 
 @kernel
 def solve_one(self_object: int, arguments: int, count: int) -> int:
-    """`solve_one(text, scratch, part)` returns an Answer's fields, or None if that needs more."""
+    """Solve one text, as `solve_one(text, scratch, part)`.
+
+    Python gets an Answer's fields, or None if the call must go the long way.
+    """
     table, given = _dispatch_table(self_object), span_at(arguments, np.int64, count)
     address, size = call_c(table[BYTES_DATA], (given[0],)), call_c(table[BYTES_SIZE], (given[0],))
     puzzle, scratch = _puzzle_of(table, address, size), _begin(table, given[1], given[2])
@@ -141,7 +150,7 @@ def _locate(table: Span, texts: int, cells: Span) -> None:
 
 @kernel
 def _solve_without_gil(table: Span, cells: Span, scratch: int) -> int:
-    """Returns how many rows it leaves unanswered."""
+    """Solve each row of the table, and return how many are left unanswered."""
     thread, allowance, left = call_c(table[RELEASE_GIL], (0,)), protocol.MOST_BYTES_A_CALL, 0
     for first in range(0, len(cells), ROW):
         address, size = cells[first], cells[first + 1]
@@ -169,7 +178,9 @@ def _fill_lists(table: Span, cells: Span, lists: Span) -> bool:
 
 @kernel
 def solve_each(self_object: int, arguments: int, count: int) -> int:
-    """`solve_each(cells, scratch, part, texts, *lists)` returns how many rows it left unanswered.
+    """Solve a batch, as `solve_each(cells, scratch, part, texts, *lists)`.
+
+    Python gets the number of rows that are left unanswered.
 
     `cells` is a bytearray with a ROW for each text. Its addresses and sizes are taken from `texts`,
     unless that is None. If there are lists, they get the puzzles and both parts as objects.

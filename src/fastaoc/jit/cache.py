@@ -36,7 +36,7 @@ def folder() -> Path:
 
 
 def prepare_folder() -> None:
-    """Raises OSError, with the reason, if files cannot be kept in the folder."""
+    """Make the cache's folder. Raises OSError, with the reason, if files cannot be kept there."""
     if not folder().is_absolute():
         raise FileNotFoundError("there is no home folder")
     folder().mkdir(parents=True, exist_ok=True)
@@ -45,7 +45,7 @@ def prepare_folder() -> None:
 
 
 def read(name: str) -> bytes | None:
-    """The cached content, if it is intact and current, and no other user can have changed it."""
+    """Return the cached content, if it is intact, current, and safe from other users."""
     with suppress(OSError):
         path = _path(name)
         with path.open("rb") as file:
@@ -77,7 +77,7 @@ def write(name: str, content: bytes) -> None:
 
 
 def _key(sources: str) -> str:
-    """A hash of everything that compiled code depends on.
+    """Hash everything that compiled code depends on.
 
     Settings are read from `numba.config` and not from the environment, because a configuration file
     or a program can set them too.
@@ -97,7 +97,7 @@ _keys_seen = {_key(fingerprint.AT_IMPORT)}
 
 
 def _path(name: str) -> Path:
-    """Raises OSError if the sources or Numba's settings have changed since the import.
+    """Return an entry's path. Raises OSError if the sources or Numba's settings have changed.
 
     The process may then hold a mix of old and new code, so it must not use the cache again.
     """
@@ -108,12 +108,12 @@ def _path(name: str) -> Path:
 
 
 def _checksum(path: Path, content: bytes) -> bytes:
-    """It covers the file's name too, so that a cache file copied over another is a miss."""
+    """Hash the content with the file's name, so that an entry copied over another is a miss."""
     return hashlib.sha256(path.name.encode() + content).digest()
 
 
 def _is_private(status: os.stat_result) -> bool:
-    """Whether only this user or root can write to the file, whose content is run as code.
+    """Return whether only this user or root can write to the file, which is run as code.
 
     Root is allowed because a container image may have had its cache filled when it was built.
     """

@@ -1,13 +1,17 @@
 """The decorators that make kernels, and the compiler options that they all share."""
 
+import inspect
 import pickle
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import compiler, serialize
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.dispatcher import Dispatcher
 from numba.extending import register_jitable
 
 from fastaoc.jit import cache
@@ -32,22 +36,22 @@ prange = cast(Callable[[int], range], numba.prange)
 
 
 def kernel(function: Function) -> Function:
-    """A function that other kernels call, and that is inlined into them."""
+    """Make a function that other kernels call, and that is inlined into them."""
     return register_jitable(pipeline_class=PlainLoopCompiler, **INLINED)(function)
 
 
 def phase(function: Function) -> Function:
-    """A kernel that is not inlined, so that its loops have all the registers to themselves."""
+    """Make a kernel that is not inlined, so that its loops have all the registers to themselves."""
     return register_jitable(pipeline_class=PhaseCompiler, **INLINED)(function)
 
 
 def bulk_kernel(function: Function) -> Function:
-    """A kernel with one long and simple loop, which LLVM is left to vectorise."""
+    """Make a kernel with one long and simple loop, which LLVM is left to vectorise."""
     return register_jitable(pipeline_class=IrOnlyCompiler, **INLINED)(function)
 
 
 def cached_parallel_njit(function: Callable[..., Any]) -> "CachedNjit":
-    """A function with a prange loop. Call it only inside `reserve_threads`."""
+    """Make a CachedNjit with a prange loop. Call it only inside `reserve_threads`."""
     return CachedNjit(function, parallel=True)
 
 
@@ -76,7 +80,10 @@ class CachedNjit:
     def __init__(
         self, function: Callable[..., Any], *, parallel: bool = False, source: str = ""
     ) -> None:
-        """`source` is the code that it depends on, if `runtime.fingerprint` does not cover that."""
+        """Wrap the function.
+
+        `source` is the code that it depends on, if `runtime.fingerprint` does not cover that.
+        """
         self.function, self.parallel, self.source = function, parallel, source
         self.dispatcher: Any = None
 
@@ -96,6 +103,24 @@ class CachedNjit:
                     _store(dispatcher.overloads[kinds], name)
                 self.dispatcher = dispatcher
         return self.dispatcher
+
+
+def with_stand_ins(function: Function, for_prange: Callable[[Any, str], object]) -> Function:
+    """Copy a Python function so that it calls stand-ins for the njit functions of its module.
+
+    A serial one becomes a CachedNjit, and a parallel one `for_prange(python_function, source)`. The
+    module stays as it is: its Python functions are rebound to a copy of its globals.
+    """
+    module = sys.modules[function.__module__]
+    names, source = dict(vars(module)), inspect.getsource(module)
+    for name, value in names.items():
+        if isinstance(value, Dispatcher) and value.targetoptions.get("parallel"):
+            names[name] = for_prange(value.py_func, source)
+        elif isinstance(value, Dispatcher):
+            names[name] = CachedNjit(value.py_func, source=source)
+        elif isinstance(value, FunctionType) and value.__module__ == module.__name__:
+            names[name] = FunctionType(value.__code__, names, name, value.__defaults__)
+    return cast(Function, names[function.__name__])
 
 
 def _restore(dispatcher: Any, name: str) -> bool:

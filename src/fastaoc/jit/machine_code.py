@@ -52,7 +52,7 @@ class Exported:
             self.kernel: str = compiled.fndesc.llvm_func_name
 
     def object_file(self, machine: Any, symbol: str) -> bytes:
-        """An object file that defines that one symbol, and imports only the likes of memcpy."""
+        """Build an object file that defines that symbol, and imports only the likes of memcpy."""
         source = WRAPPER.format(kernel=self.kernel, symbol=symbol, parameters=self.parameters)
         module, wrapper = self.module.clone(), binding.parse_assembly(source)
         for part in (module, wrapper):
@@ -70,7 +70,7 @@ class Exported:
 
 
 def cross_machine(triple: str, processor: str) -> Any:
-    """LLVM's description of a processor that a shared library is made for."""
+    """Return lLVM's description of a processor that a shared library is made for."""
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     binding.initialize_native_asmparser()
@@ -100,7 +100,7 @@ def load(export: str) -> int:
 
 
 def _host_machine() -> Any:
-    """This processor, with Numba's options, so that settings such as NUMBA_CPU_NAME apply."""
+    """Describe this processor with Numba's options, so that NUMBA_CPU_NAME and its like apply."""
     options: dict[str, Any] = {"opt": 0 if _is_checking_bounds() else 3}
     host: Any = codegen.JITCPUCodegen("fastaoc")
     host._customize_tm_options(options)

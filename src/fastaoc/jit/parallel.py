@@ -27,13 +27,13 @@ _in_prange = threading.Lock()
 
 
 def _shape(code: Code, arguments: int) -> Any:
-    """The LLVM type of a function with that many integer arguments, in Numba's convention."""
+    """Return the LLVM type of a function with so many integer arguments, in Numba's convention."""
     return code.context.call_conv.get_function_type(none, (int64,) * arguments)
 
 
 @primitive(lambda task, work: UniTuple(int64, 2)(task, work))
 def _bind(code: Code, task: Value, work: Value) -> Value:
-    """The addresses of a function that calls `task(work, index)`, and of a copy of `work`."""
+    """Return the addresses of a function that calls `task(work, index)`, and of `work`'s copy."""
     context, builder, _ = code
     task_type, work_type = code.signature.args
     name = f"{builder.function.name}.{builder.module.get_unique_name('task')}"
@@ -62,7 +62,10 @@ def _call(code: Code, address: Value, arguments: Value) -> Value:
 
 @cached_parallel_njit
 def _prange_loop(task: int, work: int, count: int) -> None:
-    """Numba drops an exception raised inside prange, so a failure is passed on after the loop."""
+    """Run the tasks under prange.
+
+    Numba drops an exception raised there, so a failure is passed on after the loop.
+    """
     lowest = highest = 0
     for index in prange(count):
         status = _call(task, (work, index))
@@ -73,7 +76,7 @@ def _prange_loop(task: int, work: int, count: int) -> None:
 
 @kernel
 def thread_count(arena: Arena) -> int:
-    """How many threads the kernel may use.
+    """Return how many threads the kernel may use.
 
     Call this before any long work. If the prange loop is not loaded yet, it stops the kernel, and
     the caller loads the loop and starts the kernel again.
@@ -104,7 +107,7 @@ def parallel_for(arena: Arena, task: Callable[[Work, int], None], work: Work, co
 
 @cache
 def address_of_loop() -> int:
-    """What goes into the PRANGE_LOOP slot. Call it only inside `reserve_threads`."""
+    """Return what goes into the PRANGE_LOOP slot. Call it only inside `reserve_threads`."""
     kinds = (int64,) * 3
     compiled = _prange_loop.compile(*kinds).overloads[kinds]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))

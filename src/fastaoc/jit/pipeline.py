@@ -45,7 +45,7 @@ class PlainLoopLower(Lower):
                 jump.set_metadata("llvm.loop", self._loop_hints())
 
     def _loop_hints(self) -> Any:
-        """LLVM tells loops apart by a node that lists itself first."""
+        """Build a loop's metadata. LLVM tells loops apart by a node that lists itself first."""
         hints = [self.module.add_metadata([hint, ir.IntType(32)(1)]) for hint in PLAIN_LOOP_HINTS]
         node = ir.MDValue(self.module, hints, name=str(len(self.module.metadata)))
         node.operands = (node, *hints)

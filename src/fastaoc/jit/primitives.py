@@ -28,7 +28,7 @@ class Code(NamedTuple):
     signature: Any
 
     def fields(self, structure: Value) -> Any:
-        """The fields of a value of the first operand's type, such as `data` and `nitems`."""
+        """Return the fields of a value of the first operand's type, such as `data` and `nitems`."""
         return self.context.make_helper(self.builder, self.signature.args[0], structure)
 
 

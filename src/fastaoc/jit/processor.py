@@ -26,7 +26,7 @@ def _xgetbv(code: Code, number: Value) -> int:
 
 @kernel
 def cpuid(leaf: int, register: int) -> int:
-    """EAX, EBX or ECX, numbered from 0."""
+    """Return one register of a CPUID leaf: EAX, EBX or ECX, numbered from 0."""
     eax, ebx, ecx, _ = _cpuid(leaf)
     return eax if register == 0 else ebx if register == 1 else ecx
 
@@ -38,6 +38,6 @@ def xgetbv(number: int) -> int:
 
 @primitive(int64())
 def ticks(code: Code) -> int:
-    """The processor's own clock, for `make profile`."""
+    """Read the processor's own clock, for `make profile`."""
     module, shape = code.builder.module, ir.FunctionType(I64, [])
     return code.builder.call(module.declare_intrinsic("llvm.readcyclecounter", (), shape), [])

@@ -57,7 +57,7 @@ def _check_bounds(code: Code, index: Value, length: Value) -> None:
 
 
 def item_pointer(code: Code, items: Value, index: Value, count: int = 1) -> Value:
-    """The address of `count` items of a span or a 1-D array, checked if bounds checks are on."""
+    """Return the address of `count` items of a span or a 1-D array, after any bounds check."""
     fields = code.fields(items)
     _check_bounds(code, index, fields.nitems)
     if count > 1:
@@ -90,7 +90,7 @@ def span_at(code: Code, address: Value, dtype: Value, length: Value) -> Span:
 
 @primitive(TEXT(int64, int64))
 def text_at(code: Code, address: Value, size: Value) -> Text:
-    """The caller's bytes as a read-only uint8 array, uncopied."""
+    """View the caller's bytes as a read-only uint8 array, without copying them."""
     array = code.context.make_array(TEXT)(code.context, code.builder)
     data = code.builder.inttoptr(address, array.data.type)
     populate_array(array, data, [size], [I64(1)], I64(1), meminfo=None)

@@ -61,7 +61,7 @@ def _shuffle(code: Code, vector: Value, lanes: list[int]) -> Value:
 
 
 def _spread(code: Code, shape: Any, value: Value) -> Value:
-    """A vector as it is, or an int64 in every lane."""
+    """Return a vector as it is, or put an int64 in every lane."""
     if isinstance(value.type, ir.VectorType):
         return value
     lane = code.builder.trunc(value, shape.element)
@@ -92,14 +92,14 @@ def _vector_pointer(code: Code, items: Value, index: Value, lanes: int) -> Value
 
 @primitive(lambda items, index: _vector_of(items)(items, int64))
 def load(code: Code, items: Value, index: Value) -> Vector:
-    """The items of a span or an array from `index` on."""
+    """Load the items of a span or an array from `index` on."""
     source = _vector_pointer(code, items, index, code.signature.return_type.lanes)
     return code.builder.load(source, align=1)
 
 
 @primitive(lambda items, index: _vector_of(items)(items, int64))
 def load_rest(code: Code, items: Value, index: Value) -> Vector:
-    """Like `load` on bytes, but safe near the end: lanes beyond it are zero."""
+    """Load bytes near the end of a table, safely: lanes beyond it are zero."""
     builder, whole = code.builder, I64(VECTOR_BYTES)
     rest = builder.sub(code.fields(items).nitems, index)
     count = builder.select(builder.icmp_signed("<", rest, whole), rest, whole)
@@ -126,25 +126,25 @@ def store(code: Code, items: Value, index: Value, vector: Value) -> None:
 
 @primitive(lambda value, like: _vector_of(like)(int64, like))
 def repeated(code: Code, value: Value, like: Value) -> Vector:
-    """The value in every lane of a vector of the table `like`."""
+    """Put the value in every lane of a vector of the table `like`."""
     return _spread(code, code.signature.return_type.llvm, value)
 
 
 @primitive(lambda items: int64(items))
 def lanes_of(code: Code, items: Value) -> int:
-    """How many of the table's items a load takes."""
+    """Return how many of the table's items a load takes."""
     return I64(_vector_of(code.signature.args[0]).lanes)
 
 
 @primitive(lambda like: like(like))
 def lane_numbers(code: Code, like: Value) -> Vector:
-    """0, 1, 2 and so on, in a vector of the same type as `like`."""
+    """Return 0, 1, 2 and so on, in a vector of the same type as `like`."""
     return like.type(list(range(like.type.count)))
 
 
 @primitive(lambda items, indices, chosen: indices(items, indices, int64))
 def gather(code: Code, items: Value, indices: Value, chosen: Value) -> Vector:
-    """`items[index]` in each lane whose bit is set in `chosen`, and else zero. It is slow."""
+    """Load `items[index]` in each lane whose bit is set in `chosen`, and else zero. It is slow."""
     builder, lane_type = code.builder, indices.type.element
     result = cgutils.alloca_once_value(builder, indices.type(None))
     lanes = builder.bitcast(result, lane_type.as_pointer())
@@ -166,7 +166,7 @@ def _type_where(mask: Any, if_set: Any, if_clear: Any) -> Any:
 
 @primitive(_type_where)
 def where(code: Code, mask: Value, if_set: Value, if_clear: Value) -> Vector:
-    """One of the two choices may be an integer."""
+    """Pick each lane from one of two choices, by the mask. One of them may be an integer."""
     shape = code.signature.return_type.llvm
     return code.builder.select(mask, _spread(code, shape, if_set), _spread(code, shape, if_clear))
 
@@ -179,7 +179,7 @@ def maximum(code: Code, left: Value, right: Value) -> Vector:
 
 @primitive(lambda mask: int64(mask))
 def as_bits(code: Code, mask: Value) -> int:
-    """A comparison's result as a word, with lane 0 in the lowest bit."""
+    """Return a comparison's result as a word, with lane 0 in the lowest bit."""
     return code.builder.zext(code.builder.bitcast(mask, ir.IntType(mask.type.count)), I64)
 
 
@@ -190,13 +190,16 @@ def reverse(code: Code, vector: Value) -> Vector:
 
 @primitive(lambda vector: vector(vector))
 def last_lane(code: Code, vector: Value) -> Vector:
-    """The last lane's value in every lane."""
+    """Put the last lane's value in every lane."""
     return _shuffle(code, vector, [vector.type.count - 1] * vector.type.count)
 
 
 @primitive(lambda vector: UniTuple(VectorType(vector.lane_bits, vector.lanes // 4), 4)(vector))
 def quarters(code: Code, vector: Value) -> tuple[Vector, Vector, Vector, Vector]:
-    """Processors move lanes within a quarter more cheaply than between quarters."""
+    """Split a vector into four.
+
+    Processors move lanes within a quarter more cheaply than between quarters.
+    """
     size = vector.type.count // 4
     parts = [_shuffle(code, vector, list(range(n * size, (n + 1) * size))) for n in range(4)]
     return cgutils.pack_array(code.builder, parts)
@@ -204,13 +207,13 @@ def quarters(code: Code, vector: Value) -> tuple[Vector, Vector, Vector, Vector]
 
 @primitive(lambda vector: vector(vector))
 def last_in_quarters(code: Code, vector: Value) -> Vector:
-    """In every lane, the last lane of its quarter."""
+    """Put the last lane of each quarter in all the lanes of that quarter."""
     lanes = vector.type.count
     return _shuffle(code, vector, [n | (lanes // 4 - 1) for n in range(lanes)])
 
 
 def _running(code: Code, vector: Value, combine: Any, length: int) -> Vector:
-    """A prefix scan that starts afresh after every `length` lanes.
+    """Compute a prefix scan that starts afresh after every `length` lanes.
 
     In blocks of 2, 4, 8, ... lanes, each lane of a block's upper half is combined with the last
     lane of its lower half.
@@ -224,7 +227,7 @@ def _running(code: Code, vector: Value, combine: Any, length: int) -> Vector:
 
 @primitive(lambda vector: vector(vector))
 def running_total_in_quarters(code: Code, vector: Value) -> Vector:
-    """The prefix sum: each lane plus all the lanes before it in its quarter."""
+    """Add to each lane all the lanes before it in its quarter."""
     return _running(code, vector, code.builder.add, vector.type.count // 4)
 
 

@@ -1,14 +1,18 @@
 """The table of puzzles. It imports none of their folders until one is needed."""
 
 from functools import cache
-from types import ModuleType
 
-from fastaoc.model import MAX_INPUT_BYTES, whole_number
+from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, Any, whole_number
 from fastaoc.runtime import forks
 from fastaoc.text.syntax import Syntax
 
+if TYPE_CHECKING:
+    from fastaoc.puzzles.interfaces import Baseline, Direct, Evidence, Generator, Shared
+
 
 class Puzzle:
+    """A puzzle's name and syntax, and its modules, each of which is imported on first use."""
+
     def __init__(
         self,
         name: str,
@@ -27,21 +31,42 @@ class Puzzle:
         self.export = f"puzzles.{folder}.tuned.kernel:solve"
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Puzzles are told apart by identity, so a pickle must not make a second one."""
+        """Pickle the puzzle by its name, since puzzles are told apart by identity."""
         return named, (self.name,)
 
     def text_size(self, size: int) -> int:
-        """The bytes of a generated input."""
+        """Return how many bytes a generated input of that size has."""
         return size * ((len(self.syntax.layout) or size) + 1)
 
-    def module(self, name: str) -> ModuleType:
-        """One of the files that every puzzle's folder has."""
-        return _imported(f"puzzles.{self.folder}.{name}")
+    @property
+    def baseline(self) -> "Baseline":
+        module: Baseline = _imported(self.folder, "baseline")
+        return module
+
+    @property
+    def direct(self) -> "Direct":
+        module: Direct = _imported(self.folder, "direct")
+        return module
+
+    @property
+    def generator(self) -> "Generator":
+        module: Generator = _imported(self.folder, "generator")
+        return module
+
+    @property
+    def evidence(self) -> "Evidence":
+        module: Evidence = _imported(self.folder, "evidence")
+        return module
+
+    @property
+    def shared(self) -> "Shared":
+        module: Shared = _imported(self.folder, "puzzle")
+        return module
 
 
 @cache
-def _imported(name: str) -> ModuleType:
-    return forks.import_submodule(name, needs_numba=name.endswith(".direct"))
+def _imported(folder: str, name: str) -> Any:
+    return forks.import_submodule(f"puzzles.{folder}.{name}", needs_numba=name == "direct")
 
 
 PASSES = Syntax("pass", "FBLR", aliases="fblr", layout=("FB",) * 7 + ("LR",) * 3)
@@ -61,7 +86,7 @@ BY_SPELLING = {
 
 
 def named(name: str) -> Puzzle:
-    """The puzzle of that name, in any of its spellings."""
+    """Return the puzzle of that name, in any of its spellings."""
     if not isinstance(name, str) or name not in BY_SPELLING:
         raise ValueError(f"unknown puzzle {name!r}; choose from {', '.join(PUZZLES)}")
     return BY_SPELLING[name]

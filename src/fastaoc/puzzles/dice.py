@@ -4,13 +4,16 @@ from random import Random
 
 
 class Dice:
-    """Python may change how `randint` or `shuffle` use the generator, so they are not called."""
+    """A seeded source of random numbers.
+
+    Python may change how `randint` or `shuffle` use the generator, so they are not called.
+    """
 
     def __init__(self, seed: int) -> None:
         self._source = Random(str(seed))  # an int would lose its sign
 
     def roll(self, low: int, high: int) -> int:
-        """A number from `low` to `high`, both included."""
+        """Draw a number from `low` to `high`, both included."""
         return low + int(self._source.random() * (high - low + 1))
 
     def shuffled(self, items: list[int]) -> list[int]:
@@ -19,7 +22,7 @@ class Dice:
         return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
 
     def scatter(self, count: int, shares: dict[bytes, int], rest: bytes) -> bytes:
-        """`count` random tiles, each with a chance of its share in 256. The others are `rest`."""
+        """Draw `count` tiles, each with a chance of its share in 256. The others are `rest`."""
         table = b"".join(tile * share for tile, share in shares.items()).ljust(256, rest)
         return self._source.randbytes(count).translate(table)
 

@@ -16,5 +16,5 @@ def names_in(bitmask: int) -> list[str]:
 
 
 def glyph_of(bitmask: int) -> str:
-    """An arrow for one heading, and a cross for several."""
+    """Return an arrow for one heading, and a cross for several."""
     return ARROWS[bitmask.bit_length() - 1] if bitmask.bit_count() == 1 else "+"

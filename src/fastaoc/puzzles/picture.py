@@ -5,14 +5,13 @@ from functools import reduce
 from operator import iadd
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from fastaoc.model import Answer, Parts
-from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.model import Parts
 
 # Runs the puzzle's kernel on clean text, as `run(text)` or `run(text, question)`. It returns the
 # answers, and the tables of the kernel's evidence.
 Run: TypeAlias = Callable[..., tuple[Parts, list[bytes]]]
 
-CELLS_PER_BLOCK = 1 << 14  # cells
+CELLS_PER_BLOCK = 1 << 14
 
 
 class Mark(NamedTuple):
@@ -89,19 +88,12 @@ class Findings(Protocol):
     def picture(self) -> Picture: ...
 
 
-def caption_of(answer: Answer) -> list[str]:
-    part2 = "no answer" if answer.part2 is None else answer.part2
-    name = f"Advent of Code {answer.puzzle}, {PUZZLES[answer.puzzle].title}"
-    notes = [note if len(note) <= 100 else f"{note[:97]}..." for note in answer.notes]
-    return [name, f"Part 1: {answer.part1}    Part 2: {part2}", *notes]
-
-
 def cell_at(index: int, width: int) -> list[int]:
     return [index // width + 1, index % width + 1]
 
 
 def cell_index(row: int, column: int, width: int, height: int) -> int:
-    """Raises ValueError for a cell that a user named and that is not there."""
+    """Number a cell that a user named, in reading order. Raises ValueError if it is not there."""
     if not (1 <= row <= height and 1 <= column <= width):
         raise ValueError(f"{row},{column} is outside the grid of {height} rows and {width} columns")
     return (row - 1) * width + column - 1

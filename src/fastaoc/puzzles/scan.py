@@ -41,7 +41,10 @@ class Scan(NamedTuple):
 
 @kernel
 def is_inside(table: Text | Span, place: int) -> bool:
-    """One comparison, since a negative place is a huge unsigned one."""
+    """Return whether the place lies in the table.
+
+    One comparison does, since a negative place is a huge unsigned one.
+    """
     return bool(np.uint64(place) < np.uint64(len(table)))
 
 
@@ -52,7 +55,7 @@ def tile_at(text: Text, place: int) -> int:
 
 @kernel
 def step_of(stride: int, heading: int) -> int:
-    """From one place to the next."""
+    """Return the distance in the text from one place to the next with that heading."""
     length = choose(heading & 1 == 1, 1, stride)  # right and left are odd
     return choose((heading == RIGHT) | (heading == DOWN), length, -length)
 
@@ -64,7 +67,7 @@ def block_at(text: Text, start: int) -> Vector:
 
 @kernel
 def trimmed_size(address: int, size: int) -> int:
-    """The text's size without the last line end, and without empty lines after it."""
+    """Return the text's size without the last line end, and without empty lines after it."""
     text = text_at(address, size)
     while size > 0 and text[size - 1] in (LF, CR):
         size -= 1
@@ -82,7 +85,7 @@ def first_line_feed(text: Text) -> int:
 
 @kernel
 def has_every(text: Text, code: int, place: int, stride: int) -> bool:
-    """Whether that code is at the place, and at each one below it."""
+    """Return whether that code is at the place, and at each one below it."""
     while place < len(text) and text[np.uint64(place)] == code:
         place += stride
     return place >= len(text)
@@ -90,7 +93,7 @@ def has_every(text: Text, code: int, place: int, stride: int) -> bool:
 
 @kernel
 def measure(text: Text) -> Shape:
-    """The grid's shape, going by its first line, with which the others must agree."""
+    """Work out the grid's shape from its first line, with which the others must agree."""
     line_feed = first_line_feed(text)
     crlf = 0 < line_feed < len(text) and text[line_feed - 1] == CR
     width, stride = line_feed - crlf, line_feed + 1
@@ -130,7 +133,7 @@ def scan(
 
 @kernel
 def list_places(arena: Arena, grid: Scan) -> Span:
-    """The marked places in reading order, followed by a sentinel that lies past the last row.
+    """List the marked places in reading order, followed by a sentinel that lies past the last row.
 
     Places are written BURST at a time, and the surplus is overwritten later. That is cheaper than a
     loop of unpredictable length.

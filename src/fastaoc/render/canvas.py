@@ -54,7 +54,10 @@ def own_settings(more: dict[str, Any] | None = None) -> Iterator[None]:
 
 
 def render(figure: Any, form: str) -> bytes:
-    """The image's bytes. They omit the date and the creator, so that a figure is reproducible."""
+    """Return the image's bytes.
+
+    They omit the date and the creator, so that a figure is reproducible.
+    """
     content = io.BytesIO()
     figure.savefig(content, format=form, metadata=dict.fromkeys(METADATA[form]))
     return content.getvalue()

@@ -85,7 +85,7 @@ def _with_pins(panel: Panel) -> tuple[bytearray, dict[int, Mark]]:
 
 
 def _ruler(first: int, length: int) -> str:
-    """Each number begins above the column that it names."""
+    """Write the line of column numbers. Each begins above the column that it names."""
     numbers = [str(first + offset) for offset in range(0, length, RULER_STEP)]
     ruler = "".join(number.ljust(RULER_STEP) for number in numbers).rstrip()
     return ruler if len(ruler) <= length or len(numbers) == 1 else ruler.rpartition(" ")[0].rstrip()

@@ -100,7 +100,7 @@ def _pixels(panel: Panel) -> Any:
 
 
 def _draw_glyphs(axes: Any, panel: Panel, cell_points: float) -> None:
-    """One path for each kind of cell, which keeps an SVG small and quick."""
+    """Draw the glyphs with one path for each kind of cell, which keeps an SVG small and quick."""
     cells = np.frombuffer(panel.cells, np.uint8).reshape(-1, panel.width)
     for key, mark in panel.marks.items():
         centres = np.argwhere(cells == key)[:, None, ::-1] + panel.first_number

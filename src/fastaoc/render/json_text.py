@@ -8,7 +8,7 @@ from fastaoc.puzzles.picture import Cells
 
 
 def write_json(fields: dict[str, Any], out: IO[str]) -> None:
-    """One line for each field."""
+    """Write the fields as a JSON object, with one line for each."""
     out.writelines(_members(fields, "{\n  ", ",\n  ", "\n}\n"))
 
 
@@ -20,7 +20,9 @@ def _members(fields: dict[str, Any], opening: str, between: str, closing: str) -
         elif isinstance(value, Cells):
             yield "["
             for number, block in enumerate(filter(None, value.blocks())):
-                yield ", " * bool(number) + json.dumps(block)[1:-1]
+                if number:
+                    yield ", "
+                yield json.dumps(block)[1:-1]
             yield "]"
         else:
             yield json.dumps(value)

@@ -6,7 +6,8 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from fastaoc.model import Answer
-from fastaoc.puzzles.picture import Findings, as_plain_data, caption_of
+from fastaoc.puzzles.picture import Findings, as_plain_data
+from fastaoc.render.text import caption_of
 
 
 class ExplanationFields(NamedTuple):
@@ -38,7 +39,7 @@ class Explanation(ExplanationFields):
         return f"Explanation{repr(self.answer).removeprefix('Answer')[:-1]}, evidence={{{keys}}})"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str] | None:
-        """An image, or text if matplotlib is not installed."""
+        """Draw the explanation as an image, or as text if matplotlib is not installed."""
         if not self._findings:
             return None
         picture, caption = self._findings.picture(), caption_of(self.answer)

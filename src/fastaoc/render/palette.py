@@ -30,7 +30,7 @@ PALETTE = {
 
 
 def legend_of(panel: Panel) -> dict[str, list[Mark]]:
-    """The marks that occur in the panel, by label."""
+    """Return the marks that occur in the panel, by label."""
     present = [mark for key, mark in panel.marks.items() if key in panel.cells]
     legend: dict[str, list[Mark]] = {}
     for mark in [*present, *(pin.mark for pin in panel.pins)]:

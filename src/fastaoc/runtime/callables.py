@@ -32,7 +32,7 @@ def address_in(pointer: Any) -> int:
 
 class DispatchTable:
     def __init__(self, puzzles: int) -> None:
-        """The puzzles are numbered from 1."""
+        """Make room for so many puzzles, which are numbered from 1."""
         length = FIRST_RECORD + RECORD * (1 + puzzles)
         self._words = (ctypes.c_int64 * length)()
         functions = [address_in(getattr(ctypes.pythonapi, name)) for name in FUNCTIONS]
@@ -48,7 +48,7 @@ class DispatchTable:
             self._words[tile] = number
 
     def builtin(self, address: int) -> Callable[..., Any]:
-        """A built-in function that calls the export as `export(self_object, arguments, count)`."""
+        """Make a built-in function that calls `export(self_object, arguments, count)`."""
         # The size of an object's header depends on the build of Python. The address is repeated, so
         # that the word TABLE_IN_SELF holds it whatever that size is.
         self_object = bytes(ctypes.c_void_p(ctypes.addressof(self._words))) * (TABLE_IN_SELF + 1)

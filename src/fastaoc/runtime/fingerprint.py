@@ -31,11 +31,15 @@ def of_sources() -> str:
 
 
 def sources() -> list[str]:
-    """Editors' lock files and `__pycache__` are no part of the package."""
+    """List the kernels' source files, without editors' lock files and `__pycache__`.
+
+    A puzzle's folder may be half made, so only what is there counts.
+    """
     if not os.path.isdir(PACKAGE):
         return []
     puzzles = [f"puzzles/{name}" for name in _listed("puzzles") if name.isalpha()]
-    files = [f"{module}.py" for module in (*MODULES, *(f"{each}/puzzle" for each in puzzles))]
+    files = [f"{module}.py" for module in MODULES]
+    files += [f"{each}/puzzle.py" for each in puzzles if "puzzle.py" in _listed(each)]
     for folder in (*FOLDERS, *(f"{each}/tuned" for each in puzzles)):
         names = (name for name in _listed(folder) if name.endswith(".py"))
         files += [f"{folder}/{name}" for name in names if name[:-3].isidentifier()]
@@ -43,7 +47,10 @@ def sources() -> list[str]:
 
 
 def _listed(folder: str) -> list[str]:
-    return sorted(os.listdir(os.path.join(PACKAGE, folder)))
+    try:
+        return sorted(os.listdir(os.path.join(PACKAGE, folder)))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
 
 
 AT_IMPORT = of_sources()

@@ -18,7 +18,10 @@ _forked = False
 
 
 def usable_threads(wanted: int | None) -> int:
-    """How many threads prange may use. A forked child gets one: OpenMP's prange would kill it."""
+    """Return how many threads prange may use.
+
+    A forked child gets one, since OpenMP's prange would kill it.
+    """
     from fastaoc.runtime.machine import cores
 
     return 1 if wanted == 1 or _forked or _forked_before_import() else cores(wanted)
@@ -36,7 +39,7 @@ def import_submodule(name: str, *, needs_numba: bool = True) -> ModuleType:
 
 @cache
 def _forked_before_import() -> bool:
-    """Whether this process is a fork that imported fastaoc only afterwards.
+    """Return whether this process is a fork that imported fastaoc only afterwards.
 
     The fork hooks cannot have run in such a process, but Linux keeps a flag for it.
     """

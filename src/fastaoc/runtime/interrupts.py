@@ -13,12 +13,12 @@ _worker = threading.local()
 
 
 def give_up_on(event: threading.Event) -> None:
-    """From now on, `check` raises in this thread once the event is set."""
+    """Make `check` raise in this thread once the event is set."""
     _worker.given_up = event
 
 
 def check() -> None:
-    """Raises CancelledError in a batch's worker, if nobody waits for that batch any more."""
+    """Raise CancelledError in a batch's worker, if nobody waits for that batch any more."""
     if hasattr(_worker, "given_up") and _worker.given_up.is_set():
         raise CancelledError
 

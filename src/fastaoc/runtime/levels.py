@@ -23,7 +23,7 @@ AVX_STATE, AVX512_STATE = _bits(1, 2), _bits(5, 6, 7)
 
 
 def supported(cpuid: Callable[[int, int], int], xgetbv: Callable[[int], int]) -> tuple[str, ...]:
-    """The levels that both this x86-64 processor and its operating system support.
+    """Return the levels that both this x86-64 processor and its operating system support.
 
     The order of the checks matters. XGETBV is an illegal instruction without OSXSAVE, and a CPUID
     leaf above the processor's highest gives meaningless values.

@@ -23,7 +23,10 @@ def file_name(platform: str) -> str:
 
 
 def symbol(export: str, level: str) -> str:
-    """An export is named `module:function`, within the package."""
+    """Return the library's name for an export at one level.
+
+    An export is named `module:function`, within the package.
+    """
     return f"{export}_{level}".replace(".", "_").replace(":", "_").replace("-", "_")
 
 
@@ -60,7 +63,7 @@ class Library:
 
 @cache
 def find_library() -> Library | OSError:
-    """The library, or the error that says why the JIT must be used instead."""
+    """Return the library, or the error that says why the JIT must be used instead."""
     try:
         return Library()
     except OSError as reason:

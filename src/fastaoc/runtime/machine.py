@@ -25,7 +25,7 @@ def cores(most: int | None = None) -> int:
 
 
 def free_memory() -> int:
-    """The bytes that can still be allocated, or sys.maxsize if the system does not say."""
+    """Return how many bytes can still be allocated, or sys.maxsize if the system does not say."""
     bounds = [sys.maxsize]
     for group in _groups("memory"):
         for names in MEMORY_FILES:
@@ -54,7 +54,7 @@ def _cores_by_quota() -> int:
 
 
 def _groups(controller: str) -> list[str]:
-    """The folders of this process's control group and its ancestors, whose limits all apply."""
+    """List the folders of this process's control group and its ancestors, whose limits apply."""
     folders = []
     with suppress(*NO_LIMIT):
         for _, controllers, path in _lines(OWN_GROUPS, ":"):
@@ -65,7 +65,10 @@ def _groups(controller: str) -> list[str]:
 
 
 def _mounts(controllers: str, wanted: str) -> list[str]:
-    """Version 2 has one tree. Version 1 names a tree by its controllers, in any order."""
+    """List the trees that may hold a controller.
+
+    Version 2 has one tree. Version 1 names a tree by its controllers, in any order.
+    """
     if not controllers:
         return [""]
     names = os.listdir(GROUP_ROOT) if wanted in controllers.split(",") else []

@@ -45,7 +45,7 @@ ROW, ROW_BYTES = 3, 24
 UNANSWERED = -1  # in place of part 1
 MOST_BYTES_A_CALL = 1 << 25  # further texts stay unanswered, so that Ctrl-C need not wait for them
 
-# The words that `jit.reading` is given: the C library's functions, and where the files go.
+# The words that `jit.native_loops.read_each` is given: C functions, and where the files go.
 OPEN, OPEN_FLAGS, READ, CLOSE, ROOM, ROOM_SIZE, LARGEST_FILE, READER_WORDS = range(8)
 
-FOREIGN_ROW = 4  # words for each call that `jit.foreign` makes
+FOREIGN_ROW = 4  # words for each call that `jit.native_loops.call_each` makes

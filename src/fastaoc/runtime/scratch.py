@@ -46,7 +46,10 @@ def _allocate(size: int) -> Address:
 
 
 class FreeBuffer(_local):
-    """`address` is enough for one native call whose slots are not read afterwards."""
+    """Each thread's idle buffer.
+
+    Its `address` is enough for one native call whose slots are not read afterwards.
+    """
 
     address = NO_BUFFER
 
@@ -80,7 +83,7 @@ class Scratch:
 
     @property
     def used(self) -> int:
-        """The bytes that the last kernel took, or tried to take."""
+        """Return how many bytes the last kernel took, or tried to take."""
         return int(max(self.slots[protocol.PEAK], self.slots[protocol.CURSOR]))
 
     def grow(self, text_size: int) -> None:
@@ -102,7 +105,7 @@ class Scratch:
         raise MemoryError
 
     def evidence(self) -> list[bytes]:
-        """The tables that the last kernel added to the evidence."""
+        """Return the tables that the last kernel added to the evidence."""
         ends = self.slots[protocol.EVIDENCE_OFFSETS :][: 2 * self.slots[protocol.EVIDENCE_COUNT]]
         memory = self.address.memory
         return [memory[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]

@@ -24,7 +24,7 @@ PROCESSOR_EXPORTS = (library.CPUID, library.XGETBV)
 
 
 def compile_export(target: Target, export: str) -> dict[str, bytes]:
-    """An object file for each level, by its symbol."""
+    """Compile an export into an object file for each level, and return them by symbol."""
     machine_code = import_submodule("jit.machine_code")
     exported = machine_code.Exported(export)
     objects = {}

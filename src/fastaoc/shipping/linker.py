@@ -13,7 +13,7 @@ WINDOWS_IMPORTS = {"ucrtbase": ("memcpy", "memmove", "memset"), "ntdll": ("__chk
 
 
 def link(target: Target, objects: dict[str, bytes], name: str, folder: Path) -> Path:
-    """`objects` maps each exported symbol to its object file. All files go into the folder."""
+    """Link the objects, which are keyed by their exported symbols. All files go into the folder."""
     files = [f"{symbol}.o" for symbol in objects]
     for file, code in zip(files, objects.values(), strict=True):
         (folder / file).write_bytes(code)
@@ -31,7 +31,10 @@ def link(target: Target, objects: dict[str, bytes], name: str, folder: Path) -> 
 
 
 def _import_libraries(folder: Path) -> list[str]:
-    """`zig cc` would make these by itself, but only after building a whole C runtime."""
+    """Make the import libraries for Windows.
+
+    `zig cc` would make them by itself, but only after building a whole C runtime.
+    """
     for dll, functions in WINDOWS_IMPORTS.items():
         (folder / f"{dll}.def").write_text("\n".join([f"LIBRARY {dll}.dll", "EXPORTS", *functions]))
         _zig(folder, "dlltool", "-m", "i386:x86-64", "-d", f"{dll}.def", "-l", f"{dll}.lib")

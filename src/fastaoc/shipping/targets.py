@@ -33,7 +33,7 @@ TARGETS = {
 
 
 def host_tag() -> str | None:
-    """The target that this interpreter can load, if there is one."""
+    """Return the tag of the target that this interpreter can load, if there is one."""
     machine = platform.machine().lower()
     host = (sys.platform, {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine))
     tags = (tag for tag, target in TARGETS.items() if (target.system, target.architecture) == host)

@@ -35,13 +35,17 @@ def lit_tiles(grid: list[str], entry: Beam) -> set[tuple[int, int]]:
 
 
 def edge_entries(height: int, width: int) -> list[Beam]:
-    """Every way into the grid, starting with that of part 1."""
+    """List every way into the grid, starting with that of part 1."""
     return [
         *((row, 0, 0, 1) for row in range(height)),
         *((row, width - 1, 0, -1) for row in range(height)),
         *((0, column, 1, 0) for column in range(width)),
         *((height - 1, column, -1, 0) for column in range(width)),
     ]
+
+
+def why_no_part2(text: bytes) -> tuple[str, ...]:
+    return ()  # every grid has a part 2
 
 
 def solve(text: bytes, part: int | None = None) -> Parts:

@@ -1,6 +1,8 @@
 """The beams in plain Numba: a breadth-first search, tile by tile, for each edge entry.
 
-This file stands alone. Copy it, change it, and race it: `fastaoc bench --against copy.py:solve`.
+This file stands alone. Copy it to `my_solver.py`, change it, and race it:
+
+    fastaoc bench --against my_solver.py:solve
 """
 
 import numpy as np
@@ -72,7 +74,10 @@ def count_splitters(grid: Grid) -> int:
 
 @njit(parallel=True, error_model="numpy")
 def try_entries(grid: Grid, entries: Numbers, workers: int) -> Numbers:
-    """The lit tiles of each entry. Each worker has its own tables, and takes every n-th entry."""
+    """Count the lit tiles of each entry.
+
+    Each worker has its own tables, and takes every n-th entry.
+    """
     height, width = grid.shape
     seen = np.zeros((workers, height, width), np.uint8)
     lit = np.empty((workers, grid.size + 1), np.int32)
@@ -88,7 +93,7 @@ def try_entries(grid: Grid, entries: Numbers, workers: int) -> Numbers:
 
 
 def edge_entries(height: int, width: int) -> Numbers:
-    """Every way into the grid, starting with that of part 1."""
+    """List every way into the grid, starting with that of part 1."""
     left, top = np.arange(height, dtype=np.int32) * width, np.arange(width, dtype=np.int32)
     edges = {RIGHT: left, LEFT: left + width - 1, DOWN: top, UP: top + (height - 1) * width}
     return np.concatenate([HEADINGS * cells + heading for heading, cells in edges.items()])
@@ -97,7 +102,7 @@ def edge_entries(height: int, width: int) -> Numbers:
 def solve(
     data: bytes, part: int | None = None, threads: int | None = None
 ) -> tuple[int, int | None]:
-    """Both answers to a valid input. Part 2 is None with `part=1`."""
+    """Return both answers to a valid input. Part 2 is None with `part=1`."""
     rows = data.split()
     grid = np.frombuffer(bytearray().join(rows), np.uint8).reshape(len(rows), -1)
     entries = edge_entries(*grid.shape)

@@ -74,14 +74,17 @@ class Contraption(NamedTuple):
         return Picture(panels, "Tiles lit from each edge entry", chart)
 
     def enter(self, row: int, column: int, heading: int) -> Beam:
-        """The beam that enters that tile. Raises ValueError if there is no such tile."""
+        """Trace the beam that enters that tile. Raises ValueError if there is no such tile."""
         return self._trace(HEADINGS * cell_index(row, column, self.width, self.height) + heading)
 
     def _best(self) -> Beam:
         return self._trace(edge_beams(self.height, self.width)[self.counts.index(max(self.counts))])
 
     def _trace(self, entry: int) -> Beam:
-        """The kernel numbers places in the text, where each row has a line end too."""
+        """Have the kernel trace one beam.
+
+        It numbers places in the text, where each row has a line end too.
+        """
         line_ends_before = entry // HEADINGS // self.width
         _, (seen,) = self.run(self.text, 1 + entry + HEADINGS * line_ends_before)
         return Beam(self.parts, self._as_grid(self.text), entry, self._as_grid(seen + b"\n"))

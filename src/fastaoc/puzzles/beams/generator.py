@@ -18,7 +18,10 @@ def count_lit_slowly(text: bytes) -> int:
 
 
 def gets_far(tiles: bytes, size: int, count_lit: CountLit) -> bool:
-    """Only the top-left corner is tried, which keeps generating linear."""
+    """Return whether part 1's beam lights enough of the grid.
+
+    Only the top-left corner is tried, which keeps generating linear.
+    """
     side = min(size, BEAMS.official_size)
     corner = b"\n".join([tiles[row * size : row * size + side] for row in range(side)])
     return count_lit(corner + b"\n") >= LEAST_LIT * side * side

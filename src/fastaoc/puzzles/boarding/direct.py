@@ -1,6 +1,8 @@
 """The boarding passes in plain Numba: one letter at a time. It is too brief for threads.
 
-This file stands alone. Copy it, change it, and race it: `fastaoc bench --against copy.py:solve`.
+This file stands alone. Copy it to `my_solver.py`, change it, and race it:
+
+    fastaoc bench --against my_solver.py:solve
 """
 
 import numpy as np
@@ -13,7 +15,7 @@ DIGITS, SEATS = 10, 1024
 
 @njit()
 def board(passes: NDArray[np.uint8], seeks_seat: bool) -> tuple[int, int | None]:
-    """The highest seat, and the free one between two taken ones if there is exactly one."""
+    """Find the highest seat, and the free one between two taken ones if there is exactly one."""
     taken, highest = np.zeros(SEATS, np.bool_), 0
     for letters in passes:
         seat = 0
@@ -30,6 +32,9 @@ def board(passes: NDArray[np.uint8], seeks_seat: bool) -> tuple[int, int | None]
 def solve(
     data: bytes, part: int | None = None, threads: int | None = None
 ) -> tuple[int, int | None]:
-    """Both answers to a valid input. Part 2 is None if there is no one gap, or with `part=1`."""
+    """Return both answers to a valid input.
+
+    Part 2 is None without exactly one gap, or with `part=1`.
+    """
     lines = data.replace(b"\r", b"").strip() + b"\n"
     return board(np.frombuffer(lines, np.uint8).reshape(-1, DIGITS + 1), part != 1)

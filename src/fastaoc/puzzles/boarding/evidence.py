@@ -22,7 +22,7 @@ class Cabin(NamedTuple):
         }
 
     def picture(self) -> Picture:
-        """The plane lies on its side, since that fits a screen better."""
+        """Draw the seat map with the plane on its side, since that fits a screen better."""
         gaps = gaps_among(self.seats)
         pins = [pin(self.parts[0], "H", "focus", f"highest seat: {in_words(self.parts[0])}")]
         for seat in gaps:

@@ -9,7 +9,7 @@ SEATS = 1024
 
 
 def parts(highest: int, gaps: list[int]) -> Parts:
-    """Both answers, from the highest id and every free seat between two taken ones."""
+    """Return both answers, from the highest id and every free seat between two taken ones."""
     if len(gaps) == 1:
         return highest, gaps[0], ()
     if not gaps:
@@ -19,7 +19,10 @@ def parts(highest: int, gaps: list[int]) -> Parts:
 
 
 def gaps_among(seats: bytes) -> list[int]:
-    """`seats` has a byte for each seat, which is 1 if it is taken."""
+    """List the free seats between two taken ones.
+
+    `seats` has a byte for each seat, which is 1 if it is taken.
+    """
     return [gap.start() for gap in re.finditer(rb"(?<=\x01)\x00(?=\x01)", seats)]
 
 

@@ -24,7 +24,7 @@ def find_guard(lab: Lab) -> Guard:
 
 
 def first_visits(lab: Lab, guard: Guard) -> dict[Cell, Guard]:
-    """Each cell of the route in order, with the guard as she is about to enter it first."""
+    """Map each cell of the route, in order, to the guard as she is about to enter it first."""
     height, width = len(lab), len(lab[0])
     row, column, down, across = guard
     visits = {(row, column): guard}
@@ -43,7 +43,7 @@ def first_visits(lab: Lab, guard: Guard) -> dict[Cell, Guard]:
 
 
 def loops(lab: Lab, guard: Guard) -> bool:
-    """Whether the guard makes some turn twice, and so never leaves."""
+    """Return whether the guard makes some turn twice, and so never leaves."""
     height, width = len(lab), len(lab[0])
     row, column, down, across = guard
     turns: set[Guard] = set()

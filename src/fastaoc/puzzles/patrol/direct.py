@@ -1,6 +1,8 @@
 """The guard's patrol in plain Numba: one walk for her route, then one for each candidate.
 
-This file stands alone. Copy it, change it, and race it: `fastaoc bench --against copy.py:solve`.
+This file stands alone. Copy it to `my_solver.py`, change it, and race it:
+
+    fastaoc bench --against my_solver.py:solve
 """
 
 import numpy as np
@@ -20,7 +22,7 @@ STEPS_DOWN, STEPS_ACROSS = np.array([-1, 0, 1, 0]), np.array([0, 1, 0, -1])
 
 @njit(error_model="numpy")
 def walk(lab: Grid, row: int, column: int, heading: int) -> tuple[Numbers, bool]:
-    """Each first visit as 4 * cell + heading, and whether she leaves."""
+    """Return each first visit as 4 * cell + heading, and whether the guard leaves."""
     height, width = lab.shape
     seen, route, visits = np.zeros(lab.shape, np.uint8), np.empty(lab.size, np.int32), 0
     while not seen[row, column] & 1 << heading:
@@ -40,7 +42,7 @@ def walk(lab: Grid, row: int, column: int, heading: int) -> tuple[Numbers, bool]
 
 @njit(error_model="numpy")
 def go_straight(lab: Grid, row: int, column: int, heading: int) -> tuple[int, int, bool]:
-    """Where she stops, and whether that is because she is blocked."""
+    """Return where the guard stops, and whether that is because she is blocked."""
     height, width = lab.shape
     down, across = STEPS_DOWN[heading], STEPS_ACROSS[heading]
     while 0 <= row + down < height and 0 <= column + across < width:
@@ -52,7 +54,7 @@ def go_straight(lab: Grid, row: int, column: int, heading: int) -> tuple[int, in
 
 @njit(error_model="numpy")
 def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
-    """Whether she makes some turn twice, with an obstruction where she was about to step.
+    """Return whether the guard repeats a turn, with an obstruction where she was about to step.
 
     `turns` is a direction bitmask for each cell. The cells that this walk marks are listed in
     `marked`, so that cleaning up costs no more than the walk.
@@ -76,14 +78,14 @@ def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
 
 @njit(error_model="numpy")
 def copy_tiles(lab: Grid, copy: Grid) -> None:
-    """A loop, since `copy[:] = lab` takes seconds longer to compile."""
+    """Copy the map in a loop, since `copy[:] = lab` takes seconds longer to compile."""
     for cell in range(lab.size):
         copy.flat[cell] = lab.flat[cell]
 
 
 @njit(parallel=True, error_model="numpy")
 def try_candidates(lab: Grid, candidates: Numbers, workers: int) -> Numbers:
-    """The traps that each of n workers finds, among every n-th candidate."""
+    """Count the traps that each of n workers finds, among every n-th candidate."""
     height, width = lab.shape
     # All tables are made here, because Numba can lose a MemoryError that is raised inside prange.
     labs = np.empty((workers, height, width), np.uint8)
@@ -102,7 +104,10 @@ def try_candidates(lab: Grid, candidates: Numbers, workers: int) -> Numbers:
 def solve(
     data: bytes, part: int | None = None, threads: int | None = None
 ) -> tuple[int, int | None]:
-    """Both answers to a valid input. Part 2 is None if she never leaves, or with `part=1`."""
+    """Return both answers to a valid input.
+
+    Part 2 is None if the guard never leaves, or with `part=1`.
+    """
     rows = data.split()
     tiles = bytearray().join(rows)
     lab = np.frombuffer(tiles, np.uint8).reshape(len(rows), -1)

@@ -76,7 +76,7 @@ class Patrol(NamedTuple):
         return Picture([Panel(self._title(), self.width, cells.tobytes(), MARKS, pins)])
 
     def obstruct(self, row: int, column: int) -> "Patrol":
-        """The walk with an obstruction at that cell. Raises ValueError if none can stand there."""
+        """Walk with an obstruction at that cell. Raises ValueError if none can stand there."""
         cell = cell_index(row, column, self.width, len(self.marks))
         if cell == self.start.cell:
             raise ValueError(f"the guard starts at {row},{column}")
@@ -93,7 +93,7 @@ class Patrol(NamedTuple):
         return f"With an obstruction at {row},{column} {walk}"
 
     def _loop(self) -> NDArray[np.uint8]:
-        """The marks of the loop alone, found by walking again from a point on the loop."""
+        """Return the marks of the loop alone, found by walking again from a point on the loop."""
         if self.leaves:
             return np.zeros_like(self.marks)
         moved = {self.start.cell: ".", self.end.cell: ARROWS[self.end.heading]}

@@ -33,14 +33,14 @@ class Plan:
         self.steps = (-self.stride, 1, self.stride, -1)  # by heading
         self.place, self.heading = self.start_of(row) + column, UP
         self.cells[self.place], self.crossed = START, 1
-        # Each has where she stood, its cells, and those cells as they were.
+        # Each straight has where the guard stood, its cells, and those cells as they were.
         self.straights: list[tuple[int, slice, bytearray]] = []
 
     def start_of(self, row: int) -> int:
         return (row + 1) * self.stride + 1
 
     def room(self, top: int, right: int, bottom: int, left: int) -> int:
-        """How many cells lie between her and that side of a rectangle which she faces."""
+        """Count the cells between the guard and the side of a rectangle that she faces."""
         row, column = divmod(self.place - self.start_of(0), self.stride)
         return (row - top, right - column, bottom - row, column - left)[self.heading]
 
@@ -48,12 +48,15 @@ class Plan:
         return self.room(0, self.size - 1, self.size - 1, 0)
 
     def view(self, place: int, step: int, reach: int) -> bytearray:
-        """The cells ahead, up to the first obstacle."""
+        """Return the cells ahead, up to the first obstacle."""
         stop = place + (reach + 1) * step
         return self.cells[place + step : stop if stop > 0 else 0 : step].partition(AN_OBSTACLE)[0]
 
     def can_go_on(self, place: int, step: int) -> bool:
-        """Whether a later straight could end within six cells. Mostly, the first two tell."""
+        """Return whether a later straight could end within six cells.
+
+        Mostly, the first two tell.
+        """
         if self.cells[place + step] == OBSTACLE:
             return False
         return (
@@ -80,7 +83,10 @@ class Plan:
 
 
 def window(plan: Plan) -> tuple[int, int, int, int]:
-    """The top, right, bottom and left of where she should be, for how much she has covered."""
+    """Return the top, right, bottom and left of where the guard should be by now.
+
+    That depends on how much of the map she has covered.
+    """
     size, side = plan.size, min(plan.size, PATROL.official_size)
     lanes = -(-size // side)
     lane, along = divmod(min(plan.crossed / (COVERED * size * size), 0.999999) * lanes, 1)
@@ -91,7 +97,7 @@ def window(plan: Plan) -> tuple[int, int, int, int]:
 
 
 def walk_a_straight(plan: Plan, dice: Dice) -> bool:
-    """To a new obstacle that is no dead end, if a try finds one."""
+    """Try to walk to a new obstacle that is no dead end, and return whether one was found."""
     place, step, turned = plan.place, plan.steps[plan.heading], plan.steps[plan.heading - 3]
     reach = plan.size if plan.size <= PATROL.official_size else max(plan.room(*window(plan)), 4)
     view = plan.view(place, step, reach)
@@ -110,7 +116,10 @@ def way_out(plan: Plan) -> bytearray | None:
 
 
 def lay_route(plan: Plan, dice: Dice) -> None:
-    """When she is stuck, undo some straights: the more, the longer she has made no progress."""
+    """Lay straights until the route is long enough and can leave the map.
+
+    When the guard is stuck, undo some: the longer she has made no progress, the more.
+    """
     wanted, tries_left = COVERED * plan.size**2, FEWEST_TRIES_LEFT + plan.size**2 // 10
     longest = setbacks = 0
     while (plan.crossed < wanted and tries_left > 0) or (last := way_out(plan)) is None:

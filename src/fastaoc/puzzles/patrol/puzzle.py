@@ -19,7 +19,7 @@ TRIED, TRAP, WALL = 0b1_0000, 0b100_0000, 0b1000_0000
 
 
 def find_start(text: bytes) -> tuple[int, int]:
-    """Her cell in reading order, and her heading. The text is clean."""
+    """Return the guard's cell in reading order, and her heading. The text is clean."""
     place, heading = max((text.find(arrow), n) for n, arrow in enumerate(ARROWS.encode()))
     return place - place // (text.index(b"\n") + 1), heading
 

@@ -14,13 +14,13 @@ def any_shape(dice: Dice, size: int) -> tuple[int, int]:
 
 
 def is_full_square(rows: list[bytes], empty: bytes) -> bool:
-    """With something other than the `empty` tiles in every row and in every column."""
+    """Return whether the grid is square, and no row or column has only `empty` tiles."""
     lines = [*rows, *map(bytes, zip(*rows, strict=True))]
     return len(rows) == len(rows[0]) and all(line.strip(empty) for line in lines)
 
 
 def empty_lines(tiles: bytearray, size: int, empty: bytes) -> Iterator[range]:
-    """The places in `tiles` of each row and column that is empty when its turn comes."""
+    """Yield the places in `tiles` of each row and column that is empty when its turn comes."""
     for index in range(size):
         for line in (range(index * size, (index + 1) * size), range(index, size * size, size)):
             if not tiles[line.start : line.stop : line.step].strip(empty):
@@ -28,7 +28,10 @@ def empty_lines(tiles: bytearray, size: int, empty: bytes) -> Iterator[range]:
 
 
 def smaller(text: bytes) -> Iterator[bytes]:
-    """The boldest steps come first. Some make no valid input, which is for the caller to see."""
+    """Yield smaller versions of a grid, the boldest steps first.
+
+    Some are no valid input, which the caller must check.
+    """
     rows, gone = text.split(), len(text.split()) // 2
     height, width = len(rows), len(rows[0])
     while gone:

@@ -9,15 +9,15 @@ USUAL_RECURSION_LIMIT = 1000  # Python's
 
 
 class Endless(Exception):
-    """A solver with this mistake would never finish."""
+    """Raised where a solver with this mistake would never finish."""
 
 
 class Variant:
     name = advice = ""
     forms: tuple[Any, ...] = (None,)  # the ways in which people make this mistake
     symptom = ""  # a pattern, for a mistake that shows in a crash's message and not in the answers
-    # It says which numbers such a solver may give, but not which one it does. So it needs more
-    # evidence, and its share of spoiled inputs is that of the solver's own runs.
+    # A loose mistake says which numbers a solver may give, but not which one it does. So it needs
+    # more evidence, and its share of spoiled inputs is that of the solver's own runs.
     is_loose = False
     is_endless = False  # it has that symptom even on a tiny input, wherever its rules find no end
     is_vague = False  # its name covers other mistakes, whose answers cannot be told from its own
@@ -27,25 +27,25 @@ class Variant:
         self.height, self.width = len(self.rows), len(self.rows[0])
 
     def form_of(self, mistake: type) -> Any:
-        """A variant may have two mistakes, each in a form of its own."""
+        """Return the form of one mistake. A variant may have two, each in a form of its own."""
         return self._forms[mistake]
 
     def answer(self, part: int) -> int | None:
-        """None if such a solver would give none, or if solvers differ in what they do."""
+        """Return such a solver's answer, or None if it gives none or if solvers differ."""
         try:
             return self.part1() if part == 1 else self.part2()
         except Endless:
             return None
 
     def may_answer(self, part: int, number: object) -> bool | None:
-        """Whether such a solver would give this number. None if there is no telling."""
+        """Return whether such a solver would give this number, or None if there is no telling."""
         answer = self.answer(part)
         if self.is_loose:
             return None if answer == number else part == 2 and self.may_be_part2(number)
         return None if answer is None else answer == number
 
     def may_be_part2(self, wrong: object) -> bool:
-        """For a loose mistake."""
+        """Return whether a solver with this loose mistake could give that number for part 2."""
         raise NotImplementedError
 
     def part1(self) -> int | None:
@@ -67,7 +67,7 @@ def flaws_of(rules: type[Variant]) -> list[Flaw]:
 
 
 def with_flaws(text: bytes, *flaws: Flaw) -> Variant:
-    """The rules as a solver with these mistakes applies them to the text."""
+    """Return the rules as a solver with these mistakes applies them to the text."""
     mistakes: list[Any] = [flaw.mistake for flaw in flaws]
     return _combined(*mistakes)(text, dict(flaws))
 

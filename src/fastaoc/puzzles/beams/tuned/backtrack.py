@@ -57,7 +57,7 @@ def choose_parents(arena: Arena, graph: Graph) -> Span:
 
 @kernel
 def grow_tree(arena: Arena, graph: Graph, sources: Span, entries: Span) -> Tree:
-    """It holds only the entries' components and their ancestors."""
+    """Build the tree of the entries' components and their ancestors, and of no others."""
     count = len(graph.lengths)
     first_child, sibling = take(arena, np.uint32, count), take(arena, np.uint32, count)
     tree, is_source = (
@@ -77,7 +77,7 @@ def grow_tree(arena: Arena, graph: Graph, sources: Span, entries: Span) -> Tree:
 
 @kernel
 def find_beams(arena: Arena, grid: Scan, layout: Layout, graph: Graph) -> Span:
-    """By component: a beam that lights it, from the edge or on a splitter's flat side."""
+    """Find a beam that lights each component, from the edge or on a splitter's flat side."""
     beams, device = take(arena, np.uint32, len(graph.lengths)), 0
     for entry in range(len(layout.entries)):
         beams[graph.of_piece[layout.entries[entry]]] = beam_of(grid.shape, entry)
@@ -103,7 +103,7 @@ def next_in_preorder(tree: Tree, component: int) -> int:
 
 @kernel
 def count_down_tree(arena: Arena, grid: Scan, tree: Tree, beams: Span) -> Span:
-    """By component: the tiles that it lights, or 0 if the search gave up before it."""
+    """Count the tiles that each component lights, or leave 0 if the search gives up before it."""
     most_steps, spare = HEADINGS * len(grid.text), SPARE_STEPS_PER_TILE * len(grid.text)
     prints = take_footprints(arena, grid, most_steps)
     lit, steps = take(arena, np.uint32, len(beams)), take(arena, np.uint32, len(beams))

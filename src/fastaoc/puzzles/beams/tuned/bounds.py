@@ -1,4 +1,4 @@
-"""The most that each entry can light.
+"""Work out the most that each entry can light.
 
 Adding up the lengths of all that a component leads to gives a bound, but a loose one: crossings
 count twice, and so does whatever is reached in two ways. On a real grid, most entries lead into one
@@ -30,7 +30,10 @@ class Reach(NamedTuple):
 
 @bulk_kernel
 def find_core(graph: Graph) -> int:
-    """The longest component. Its index is packed below its length, so that one `max` finds both."""
+    """Find the longest component.
+
+    Its index is packed below its length, so that one `max` finds both.
+    """
     longest = 0
     for component in range(len(graph.lengths)):
         longest = max(longest, graph.lengths[component] << 32 | component)

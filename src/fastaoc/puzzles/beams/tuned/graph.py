@@ -51,7 +51,10 @@ def link_at(graph: Graph, index: int) -> tuple[int, int]:
 
 @kernel
 def add_link(links: Span, count: int, piece: int, lit_state: int) -> int:
-    """Only a link to a complete component counts. The others are written too, to avoid a branch."""
+    """List a link if it leads to a complete component, and return the new count.
+
+    Any other link is written too, to avoid a branch, but is not counted.
+    """
     links[count] = piece << HALF | lit_state
     return count + ((lit_state > OUTSIDE) & (lit_state < ON_STACK))
 
@@ -102,7 +105,7 @@ def leave_out_unseen(states: Span) -> None:
 
 @kernel
 def start_links_at_components(graph: Graph) -> None:
-    """`explore` lists a link under its piece, whose component is not known at that time."""
+    """Replace each link's source piece with its component, which `explore` did not know yet."""
     for index in range(len(graph.links)):
         piece, target = link_at(graph, index)
         graph.links[index] = graph.of_piece[piece] << HALF | target
@@ -110,7 +113,10 @@ def start_links_at_components(graph: Graph) -> None:
 
 @phase
 def condense(arena: Arena, pieces: Pieces, entries: Span) -> Graph:
-    """`entries` holds each entry's piece."""
+    """Build the graph of the components that the entries reach.
+
+    `entries` holds each entry's piece.
+    """
     count = len(pieces.origins)
     states, stack = take(arena, np.uint32, count), take(arena, np.uint32, count)
     descent = Descent(states, stack, take(arena, np.uint32, count), take(arena, np.uint32, count))
@@ -130,7 +136,7 @@ def condense(arena: Arena, pieces: Pieces, entries: Span) -> Graph:
 
 @kernel
 def spread(graph: Graph, lanes: Span) -> None:
-    """`lanes` has a word for each component. Give each bit to all that its component lights."""
+    """Give each bit to all that its component lights. `lanes` has a word for each component."""
     for index in range(len(graph.links) - 1, -1, -1):
         source, target = link_at(graph, index)
         lanes[target] |= lanes[source]

@@ -43,7 +43,10 @@ def is_device(tiles: Vector) -> Vector:
 
 @kernel
 def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
-    """On a crowded grid whose beams do not spread, the graph would cost more than it saves."""
+    """Try to count every entry tile by tile, and return whether that kept within its budget.
+
+    On a crowded grid whose beams do not spread, the graph would cost more than it saves.
+    """
     before, budget = checkpoint(arena), STEPS_PER_DEVICE * grid.marked
     entries = take(arena, np.uint32, len(counts))
     # Alternate between the two halves of the entries, so that the first few are typical.
@@ -63,7 +66,10 @@ def count_by_lanes(arena: Arena, grid: Scan, counts: Span, threads: int) -> int:
 
 @kernel
 def trace(arena: Arena, grid: Scan, beam: int) -> int:
-    """The evidence is a bitmask for each place: the headings with which that one beam enters it."""
+    """Count the tiles that one beam lights.
+
+    The evidence is a bitmask for each place: the headings with which the beam enters it.
+    """
     most_steps = HEADINGS * len(grid.text)
     prints = take_footprints(arena, grid, most_steps)
     add_evidence(arena, prints.seen)
@@ -72,7 +78,10 @@ def trace(arena: Arena, grid: Scan, beam: int) -> int:
 
 @kernel
 def solve(address: int, size: int, scratch: int) -> int:
-    """The evidence is the count of lit tiles for each entry. A query is 1 + the beam to trace."""
+    """Solve the grid at that address, and return a status.
+
+    The evidence is the count of lit tiles for each entry. A query is 1 + the beam to trace.
+    """
     arena = open_arena(scratch)
     threads = thread_count(arena) if wants_part2(arena) else 1
     if size >= LARGE:

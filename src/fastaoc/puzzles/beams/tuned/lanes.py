@@ -88,7 +88,10 @@ def shade(layout: Layout, graph: Graph, lanes: Lanes) -> None:
 
 @phase
 def light(graph: Graph, lanes: Lanes, sources: Span, batch: Span) -> None:
-    """Lane n starts at the component `sources[batch[n]]`."""
+    """Spread a bit for each entry of the batch down the graph.
+
+    Lane n starts at the component `sources[batch[n]]`.
+    """
     fill(lanes.of_component, 0)
     for lane in range(len(batch)):
         lanes.of_component[sources[batch[lane]]] |= 1 << lane

@@ -52,14 +52,17 @@ def halt(depth: int, met: int) -> int:
 
 @kernel
 def lit_by(pieces: Pieces, piece: int) -> tuple[int, int]:
-    """The pieces that its two ends meet."""
+    """Return the pieces that the piece's two ends meet."""
     ends = (1 << HALF) - 1
     return (pieces.halts[2 * piece] & ends) >> 1, (pieces.halts[2 * piece + 1] & ends) >> 1
 
 
 @kernel
 def length_of(pieces: Pieces, piece: int) -> int:
-    """The tiles between its ends. A corner's tile goes with the end that arrives from the left."""
+    """Count the tiles between the piece's ends.
+
+    A corner's tile goes with the end that arrives from the left.
+    """
     depths = (pieces.halts[2 * piece] + pieces.halts[2 * piece + 1]) >> HALF
     return depths - 2 * pieces.origins[piece] - 1
 
@@ -81,7 +84,7 @@ def go_out(layout: Layout, pieces: Pieces, entry: int, end: int, depth: int) -> 
 def pass_device(
     pieces: Pieces, tile: int, depth: int, fresh: int, left: int, above: int
 ) -> tuple[int, int]:
-    """From the ends that arrive, to those that go on right and down.
+    """Take the two ends that arrive at a device, and return those that go on right and down.
 
     A halt is recorded for every end, without branching. An end that goes on halts again later,
     which overwrites this.
@@ -95,7 +98,10 @@ def pass_device(
 
 @phase
 def sweep(grid: Scan, places: Span, layout: Layout, pieces: Pieces, falling: Span) -> Pieces:
-    """`falling` holds the end that comes down each column. Returns the tables, cut to size."""
+    """Pass every device in reading order, and return the pieces' tables, cut to size.
+
+    `falling` holds the end that comes down each column.
+    """
     width, height, stride = grid.shape
     device, fresh = 0, 1 + width
     for row in range(height):

@@ -86,7 +86,7 @@ def list_between(bounds: Span, low: int, high: int, picked: Span, count: int) ->
 
 @phase
 def pick(bounds: Span, to_beat: int, room: Span) -> Span:
-    """The entries with the highest bounds above `to_beat`."""
+    """List the entries with the highest bounds above `to_beat`."""
     low, high = to_beat, highest(bounds)
     if high <= to_beat:
         return subspan(room, 0, 0)
@@ -119,7 +119,7 @@ def count_batches(work: Round, word: Any) -> None:
 
 @kernel
 def play_round(work: Round, _: int) -> None:
-    """One thread's part of it."""
+    """Do one thread's share of a round, in the narrowest words that hold a batch."""
     if len(work.picked) <= SHORT_WORD:
         count_batches(work, np.uint32)
     else:
@@ -157,7 +157,7 @@ def tighten(contest: Contest, reach: Reach) -> None:
 
 @kernel
 def count_to_beat(arena: Arena, contest: Contest) -> int:
-    """The best count so far, or 0 if the caller wants evidence, which needs every count."""
+    """Return the best count so far, or 0 if the caller wants evidence, which needs every count."""
     return 0 if wants_evidence(arena) else highest(contest.counts)
 
 

@@ -22,7 +22,7 @@ PADDING = 32  # spare words that a table needs after those to be added: two vect
 
 @kernel
 def take_planes(arena: Arena, word: Any, most_words: int) -> Span:
-    """One vector for each binary digit of the counts.
+    """Take one vector for each binary digit of the counts.
 
     A vector has at least 8 elements that count separately, so each counts about an eighth of the
     words at most.

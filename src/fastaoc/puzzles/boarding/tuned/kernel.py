@@ -35,7 +35,7 @@ CR = ord("\r")
 
 
 def _patterns(line_end: bytes) -> Text:
-    """The ones and then the zeros, each reversed."""
+    """Build the pattern of ones and then that of zeros, each reversed."""
     lines = (b"BBBBBBBRRR" + line_end, b"FFFFFFFLLL" + line_end)
     return np.frombuffer(b"".join((6 * line)[:VECTOR_BYTES][::-1] for line in lines), np.uint8)
 
@@ -82,7 +82,10 @@ def highest_seat(seats: Span) -> int:
 
 @kernel
 def free_seat(seats: Span) -> int:
-    """The one gap. Neighbours come from shifted loads, across word edges."""
+    """Find the one free seat between two taken ones, or return NO_PART2.
+
+    Neighbours come from shifted loads, which cross the edges of words.
+    """
     gap, gaps = 0, 0
     for first in range(0, SEATS, VECTOR_BYTES):
         # A taken seat, then an empty one, then a taken one.
@@ -96,7 +99,10 @@ def free_seat(seats: Span) -> int:
 
 @kernel
 def solve(address: int, size: int, scratch: int) -> int:
-    """The evidence is a byte for each seat, which is 1 if it is taken."""
+    """Solve the list at that address, and return a status.
+
+    The evidence is a byte for each seat, which is 1 if it is taken.
+    """
     require_clean(size >= DIGITS)
     text, arena = text_at(address, size), open_arena(scratch)
     seats = take(arena, np.uint8, SEATS + VECTOR_BYTES)

@@ -68,7 +68,7 @@ def mark_traps(marks: Span, column: int, traps: int) -> None:
 
 @kernel
 def seek_candidate(marks: Span, column: int) -> int:
-    """The first candidate's column from `column` on, or `column` + 64 if none is that near."""
+    """Return the first candidate's column from `column` on, or `column` + 64 if none is near."""
     return column + lowest_one(as_bits(load(marks, column) & HEADING_BITS != 0))
 
 
@@ -88,7 +88,10 @@ def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: 
 
 @kernel
 def sweep_band(sweep: Sweep, looks: Outlooks, changes: Span, swept: int, band: range) -> Outlooks:
-    """`looks` are those of the row above `swept`. Returns those of the band's last row."""
+    """Count the traps in a band of rows, and return the outlooks of its last row.
+
+    `looks` are those of the row above `swept`.
+    """
     arena, route, obstacles, forest, _, counters = sweep
     width, _, stride = obstacles.shape
     marking, total = wants_evidence(arena), 0

@@ -44,13 +44,16 @@ class Obstacles(NamedTuple):
 
 @kernel
 def count_posts(shape: Shape) -> int:
-    """Row i and column i share a post, since a bump's heading tells which is meant."""
+    """Count the posts and the way out.
+
+    Row i and column i share a post, since a bump's heading tells which is meant.
+    """
     return max(shape.width, shape.height) + 2 * MARGIN + 1
 
 
 @kernel
 def bump(obstacles: Obstacles, obstacle: int, heading: int) -> int:
-    """All up bumps come first, then all right bumps, and so on."""
+    """Return a bump's index. All up bumps come first, then all right bumps, and so on."""
     return heading * obstacles.with_posts + obstacle
 
 
@@ -61,19 +64,19 @@ def post(obstacles: Obstacles, line: int) -> int:
 
 @kernel
 def in_row(obstacles: Obstacles, row: int) -> tuple[int, int]:
-    """The row's first obstacle, and the one after its last."""
+    """Return the row's first obstacle, and the one after its last."""
     return obstacles.row_starts[MARGIN + row], obstacles.row_starts[MARGIN + row + 1]
 
 
 @kernel
 def last_place(obstacles: Obstacles) -> int:
-    """The bitmap's last, which lies past the text."""
+    """Return the bitmap's last place, which lies past the text."""
     return WORD * len(obstacles.bitmap) - 1
 
 
 @kernel
 def rank(obstacles: Obstacles, place: int) -> int:
-    """How many obstacles come before the place, which is at most `last_place`."""
+    """Count the obstacles before the place, which is at most `last_place`."""
     word, earlier = place >> WORD_SHIFT, ones_below(place & (WORD - 1))
     return obstacles.before[word] + count_ones(obstacles.bitmap[word] & earlier)
 
@@ -105,7 +108,10 @@ def locate(arena: Arena, lab: Scan) -> Obstacles:
 
 @kernel
 def link_row(obstacles: Obstacles, onward: Span, row: int) -> None:
-    """After an up bump she walks right, a row lower; after a down bump left, a row higher."""
+    """Link the up and down bumps of one row's obstacles to the bumps that follow them.
+
+    After an up bump the guard walks right, a row lower; after a down bump left, a row higher.
+    """
     stride, (first, end) = obstacles.shape.stride, in_row(obstacles, row)
     first_above, end_below = in_row(obstacles, row - 1)[0], in_row(obstacles, row + 1)[1]
     for obstacle in range(first, end):
@@ -153,7 +159,7 @@ def link_along_columns(obstacles: Obstacles, onward: Span) -> None:
 
 @kernel
 def link_bumps(arena: Arena, obstacles: Obstacles, threads: int) -> Span:
-    """By bump: the one that it leads to."""
+    """Build the table that has, for each bump, the one that it leads to."""
     onward = take(arena, np.uint32, HEADINGS * obstacles.with_posts)
     parallel_for(arena, link_along_rows, (obstacles, onward, threads), threads)
     link_along_columns(obstacles, onward)

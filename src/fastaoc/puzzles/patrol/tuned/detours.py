@@ -22,7 +22,9 @@ HEAD_START = 8  # an extra 1/8 of the budget, so that a long early detour does n
 
 @kernel
 def try_obstruction(lab: Scan, obstruction: int, heading: int, budget: int) -> tuple[bool, int]:
-    """Whether it traps the guard who first meets it with that heading, and the steps left over.
+    """Return whether the obstruction traps the guard, and how many steps are left over.
+
+    She first meets it with that heading.
 
     Loops are found by Brent's method: she is in one if she returns to a landmark, which is moved to
     her position after 1, 2, 4, ... turns.

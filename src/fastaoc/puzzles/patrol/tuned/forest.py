@@ -136,5 +136,5 @@ def number_bumps(forest: Forest, laps: Laps, first_cut: int) -> None:
 
 @kernel
 def end_of_doom(forest: Forest) -> int:
-    """The number of the way out's root, which is the last up bump."""
+    """Return the number of the way out's root, which is the last up bump."""
     return forest.number[len(forest.up_weight) - 1]

@@ -43,7 +43,10 @@ def is_obstacle(tiles: Vector) -> Vector:
 
 @kernel
 def grow_forest_or_walk(survey: Survey, share: int) -> None:
-    """Building the forest takes longer, so it is task 0, whose thread is already running."""
+    """Build the forest as task 0, or finish the guard's walk as task 1.
+
+    The forest takes longer, so it gets the thread that is already running.
+    """
     lab, route, laps, forest = survey
     if share == 0:
         link_laps(forest.onward, laps)
@@ -68,7 +71,10 @@ def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int
 
 @kernel
 def solve(address: int, size: int, scratch: int) -> int:
-    """The evidence is the route's marks and its log."""
+    """Solve the map at that address, and return a status.
+
+    The evidence is the route's marks and its log.
+    """
     arena = open_arena(scratch)
     threads = thread_count(arena) if wants_part2(arena) else 1
     lab = scan(arena, address, size, is_obstacle, others=1)  # the guard

@@ -48,7 +48,10 @@ def take_laps(arena: Arena, bumps: int) -> Laps:
 
 @phase
 def link_laps(onward: Span, laps: Laps) -> None:
-    """Each of the other bumps adds its own weight to the first up bump that it leads to."""
+    """Link each up bump to the next one.
+
+    Every other bump adds its own weight to the first up bump that it leads to.
+    """
     count = len(laps.next_up)
     fill(laps.weight, ONE)
     fill(laps.waiting, 1)

@@ -35,14 +35,14 @@ RIGHT_AHEAD, RIGHT_FEEDERS, LEFT_AHEAD, LEFT_FEEDERS = range(4)
 
 
 class Outlook(NamedTuple):
-    """By column, with the margin."""
+    """The bump ahead and the feeders' weight in one heading, by column, with the margin."""
 
     ahead: Span
     feeders: Span
 
 
 class Outlooks(NamedTuple):
-    """Those of one row, and of the two straights that the guard can be turned into beside it."""
+    """The outlooks of one row, and of the two straights that the guard can turn into beside it."""
 
     up: Outlook
     right: Outlook
@@ -76,7 +76,7 @@ def look_from_top(arena: Arena, obstacles: Obstacles, forest: Forest, lane: Any)
 
 @kernel
 def take_changes(arena: Arena, width: int, lane: Any) -> Span:
-    """From column to column. They are all zero between one row and the next."""
+    """Take the tables of changes from column to column. They are all zero between two rows."""
     lanes = lanes_of(take(arena, lane, 0))
     changes = take(arena, lane, (4 * (width + 2 * MARGIN) + lanes - 1) & -lanes)
     fill(changes, 0)
@@ -103,7 +103,10 @@ def pass_obstacle(obstacles: Obstacles, forest: Forest, obstacle: int, looks: Ou
 
 @kernel
 def note_row(obstacles: Obstacles, forest: Forest, row: int, changes: Span) -> None:
-    """This adds to what `note_row_below` has written."""
+    """Write the changes that the row's own obstacles cause.
+
+    Call `note_row_below` first, since this adds to what that has written.
+    """
     first, end = in_row(obstacles, row)
     left_post = bump(obstacles, post(obstacles, row), LEFT)
     beyond = changes[change_at(changes, LEFT_AHEAD, 0)] = forest.number[left_post]
@@ -151,7 +154,7 @@ def add_up(changes: Span, right: Outlook, left: Outlook) -> None:
 def move_down(
     obstacles: Obstacles, forest: Forest, row: int, above: Outlooks, changes: Span
 ) -> Outlooks:
-    """The row's outlooks, from those of the row above. The tables that are done with are reused."""
+    """Work out a row's outlooks from those of the row above, reusing its tables."""
     right, left_above = above.right_below, above.left  # the row above has worked these out
     right_below, left = above.right, above.left_above  # to be overwritten
     note_row_below(obstacles, forest, row, changes)

@@ -46,7 +46,10 @@ class Route(NamedTuple):
 
 @kernel
 def find_guard(text: Text) -> Guard:
-    """Stops the kernel if the one tile that is neither empty nor an obstacle is no guard."""
+    """Find the one tile that is neither empty nor an obstacle.
+
+    Stop the kernel if it is no guard.
+    """
     for start in range(0, len(text), WORD):
         strangers = as_bits(block_at(text, start) > EMPTY)
         if strangers:

@@ -55,7 +55,10 @@ def meeting_if_within(feeders: Feeders, number: Vector) -> Vector:
 
 @kernel
 def innermost(around: Around, number: Vector) -> Vector:
-    """Ranges that hold the same number are nested, and she passes through the innermost first."""
+    """Return the meeting whose range is the innermost one that holds the number.
+
+    Such ranges are nested, and the guard passes through the innermost first.
+    """
     return maximum(
         maximum(meeting_if_within(around.up, number), meeting_if_within(around.right, number)),
         maximum(meeting_if_within(around.down, number), meeting_if_within(around.left, number)),
@@ -64,7 +67,7 @@ def innermost(around: Around, number: Vector) -> Vector:
 
 @kernel
 def next_meeting(around: Around, doom: Doom, wanted: Vector, number: Vector) -> Vector:
-    """How she meets the candidate next, once she has reached the bump `number`."""
+    """Return how the guard meets the candidate next, once she has reached the bump `number`."""
     meeting, doomed = innermost(around, number), number < doom.end
     flags = around.up.total | around.right.total | around.down.total | around.left.total
     circling = as_bits(wanted & doomed & (meeting == NEVER) & (flags & ON_CYCLE != 0))
@@ -76,7 +79,7 @@ def next_meeting(around: Around, doom: Doom, wanted: Vector, number: Vector) -> 
 
 @kernel
 def first_meeting(around: Around, headings: Vector) -> Vector:
-    """How she first meets each candidate, among the headings that her route has there.
+    """Return how the guard first meets each candidate, among her route's headings there.
 
     Bump numbers fall along her route, so the earliest meeting has the highest `first`.
     """
@@ -89,7 +92,7 @@ def first_meeting(around: Around, headings: Vector) -> Vector:
 
 @kernel
 def go_on(around: Around, doom: Doom, reached: Reached, meeting: Vector) -> Vector:
-    """From each meeting to the next. NEVER and CAUGHT stay as they are."""
+    """Advance from each meeting to the next. NEVER and CAUGHT stay as they are."""
     number = where(meeting == around.down.first, reached[DOWN], reached[LEFT])
     number = where(meeting == around.right.first, reached[RIGHT], number)
     number = where(meeting == around.up.first, reached[UP], number)
@@ -99,7 +102,7 @@ def go_on(around: Around, doom: Doom, reached: Reached, meeting: Vector) -> Vect
 
 @kernel
 def trapped(around: Around, doom: Doom, reached: Reached, headings: Vector) -> int:
-    """A bit for each candidate that traps the guard.
+    """Return a bit for each candidate that traps the guard.
 
     She is trapped once a meeting repeats. There are only four, so the fifth does at the latest.
     The third nearly always settles all the lanes, which makes the branch easy to predict.

@@ -15,7 +15,7 @@ smaller = grids.smaller
 DEVICES = (b"/", b"\\", b"|", b"-")
 # A beam that snakes through every tile, and has no cycle.
 TELLING = (b"\n".join([b"\\/" * 7, *[b"." * 14] * 12, b"\\/" * 7, b""]),)
-# Together they show each form of each mistake, in each part that it can show in.
+# Together these inputs show each form of each mistake, in each part that it can show in.
 AIMED = (
     b"\\.\\\\.\n|..\\.\n../\\.\n-..|.\n|\\../\n",
     b"\\..-\\\n./.|.\n\\...|\n-....\n./\\\\/\n",
@@ -29,7 +29,7 @@ AIMED = (
 
 
 def is_fair(text: bytes) -> bool:
-    """Like every real input, but for its size."""
+    """Return whether the grid is like every real input, apart from its size."""
     return text.startswith(b"\\") and is_full_square(text.split(), b".")
 
 
@@ -38,7 +38,7 @@ def _scattered(dice: Dice, count: int) -> bytes:
 
 
 def draw_fair(dice: Dice, size: int) -> bytes:
-    """As sparse as a real grid, or if it is small perhaps more crowded."""
+    """Make a fair grid. It is as sparse as a real one, or if it is small perhaps more crowded."""
     if size >= MIDDLING or dice.roll(0, 2) == 0:
         tiles = bytearray(generate(dice, size).replace(b"\n", b""))
     else:
@@ -47,7 +47,7 @@ def draw_fair(dice: Dice, size: int) -> bytes:
 
 
 def draw_probe(dice: Dice, size: int) -> bytes:
-    """Part 1's beam need not get far, so that the two answers can lie well apart."""
+    """Make a grid whose answers can lie well apart, since part 1's beam need not get far."""
     return _filled_up(dice, bytearray(b"\\" + dice.scatter(size * size - 1, SHARES, b".")), size)
 
 

@@ -34,7 +34,10 @@ def search(
     breadth_first: bool = True,
     order: int = 1,
 ) -> Iterator[Beam]:
-    """Tile by tile, for the mistakes in what is remembered. `order` is for a splitter's beams."""
+    """Yield the beams tile by tile, for the mistakes in what is remembered.
+
+    `order` says which of a splitter's two beams goes first.
+    """
     waiting = deque([entry])
     while waiting:
         beam = waiting.popleft() if breadth_first else waiting.pop()
@@ -283,7 +286,7 @@ class RecursionTooDeep(Rules):
     symptom = RECURSION_ERRORS
 
     def count(self, entry: Beam) -> int:
-        """With one call for each tile."""
+        """Count the lit tiles as a solver does that recurses once for each tile."""
         depths = {entry: 1}
         for beam in search(self, entry, set(), breadth_first=False):
             if depths[beam] > USUAL_RECURSION_LIMIT:

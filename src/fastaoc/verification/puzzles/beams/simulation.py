@@ -36,7 +36,7 @@ class Rules(Variant):
         return tuple(beam for beam in beams if self.is_inside(*beam[:2]))
 
     def bit_of(self, beam: Beam) -> int:
-        """With room for a row and a column outside the grid, on each side."""
+        """Return the bit of the beam's tile, with room for a row and a column outside each side."""
         return 1 << (beam[0] + 1) * (self.width + 2) + beam[1] + 1
 
     @cached_property
@@ -44,7 +44,7 @@ class Rules(Variant):
         return {}
 
     def _trail(self, beam: Beam) -> tuple[int, Beams]:
-        """What it lights until it splits, leaves or circles, and the beams that go on."""
+        """Return what a beam lights until it splits, leaves or circles, and the next beams."""
         if beam not in self._trails:
             lit, seen = 0, set[Beam]()
             beams: Beams = (beam,)
@@ -65,7 +65,7 @@ class Rules(Variant):
         return lit
 
     def shine(self, entry: Beam) -> int:
-        """The tiles that one entry lights."""
+        """Return the tiles that one entry lights."""
         return self.lit_by((entry,))
 
     def count(self, entry: Beam) -> int:

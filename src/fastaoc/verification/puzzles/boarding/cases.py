@@ -13,7 +13,7 @@ from fastaoc.verification.puzzles.boarding.simulation import seat_of
 TINY, MIDDLING = 12, BOARDING.official_size
 SIZES: tuple[int, ...] = ()
 UNFAIR_SIZES = (2, 3, 4, 6, 8, 12, 20, 40, 100, 300)
-# Over all the real lists that we know.
+# The ranges cover all the real lists that we know.
 LOWEST, HIGHEST, GAPS, PASSES = range(6, 101), range(801, 999), range(517, 748), range(743, 976)
 # Each shares no factor with its range's length, and is near that over the golden ratio. Stepping by
 # it reaches every value, and any stretch of steps is spread evenly.
@@ -40,7 +40,10 @@ def _possible_gaps(highest: int) -> range:
 
 
 def _aimed() -> Iterator[bytes]:
-    """The ends of the real ranges, with a seat that decides an answer as the first or last pass."""
+    """Yield lists at the ends of the real ranges.
+
+    In each, a seat that decides an answer is the first or the last pass.
+    """
     dice = Dice(0)
     for index in range(AIMED_LISTS):
         # The highest seats take every value of the last four bits, and both ends of their range.
@@ -54,12 +57,15 @@ def _aimed() -> Iterator[bytes]:
 
 # A quarter of the real files that we know were saved without their final newline.
 AIMED = (*_aimed(), *(text[:-1] for text in islice(_aimed(), AIMED_LISTS // 2)))
-# For a solver that always gives one number. Taking the first or last absent id is right on this.
+# These expose a solver that always gives one number. The first or last absent id is right here.
 TELLING = (flight(*_shuffled(Dice(0), 0, SEATS - 1, GAPS.start)),)
 
 
 def is_fair(text: bytes) -> bool:
-    """Like every real input, but for its size: one free seat, in range, and no pass twice."""
+    """Return whether the list is like every real input, apart from its size.
+
+    It then has one free seat, in range, and no pass twice.
+    """
     seats = taken_seats(text)
     free = set(range(min(seats), max(seats))) - seats
     is_inside = min(seats) >= LOWEST.start and max(seats) < HIGHEST.stop
@@ -71,7 +77,10 @@ def is_full_size(text: bytes) -> bool:
 
 
 def full_size(dice: Dice) -> Iterator[bytes]:
-    """Chance alone could miss a fault that one list in twenty shows, so the ranges are swept."""
+    """Yield fair lists that sweep the real ranges, without end.
+
+    Chance alone could miss a fault that one list in twenty shows.
+    """
     starts = {span: dice.roll(0, len(span) - 1) for span in STRIDES}
     for step in count():
         lowest, highest, gap = (
@@ -96,7 +105,7 @@ draw_probe = draw_fair
 
 
 def draw_any(dice: Dice, size: int) -> bytes:
-    """The seats may be anywhere, and repeat or be missing."""
+    """Make a valid list, whose seats may be anywhere, and repeat or be missing."""
     lowest = dice.roll(0, SEATS - 1 - size)
     if dice.roll(0, 1):
         return flight(*(dice.roll(lowest, lowest + size) for _ in range(size)))
@@ -104,7 +113,7 @@ def draw_any(dice: Dice, size: int) -> bytes:
 
 
 def smaller(text: bytes) -> Iterator[bytes]:
-    """Without the lowest or the highest seats, or any one. The passes keep their order.
+    """Yield the list without its lowest or highest seats, or any one. The passes keep their order.
 
     Seats may also go from just under the highest, which then moves down to close the space.
     """

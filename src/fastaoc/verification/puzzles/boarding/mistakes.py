@@ -41,7 +41,7 @@ class FixedCount(Rules):
         return self.rows[: self.form_of(FixedCount)]
 
     def may_answer(self, part: int, number: object) -> bool | None:
-        """What stands in for the passes that are not there depends on the language."""
+        """Give no verdict on a short list, since languages differ on the missing passes."""
         is_short = len(self.rows) < self.form_of(FixedCount)
         return None if is_short else super().may_answer(part, number)
 
@@ -79,7 +79,7 @@ class FixedLowestSeat(Rules):
     forms = tuple(LOWEST)
 
     def part2(self) -> int | None:
-        """By the sum of all the ids, less those that are taken."""
+        """Find the free seat as the sum of all the ids, less those that are taken."""
         if not (taken := self.taken()):
             raise Endless
         return sum(range(self.form_of(FixedLowestSeat), max(taken) + 1)) - sum(taken)

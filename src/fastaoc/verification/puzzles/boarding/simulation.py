@@ -25,7 +25,10 @@ class Rules(Variant):
         return min(free_seats(self.taken()), default=None)
 
     def may_answer(self, part: int, number: object) -> bool | None:
-        """Losing a pass frees a seat, and solvers differ in which of the free ones they take."""
+        """Accept any free seat for part 2 if there are several.
+
+        Losing a pass frees a seat, and solvers differ in which one they take.
+        """
         taken = self.taken()
         free = set(range(min(taken, default=0), max(taken, default=0))) - taken
         if part == 2 and len(free) > 1 and number in free:

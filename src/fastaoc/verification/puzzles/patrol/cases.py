@@ -17,7 +17,7 @@ smaller = grids.smaller
 
 LEAST_TURNS = 2
 TELLING: tuple[bytes, ...] = ()  # the other puzzles have inputs that tell two mistakes apart
-# Together they show each form of each mistake, in each part that it can show in.
+# Together these inputs show each form of each mistake, in each part that it can show in.
 AIMED = (
     b"..##.\n#...#\n..^.#\n.#...\n..#..\n",
     b".###.\n#...#\n..^.#\n##.#.\n..#..\n",
@@ -33,7 +33,7 @@ def _margin(size: int) -> int:
 
 
 def is_fair(text: bytes) -> bool:
-    """Like every real input, but for its size."""
+    """Return whether the map is like every real input, apart from its size."""
     rows = text.split()
     if b"^" not in text or not is_full_square(rows, b".^"):
         return False
@@ -57,7 +57,7 @@ def is_fair(text: bytes) -> bool:
 
 
 def _with_long_route(dice: Dice, size: int) -> bytes:
-    """An obstacle is added off the route to each row and column that has none."""
+    """Generate a map, and add an obstacle off the route to each row and column that has none."""
     text = generate(dice, size)
     tiles = bytearray(text.replace(b"\n", b""))
     route = {row * size + column for row, column, *_ in Rules(text).route}
@@ -68,7 +68,10 @@ def _with_long_route(dice: Dice, size: int) -> bytes:
 
 
 def _scattered(dice: Dice, size: int) -> bytes:
-    """Obstacles anywhere, which makes more corners and cycles for an obstruction to lead into."""
+    """Make a map with obstacles anywhere.
+
+    That gives more corners and cycles for an obstruction to lead into.
+    """
     tiles = bytearray(dice.scatter(size * size, {b"#": dice.roll(0, 50)}, b"."))
     for row, column in enumerate(dice.shuffled(list(range(size)))):
         tiles[row * size + column] = ord("#")

@@ -237,7 +237,10 @@ class ObstructionActsOnce(Rules):
         return [(c, first_visits.get(c, g) if g == self.start else g) for c, g in tries]
 
     def traps(self, cell: Cell, guard: Guard) -> bool:
-        """If she comes back to where she stood, she goes on as her route does, and leaves."""
+        """Return whether the guard is trapped by an obstruction that turns her only once.
+
+        If she comes back to where she stood, she goes on as her route does, and leaves.
+        """
         form = self.form_of(ObstructionActsOnce)
         if repeats(self.turns(turned(guard))):
             return True

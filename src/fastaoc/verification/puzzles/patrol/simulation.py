@@ -11,7 +11,7 @@ from fastaoc.puzzles.patrol.baseline import Cell, Guard, find_guard
 from fastaoc.verification.puzzles.variants import Endless, Variant
 
 UP, RIGHT, DOWN, LEFT = STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
-Straight = tuple[Guard, Guard, bool]  # her at its start and at its end, and whether she turns there
+Straight = tuple[Guard, Guard, bool]  # the guard at both ends, and whether she turns at the last
 
 
 def ahead(guard: Guard) -> Cell:
@@ -65,7 +65,7 @@ class Rules(Variant):
         return {}
 
     def _end_of(self, guard: Guard) -> tuple[Guard, bool]:
-        """Where she stops without an obstruction, and whether that is at an obstacle."""
+        """Return where the guard stops without an obstruction, and whether an obstacle is there."""
         if guard not in self._ends:
             end = guard
             while (cell := ahead(end)) not in self.obstacles and self.is_inside(cell):
@@ -74,7 +74,7 @@ class Rules(Variant):
         return self._ends[guard]
 
     def straights(self, guard: Guard | None, obstruction: Cell | None = None) -> Iterator[Straight]:
-        """Until she leaves, or for ever."""
+        """Yield the guard's straights until she leaves, or for ever."""
         blocked = self.blocked_by(obstruction) if obstruction else []
         while guard:
             end, turns = self._end_of(guard)
@@ -86,11 +86,11 @@ class Rules(Variant):
             guard = self.after_turn(end) if turns else None
 
     def turns(self, guard: Guard, obstruction: Cell | None = None) -> Iterator[Guard]:
-        """Her as she is about to turn."""
+        """Yield the guard each time that she is about to turn."""
         return (end for _, end, turns in self.straights(guard, obstruction) if turns)
 
     def walk(self, guard: Guard, obstruction: Cell | None = None) -> Iterator[Guard]:
-        """Her after each step and each turn."""
+        """Yield the guard after each step and each turn."""
         for first, end, _ in self.straights(guard, obstruction):
             row, column, down, across = first
             for steps in range(steps_to(first, end) + 1):
@@ -110,12 +110,12 @@ class Rules(Variant):
 
     @cached_property
     def moves(self) -> list[tuple[Cell, Guard]]:
-        """Each cell as she enters it, but for her start, and how she stood just before."""
+        """List each cell that the guard enters, except her start, with how she stood before."""
         pairs, start = pairwise(self.route), self.start[:2]
         return [(now[:2], before) for before, now in pairs if now[:2] not in (before[:2], start)]
 
     def candidates(self) -> list[tuple[Cell, Guard]]:
-        """Each with the guard who tries it."""
+        """List each cell that may get the obstruction, with the guard who tries it."""
         return list(dict.fromkeys((cell for cell, _ in self.moves), self.start).items())
 
     def traps(self, cell: Cell, guard: Guard) -> bool:

@@ -1,10 +1,10 @@
-"""Read many small files in one native call, so that threads need no GIL for that."""
+"""Loops that call C functions for each row of a table, with no Python and no GIL in between."""
 
 import numpy as np
 
 from fastaoc.jit.builtins import call_c
 from fastaoc.jit.decorators import kernel
-from fastaoc.jit.spans import Span, span_at
+from fastaoc.jit.spans import Span, address_of, span_at
 from fastaoc.runtime import protocol
 from fastaoc.runtime.protocol import (
     CLOSE,
@@ -20,7 +20,7 @@ from fastaoc.runtime.protocol import (
 
 @kernel
 def _read(reader: Span, path: int, target: int, room: int) -> int:
-    """The file's size, or 0 if it does not fit or anything else goes wrong."""
+    """Read a file, and return its size, or 0 if it does not fit or anything else goes wrong."""
     file = np.int64(np.int32(call_c(reader[OPEN], (path, reader[OPEN_FLAGS]))))
     if file < 0:
         return 0
@@ -49,3 +49,15 @@ def read_each(settings: int, path: int, table: int, rows: int) -> int:
         cells[first], cells[first + 1] = target, _read(reader, path, target, room)
         used, path = used + cells[first + 1], _after_zero(path)
     return used
+
+
+@kernel
+def call_each(function: int, table: int, rows: int) -> int:
+    """Call someone else's C function on each row, so that `bench` times only its own work.
+
+    A row has a text's address, its size, and room for both parts.
+    """
+    cells = span_at(table, np.int64, protocol.FOREIGN_ROW * rows)
+    for first in range(0, len(cells), protocol.FOREIGN_ROW):
+        call_c(function, (cells[first], cells[first + 1], address_of(cells, first + 2)))
+    return rows
