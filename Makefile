@@ -4,16 +4,13 @@ BIN := $(VENV)/bin
 PIP ?= $(BIN)/pip
 TARGETS := manylinux_2_17_x86_64 manylinux_2_17_aarch64 macosx_11_0_arm64 macosx_11_0_x86_64 win_amd64
 
-.PHONY: solve test test-all lint kernels profile bench record hostile spoiled mutants report wheels test-windows test-arm
+.PHONY: solve test lint kernels profile bench record hostile spoiled mutants report wheels test-windows test-arm
 
 solve: $(VENV)/.installed
 	$(BIN)/fastaoc solve inputs
 
 test: kernels
 	$(BIN)/pytest -q -n auto $(TEST_FLAGS)
-
-test-all: kernels
-	$(BIN)/pytest -q -n auto --slow $(TEST_FLAGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -6,10 +6,10 @@ reading takes some 10 ns, so name with --also only kernels that are called a few
 """
 
 import argparse
+import hashlib
 import inspect
 import os
 import sys
-import tempfile
 import time
 from importlib import import_module
 from pathlib import Path
@@ -19,21 +19,23 @@ import numpy as np
 import fastaoc
 from fastaoc.engine.identification import identify
 from fastaoc.jit.decorators import CachedNjit, kernel
-from fastaoc.jit.processor import ticks
+from fastaoc.jit.processor import share_address, shared_address, ticks
 from fastaoc.jit.spans import span_at
 from fastaoc.puzzles.catalogue import PUZZLES
 
 SEEDS = 48  # too many inputs for the branch predictor to learn
-SECONDS = 1.5
+BUILD = Path(__file__).parents[1] / "build"
+# A row for each phase: the ticks spent in it, and the clock at its last start.
+WATCHES = np.zeros((256, 2), np.int64)
 
 
-def with_stopwatch(phase, slots):
-    """`slots` gets the ticks spent in the phase, and the clock at its last start."""
-    address = slots.ctypes.data
+def with_stopwatch(phase, row):
+    """Wrap a phase in a kernel that times it in that row of WATCHES."""
+    offset = row * WATCHES.strides[0]
 
     @kernel
     def timed(*arguments):
-        watch = span_at(address, np.int64, 2)
+        watch = span_at(shared_address() + offset, np.int64, 2)
         began = watch[1] = ticks()
         result = phase(*arguments)
         watch[0] += ticks() - began
@@ -45,15 +47,21 @@ def with_stopwatch(phase, slots):
 
 
 def fit_stopwatches(puzzle, also):
-    top, watches = import_module(f"fastaoc.puzzles.{puzzle.folder}.tuned.kernel"), {}
+    top, rows = import_module(f"fastaoc.puzzles.{puzzle.folder}.tuned.kernel"), {}
     folder = top.__name__.removesuffix("kernel")
-    for module in [module for name, module in sys.modules.items() if name.startswith(folder)]:
+    for module in [sys.modules[name] for name in sorted(sys.modules) if name.startswith(folder)]:
         for name, phase in inspect.getmembers(module, inspect.isfunction):
             borrowed = ".puzzles." in phase.__module__ and phase.__module__ != top.__name__
             if name in also or (module is top and borrowed):
-                slots = watches.setdefault(name, np.zeros(2, np.int64))
-                setattr(module, name, with_stopwatch(phase, slots))
-    return watches
+                setattr(module, name, with_stopwatch(phase, rows.setdefault(name, len(rows))))
+    return {name: WATCHES[row] for name, row in rows.items()}
+
+
+def use_own_cache(also):
+    """Keep code with stopwatches apart from the usual code, and from code with other ones."""
+    key = hashlib.sha256(Path(__file__).read_bytes() + repr(sorted(also)).encode()).hexdigest()
+    folder = Path(os.environ.get("FASTAOC_CACHE_DIR") or BUILD, f"profile-{key[:16]}")
+    os.environ.update(FASTAOC_CACHE_DIR=str(folder), FASTAOC_KERNELS="jit")
 
 
 def ticks_a_second():
@@ -67,10 +75,9 @@ def ticks_a_second():
 def profile(puzzle, texts, arguments, rate):
     watches = fit_stopwatches(puzzle, arguments.also)
     fastaoc.solve(texts[0], puzzle.name, threads=arguments.threads)
-    for slots in watches.values():
-        slots[:] = 0
+    WATCHES[:] = 0
     calls, began = 0, time.perf_counter()
-    while (seconds := time.perf_counter() - began) < SECONDS:
+    while (seconds := time.perf_counter() - began) < arguments.seconds:
         for text in texts:
             fastaoc.solve(text, puzzle.name, threads=arguments.threads)
         calls += len(texts)
@@ -88,7 +95,11 @@ def main():
     parser.add_argument("--size", type=int, help="of the generated inputs")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--also", nargs="+", default=[], metavar="KERNEL", help="inside a phase")
-    arguments, rate = parser.parse_args(), ticks_a_second()
+    parser.add_argument("--seconds", type=float, default=1.5, help="for each puzzle")
+    arguments = parser.parse_args()
+    use_own_cache(arguments.also)
+    share_address(WATCHES.ctypes.data)
+    rate = ticks_a_second()
     given = [identify(path.read_bytes()) for path in arguments.files]
     for name in [arguments.puzzle] if arguments.puzzle else PUZZLES:
         seeds = range(0 if given else 2 if arguments.size else SEEDS)
@@ -99,6 +110,4 @@ def main():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as cache:  # code with stopwatches must not be kept
-        os.environ.update(FASTAOC_CACHE_DIR=cache, FASTAOC_KERNELS="jit")
-        main()
+    main()

@@ -1,8 +1,12 @@
 """Run a tuned kernel's phases from a test, and look at their tables."""
 
+import inspect
+from pathlib import Path
+
 import numba
 import numpy as np
 
+from fastaoc.jit.decorators import CachedNjit
 from fastaoc.runtime.protocol import CAPACITY, SLOTS
 
 
@@ -14,8 +18,14 @@ def copied(span):
     return items
 
 
+def cached_probe(function):
+    """Compile a probe on first use, and keep it until its file, this one or a kernel changes."""
+    files = (inspect.getfile(function), __file__)
+    return CachedNjit(function, source="".join(Path(file).read_text("utf-8") for file in files))
+
+
 def run_probe(probe, text, *arguments):
-    """`probe(address, size, scratch)` is an njit function that returns a tuple of arrays."""
+    """Call `probe(address, size, scratch)`, and return its tuple of arrays as lists."""
     tiles, scratch = np.frombuffer(text, np.uint8), np.full(1 << 19, 0x5A5A5A5A5A5A5A5A)
     scratch[:SLOTS], scratch[CAPACITY] = 0, scratch.nbytes
     tables = probe(tiles.ctypes.data, len(text), scratch.ctypes.data, *arguments)

@@ -12,7 +12,6 @@ pytestmark = pytest.mark.usefixtures("apart")
 
 
 @pytest.mark.parametrize("puzzle", ["2023/16", "2024/6"])
-@pytest.mark.slow(but=["2024/6"])
 def test_a_copy_needs_no_fastaoc(puzzle):
     shutil.copy(PUZZLES[puzzle].direct.__file__, "mine.py")
     text, part1, part2 = SAMPLES[puzzle]
@@ -25,7 +24,6 @@ def test_a_copy_needs_no_fastaoc(puzzle):
     assert python(code, env={"NUMBA_OPT": 0}) == f"{part1} {part2} {part1} None"
 
 
-@pytest.mark.slow
 def test_a_copy_can_be_raced_even_under_the_name_of_a_standard_module():
     shutil.copy(PUZZLES["2020/5"].direct.__file__, "copy.py")
     rows = fastaoc.race("copy.py:solve", "2020/5", engines=["tuned"], budget=0.1)

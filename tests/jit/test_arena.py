@@ -1,17 +1,16 @@
 """The memory that kernels take."""
 
-import numba
 import numpy as np
 
 from fastaoc import generate, solve
 from fastaoc.jit.arena import checkpoint, open_arena, roll_back, take
 from fastaoc.jit.spans import address_of
 from fastaoc.runtime.scratch import FREE_BUFFER, NO_BUFFER, SMALLEST, Scratch
-from probes import run_probe
+from probes import cached_probe, run_probe
 from support import python
 
 
-@numba.njit
+@cached_probe
 def probe(address, size, scratch):
     arena = open_arena(scratch)
     first, before, second = take(arena, np.uint8, 65), checkpoint(arena), take(arena, np.uint32, 3)

@@ -1,24 +1,31 @@
-"""The JIT and its cache, in real processes."""
+"""The JIT and its cache."""
 
 import os
 import shutil
 import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 import fastaoc
-from fastaoc.jit import cache
+from fastaoc.engine.kernels import CALL_EACH
+from fastaoc.jit import cache, machine_code
+from fastaoc.jit.decorators import with_stand_ins
+from fastaoc.puzzles.catalogue import BOARDING
+from fastaoc.runtime.protocol import PART1
+from fastaoc.runtime.scratch import Scratch
 from support import (
     COMMAND,
     INPUTS,
     PASSES,
     ROOT,
-    cli_process,
+    cli,
     needs_posix,
     on_terminal,
     python,
 )
+from sweeps import SOLVER
 
 PROBE = """
         from fastaoc import solve
@@ -26,25 +33,38 @@ PROBE = """
         compiled = []
         cache.announce_compiling = lambda: compiled.append(True)
         {}
-        print(solve({!r}, engine={!r}).part1, "compiled" if compiled else "cached")
+        for engine in {!r}:
+            print(solve({!r}, engine=engine).part1, "compiled" if compiled else "cached")
+            compiled.clear()
 """
 
 
-def probe(folder, meanwhile="", engine="tuned", cwd=None, **env):
+def probe(folder, meanwhile="", engines=("tuned",), cwd=None, **env):
+    """Solve in a fresh process, and tell for each engine whether it had to compile."""
     env = {"FASTAOC_CACHE_DIR": folder, "FASTAOC_KERNELS": "jit", **env}
-    return python(PROBE.format(meanwhile, PASSES, engine), env=env, cwd=cwd)
+    return python(PROBE.format(meanwhile, engines, PASSES), env=env, cwd=cwd)
 
 
-@pytest.fixture(scope="module")
-def boarding_cache(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cache")
-    assert probe(folder) == "359 compiled"
-    return folder
+def load_tuned():
+    with Scratch() as scratch:
+        assert SOLVER(machine_code.load(BOARDING.export))(PASSES, len(PASSES), scratch.address) == 0
+        return scratch.slots[PART1]
+
+
+def load_direct():
+    return with_stand_ins(BOARDING.direct.solve, None)(PASSES)[0]
+
+
+def load_afresh(load):
+    """Do as `probe` does, but in this process, which keeps nothing of what `load` loads."""
+    with patch.object(cache, "announce_compiling") as announce:
+        return f"{load()} {'compiled' if announce.called else 'cached'}"
 
 
 @pytest.fixture
-def folder(boarding_cache, tmp_path):
-    return Path(shutil.copytree(boarding_cache, tmp_path / "cache"))
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("FASTAOC_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 def test_a_terminal_is_told_of_compiling_once(tmp_path):
@@ -59,33 +79,41 @@ def test_a_terminal_is_told_of_compiling_once(tmp_path):
     [lambda c: c[: len(c) // 2], lambda c: c[:200] + bytes(len(c) - 200), lambda c: b""],
     ids=["cut", "zeroed", "empty"],
 )
-@pytest.mark.slow(but=["zeroed"])
 def test_a_damaged_cache_heals(folder, damage):
-    for file in folder.iterdir():
-        file.write_bytes(damage(file.read_bytes()))
-    assert [probe(folder), probe(folder)] == ["359 compiled", "359 cached"]
+    assert load_afresh(load_tuned) == "359 compiled"
+    (file,) = folder.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert [load_afresh(load_tuned) for _ in range(2)] == ["359 compiled", "359 cached"]
 
 
 def test_one_entry_copied_over_another_is_not_run(folder):
-    shutil.copy(*sorted(folder.iterdir())[:2])
-    assert probe(folder) == "359 compiled"
+    load_tuned()
+    (tuned,) = folder.iterdir()
+    machine_code.load(CALL_EACH)
+    shutil.copy(*set(folder.iterdir()) - {tuned}, tuned)
+    assert load_afresh(load_tuned) == "359 compiled"
 
 
 @needs_posix
 def test_an_entry_that_others_can_write_is_not_trusted(folder):
-    min(folder.iterdir(), key=os.path.getsize).chmod(0o664)
-    assert probe(folder) == "359 compiled"
+    load_tuned()
+    (file,) = folder.iterdir()
+    file.chmod(0o664)
+    assert load_afresh(load_tuned) == "359 compiled"
 
 
-def test_a_cache_made_under_umask_002_is_used(tmp_path):
-    runs = [probe(tmp_path / "new", "import os; os.umask(0o002)", "direct") for _ in range(2)]
-    assert runs == ["359 compiled", "359 cached"]
+def test_a_cache_made_under_umask_002_is_used(folder):
+    usual = os.umask(0o002)
+    try:
+        assert [load_afresh(load_direct) for _ in range(2)] == ["359 compiled", "359 cached"]
+    finally:
+        os.umask(usual)
 
 
-def test_a_cache_that_cannot_be_written_is_bypassed(tmp_path):
-    (tmp_path / "file").touch()
-    assert probe(tmp_path / "file" / "cache", engine="direct") == "359 compiled"
-    done = cli_process("warmup", env={"FASTAOC_CACHE_DIR": tmp_path / "file" / "cache"})
+def test_a_cache_that_cannot_be_written_is_bypassed(folder):
+    folder.touch()
+    assert load_afresh(load_direct) == "359 compiled"
+    done = cli("warmup")
     assert done.returncode == 1
     assert "cannot keep compiled code" in done.stderr
 
@@ -103,18 +131,18 @@ def test_sources_that_change_after_the_import_poison_nothing(tmp_path):
 
 def test_a_settings_file_in_the_working_folder_is_part_of_the_key(tmp_path):
     (tmp_path / ".numba_config.yaml").write_text("boundscheck: 1\n")
-    runs = [probe(tmp_path / "cache", engine="direct", cwd=cwd) for cwd in (tmp_path, None)]
+    runs = [probe(tmp_path / "cache", engines=["direct"], cwd=cwd) for cwd in (tmp_path, None)]
     assert runs == ["359 compiled"] * 2
 
 
-@pytest.mark.parametrize("engine", ["direct", "tuned"])
-def test_numba_disable_jit_is_for_the_users_own_code(engine, tmp_path):
-    assert probe(tmp_path, engine=engine, NUMBA_DISABLE_JIT=1) == "359 compiled"
+def test_numba_disable_jit_is_for_the_users_own_code(tmp_path):
+    printed = probe(tmp_path, engines=["direct", "tuned"], NUMBA_DISABLE_JIT=1)
+    assert printed.splitlines() == ["359 compiled"] * 2
 
 
-def test_without_a_private_method_of_numbas_it_compiles_each_time(tmp_path):
-    lose = "import numba; del numba.core.compiler.CompileResult._reduce"
-    assert [probe(tmp_path, lose, "direct") for _ in range(2)] == ["359 compiled"] * 2
+def test_without_a_private_method_of_numbas_it_compiles_each_time(folder, monkeypatch):
+    monkeypatch.delattr("numba.core.compiler.CompileResult._reduce")
+    assert [load_afresh(load_direct) for _ in range(2)] == ["359 compiled"] * 2
 
 
 def test_two_cold_starts_at_once(tmp_path):

@@ -3,16 +3,16 @@
 import re
 import sys
 
-import pytest
-
 from support import ROOT, run
 
 PHASES = {"2023/16": {"scan", "condense", "find_best"}, "2024/6": {"scan", "weigh", "count_traps"}}
 
 
-@pytest.mark.parametrize("puzzle", PHASES)
-@pytest.mark.slow
-def test_it_names_the_phases(puzzle):
-    command = [sys.executable, ROOT / "benchmarks" / "phases.py", "--puzzle", puzzle]
+def test_it_names_and_times_the_phases():
+    command = [sys.executable, ROOT / "benchmarks" / "phases.py", "--seconds", 0.05, "--size", 130]
     printed = run(command, check=True, env={"PYTHONUTF8": 1}).stdout
-    assert PHASES[puzzle] <= set(re.findall(r"^  (\w+) +[\d,.]+ µs +\d+%$", printed, re.MULTILINE))
+    sections = {text.partition(",")[0]: text for text in re.split(r"\n(?=\d)", printed)}
+    for puzzle, phases in PHASES.items():
+        shares = dict(re.findall(r"^  (\w+) +[\d,.]+ µs +(\d+)%$", sections[puzzle], re.MULTILINE))
+        assert phases <= set(shares)
+        assert sum(map(int, shares.values())) > 0

@@ -37,7 +37,6 @@ def test_several_threads_at_once(layer):
 @LAYERS
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 @needs_posix
-@pytest.mark.slow(but=["[fork-"])
 def test_workers_after_the_parent_used_prange(layer, method):
     code = f"""
         import operator

@@ -33,7 +33,6 @@ def copy(tmp_path):
 
 @pytest.mark.xdist_group("digests")
 @pytest.mark.parametrize("setting", [*levels.LEVELS, "jit"])
-@pytest.mark.slow(but=["[x86"])
 def test_every_level_and_the_jit_agree(setting):
     if setting not in (*find_library().levels, "jit"):
         pytest.skip("this processor cannot run it")

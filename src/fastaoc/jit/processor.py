@@ -2,12 +2,14 @@
 
 # mypy: warn-return-any=False
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.core.types import UniTuple, int64, uint32
 
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.primitives import I32, I64, Code, Value, primitive
+
+SHARED_SYMBOL = "fastaoc_shared"
 
 
 @primitive(UniTuple(uint32, 4)(uint32))
@@ -41,3 +43,16 @@ def ticks(code: Code) -> int:
     """Read the processor's own clock, for `make profile`."""
     module, shape = code.builder.module, ir.FunctionType(I64, [])
     return code.builder.call(module.declare_intrinsic("llvm.readcyclecounter", (), shape), [])
+
+
+def share_address(address: int) -> None:
+    """Set what `shared_address` gives in the code that this process loads from now on."""
+    binding.add_symbol(SHARED_SYMBOL, address)
+
+
+@primitive(int64())
+def shared_address(code: Code) -> int:
+    """Return the address of `make profile`'s stopwatches. Unlike a constant, it can be cached."""
+    module = code.builder.module
+    symbol = module.globals.get(SHARED_SYMBOL) or ir.GlobalVariable(module, I64, SHARED_SYMBOL)
+    return code.builder.ptrtoint(symbol, I64)

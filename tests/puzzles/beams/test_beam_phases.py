@@ -26,7 +26,7 @@ from fastaoc.puzzles.beams.tuned import (
 )
 from fastaoc.puzzles.beams.tuned.kernel import is_device
 from fastaoc.puzzles.scan import scan
-from probes import copied, partition, reachable, run_probe
+from probes import cached_probe, copied, partition, reachable, run_probe
 from shapes import HOSTILE, as_text, scattered
 
 GRIDS = [
@@ -37,10 +37,10 @@ GRIDS = [
 TABLES = """devices entries targets lengths of_piece links weights whole beyond lanes counts foot
 backtracked"""
 each_grid = pytest.mark.parametrize("text", GRIDS, ids=range(len(GRIDS)))
-pytestmark = pytest.mark.xdist_group("beams")
+pytestmark = pytest.mark.xdist_group("kernels")
 
 
-@numba.njit
+@cached_probe
 def probe(address, size, scratch):
     arena = open_arena(scratch)
     grid = scan(arena, address, size, is_device, 0)

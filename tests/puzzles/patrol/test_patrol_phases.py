@@ -4,7 +4,6 @@ from collections import Counter
 from functools import cache
 from types import SimpleNamespace
 
-import numba
 import numpy as np
 import pytest
 
@@ -16,7 +15,7 @@ from fastaoc.puzzles.patrol.tuned import bands, bumps, detours, forest, laps, ou
 from fastaoc.puzzles.patrol.tuned.kernel import is_obstacle
 from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE, ONE
 from fastaoc.puzzles.scan import scan
-from probes import copied, run_probe
+from probes import cached_probe, copied, run_probe
 from shapes import HOSTILE, turned
 
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
@@ -29,11 +28,11 @@ TABLES = "places marks log onward lap weight order feeders number stand_in looks
 
 pytestmark = [
     pytest.mark.parametrize("text", MAPS, ids=range(len(MAPS))),
-    pytest.mark.xdist_group("patrol"),
+    pytest.mark.xdist_group("kernels"),
 ]
 
 
-@numba.njit
+@cached_probe
 def probe(address, size, scratch):
     arena = open_arena(scratch)
     lab = scan(arena, address, size, is_obstacle, 1)
