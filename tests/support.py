@@ -97,6 +97,13 @@ def python(code, **options):
     return run([sys.executable, "-c", script], check=True, **options).stdout.strip()
 
 
+def python_in_turn(codes, prelude="", **options):
+    """What each of the named codes prints, when one fresh interpreter runs them in order."""
+    steps = [f"{textwrap.dedent(code)}\nprint(chr(0), flush=True)" for code in codes.values()]
+    printed = python("\n".join([textwrap.dedent(prelude), *steps]), **options).split("\0")[:-1]
+    return dict(zip(codes, map(str.strip, printed), strict=True))
+
+
 def on_terminal(*arguments, env=None, columns=80):
     """All that the command writes to a terminal of that width."""
     termios = pytest.importorskip("termios")

@@ -4,16 +4,17 @@ import ctypes
 import hashlib
 import mmap
 import sys
+from functools import cache
 from random import Random
 
 from fastaoc import InputError, explain, generate, solve, solve_many
 from fastaoc.engine import kernels, single
 from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.runtime.library import code_in_use
 from fastaoc.runtime.protocol import NEEDS_SCRATCH, NO_PART2, NOT_CLEAN, PART1, PART2
 from fastaoc.runtime.scratch import Scratch
 from shapes import HOSTILE
 
-THREADS = (1, 2)
 SOLVER = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3)
 STRAYS = b".#^>v</\\|-FBLRfV \t\r\n\n\x00\xff0x"
 
@@ -85,13 +86,21 @@ def larger_inputs(puzzle):
     return texts + [shape(side) for shape in HOSTILE.get(puzzle, ()) for side in (40, 130)]
 
 
-def digest_of_everything():
-    """Of the answers and the evidence, alone and on threads. The fuzzed ones are checked too."""
+def print_digest(threads):
+    """Print a hash of many answers with their evidence. The fuzzed inputs are checked too."""
     kernels.LEAST_FOR_THREADS = single.LEAST_FOR_THREADS = 0
     found = []
     for puzzle in PUZZLES:
         found.append(check_fuzz(puzzle, 300))
         for text in larger_inputs(puzzle):
-            found += [solve(text, threads=threads) for threads in THREADS]
-            found.append(explain(text).evidence)
-    return hashlib.sha256(repr(found).encode()).hexdigest()
+            (answer,) = {solve(text, threads=count) for count in {1, threads}}
+            found += [answer, explain(text).evidence]
+    print(hashlib.sha256(repr(found).encode()).hexdigest(), code_in_use())
+
+
+@cache
+def swept(threads=1, **env):
+    """Sweep in a fresh process with those settings. Returns its digest, and the code in use."""
+    from support import python
+
+    return python(f"import sweeps; sweeps.print_digest({threads})", env=env).split(" ", 1)

@@ -13,12 +13,12 @@ pytestmark = pytest.mark.usefixtures("apart")
 
 @pytest.mark.parametrize("puzzle", ["2023/16", "2024/6"])
 def test_a_copy_needs_no_fastaoc(puzzle):
-    shutil.copy(PUZZLES[puzzle].direct.__file__, "mine.py")
+    shutil.copy(PUZZLES[puzzle].direct.__file__, "my_solver.py")
     text, part1, part2 = SAMPLES[puzzle]
     saved = text.replace(b"\n", b"\r\n").rstrip()
     code = f"""
         sys.modules["fastaoc"] = None
-        from mine import solve
+        from my_solver import solve
         print(*solve({saved!r}), *solve({text!r}, part=1))
     """
     assert python(code, env={"NUMBA_OPT": 0}) == f"{part1} {part2} {part1} None"

@@ -3,10 +3,7 @@
 import pytest
 
 from fastaoc.puzzles.catalogue import PUZZLES
-from support import python
-from sweeps import check_fuzz, fuzzed, outcome
-
-SWEEP = "import sweeps; print(sweeps.digest_of_everything())"
+from sweeps import check_fuzz, fuzzed, outcome, swept
 
 
 @pytest.mark.parametrize("puzzle", PUZZLES)
@@ -22,4 +19,5 @@ def test_every_engine_recognises_and_refuses_alike(puzzle):
 
 
 def test_with_bounds_checks():
-    assert python(SWEEP, env={"NUMBA_BOUNDSCHECK": 1}) == python(SWEEP)
+    digest, code = swept(threads=2, NUMBA_BOUNDSCHECK=1)
+    assert (digest, "bounds checks" in code) == (swept()[0], True)

@@ -13,39 +13,46 @@ from fastaoc.runtime import protocol
 from fastaoc.runtime.callables import NAME, RECORD, DispatchTable
 from fastaoc.runtime.scratch import FREE_BUFFER, Scratch
 from shapes import weave
-from support import PASSES, needs_posix, python
+from support import PASSES, needs_posix, python, python_in_turn
 
-# Each of these would run for far longer than the test waits before it calls that a hang.
-ENDLESS = """
+PRELUDE = """
 import os, signal, threading, fastaoc, shapes
 from fastaoc.engine import kernels
-text = shapes.thin(b"|/.\\n.-|\\n/\\\\-\\n/--", {length})
-fastaoc.solve(b"/", engine={engine!r}), fastaoc.solve(shapes.weave(200), engine={engine!r})
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts by ignoring it
+long, short = (shapes.thin(b"|/.\\n.-|\\n/\\\\-\\n/--", length) for length in (3_000_000, 30_000))
+weave = shapes.weave(3000)
+for engine in ("tuned", "direct"):
+    fastaoc.solve(b"/", engine=engine), fastaoc.solve(shapes.weave(40), engine=engine)
+"""
+INTERRUPTED = """
 threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
-    {call}
+    {}
 except KeyboardInterrupt:
     for thread in threading.enumerate():
         if thread.name.startswith("fastaoc"):
             thread.join()
     print("ended", fastaoc.solve(b"/").part1)
 """
+# Each of these would run for far longer than the test waits before it calls that a hang.
+ENDLESS = [
+    "kernels.gather_evidence(kernels.NUMBERED[2], long)",
+    "fastaoc.solve_table([short] * 100_000, threads=1)",
+    "fastaoc.solve_table([weave] * 9000, threads=2)",
+    "fastaoc.solve_table([weave] * 4, engine='direct')",
+]
+
+
+@pytest.fixture(scope="module")
+def printed(warm_cache):
+    return python_in_turn({call: INTERRUPTED.format(call) for call in ENDLESS}, PRELUDE)
 
 
 @needs_posix
-@pytest.mark.usefixtures("warm_cache")
-@pytest.mark.parametrize(
-    ("call", "length", "engine"),
-    [
-        ("kernels.gather_evidence(kernels.NUMBERED[2], text)", 3_000_000, "tuned"),
-        ("fastaoc.solve_table([text] * 100_000, threads=1)", 30_000, "tuned"),
-        ("fastaoc.solve_table([shapes.weave(3000)] * 9000, threads=2)", 1, "tuned"),
-        ("fastaoc.solve_table([shapes.weave(3000)] * 4, engine='direct')", 1, "direct"),
-    ],
-)
-def test_ctrl_c_ends_the_call_and_its_threads(call, length, engine):
-    assert python(ENDLESS.format(call=call, length=length, engine=engine)) == "ended 1"
+@pytest.mark.xdist_group("ctrl-c")
+@pytest.mark.parametrize("call", ENDLESS)
+def test_ctrl_c_ends_the_call_and_its_threads(call, printed):
+    assert printed[call] == "ended 1"
 
 
 def test_a_kernel_with_much_to_do_is_run_again_in_the_background(monkeypatch):

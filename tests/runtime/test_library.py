@@ -3,27 +3,22 @@
 import os
 import shutil
 import sys
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 import fastaoc
+from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime import levels
 from fastaoc.runtime.library import find_library
 from support import COMMAND, INPUTS, PASSES, cli_process, needs_library, python, run
+from sweeps import swept
 
 pytestmark = needs_library
 
-SWEEP = "import sweeps; sweeps.THREADS = (1,); print(sweeps.digest_of_everything())"
 HEAVY = "print([name for name in ('numba', 'llvmlite') if name in sys.modules])"
 QEMU = shutil.which("qemu-x86_64-static") or shutil.which("qemu-x86_64")
 EVERYTHING = {(0, 0): 13, (1, 2): -1, (7, 1): -1, (levels.EXTENDED + 1, 2): -1}
-
-
-@cache
-def digest(setting):
-    return python(SWEEP, env={"FASTAOC_KERNELS": setting})
 
 
 @pytest.fixture
@@ -32,12 +27,21 @@ def copy(tmp_path):
 
 
 @pytest.mark.xdist_group("digests")
-@pytest.mark.parametrize("setting", [*levels.LEVELS, "jit"])
-def test_every_level_and_the_jit_agree(setting):
-    if setting not in (*find_library().levels, "jit"):
+@pytest.mark.parametrize("level", levels.LEVELS)
+def test_every_level_agrees(level):
+    if level not in find_library().levels:
         pytest.skip("this processor cannot run it")
-    assert setting in cli_process("--version", env={"FASTAOC_KERNELS": setting}).stderr
-    assert digest(setting) == digest("")
+    assert swept(FASTAOC_KERNELS=level) == [swept()[0], f"library, {level}"]
+
+
+@pytest.mark.xdist_group("kernels")
+def test_the_jit_agrees():
+    """The phase tests share this process, so filling the cache here compiles each kernel once."""
+    from fastaoc.jit import machine_code
+
+    for puzzle in PUZZLES.values():
+        machine_code.load(puzzle.export)
+    assert swept(FASTAOC_KERNELS="jit") == [swept()[0], "JIT (FASTAOC_KERNELS=jit)"]
 
 
 @pytest.mark.parametrize(
