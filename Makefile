@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 PIP ?= $(BIN)/pip
 TARGETS := manylinux_2_17_x86_64 manylinux_2_17_aarch64 macosx_11_0_arm64 macosx_11_0_x86_64 win_amd64
 
+unexport PYTHONDONTWRITEBYTECODE  # or each process of the tests would compile our modules again
+
 .PHONY: solve test lint kernels profile bench record hostile spoiled mutants report wheels test-windows test-arm
 
 solve: $(VENV)/.installed

@@ -29,7 +29,7 @@ def nanoseconds_a_cell(text):
 
 
 def search_thin(seed, count):
-    """Each pattern with its growth and its time for a cell. Every other one stands upright."""
+    """Time thin patterns, every other one upright, for their growth and their cost a cell."""
     for number, pattern in enumerate(patterns(seed, count)):
         texts = [thin(pattern, length) for length in (SHORT, LONG)]
         short, long = map(nanoseconds_a_cell, map(turned, texts) if number % 2 else texts)

@@ -89,7 +89,7 @@ def shapes():
 
 
 def threads():
-    """The control is two independent calls at once, which shows what the machine has to give."""
+    """Time two threads against one. Two independent calls show what the machine has to give."""
     work = {f"One patrol map of {n:,} a side": [generate("2024/6", size=n)] for n in (1300, 4000)}
     with ThreadPoolExecutor(1) as pool:
         for name, texts in work.items():

@@ -41,11 +41,12 @@ def setting():
 
 
 def lead(ours, peer):
-    return times(peer.median / ours.median) + " (tied)" * (ours.rank == peer.rank)
+    ratio = times(peer.median / ours.median)
+    return f"{ratio} (tied)" if ours.rank == peer.rank else ratio
 
 
 def peers():
-    """The run of the three peers as shared libraries. `make record` leaves it alone."""
+    """Tabulate the run of the three peers as shared libraries. `make record` leaves it alone."""
     cells = [
         [
             "Work",
@@ -94,6 +95,7 @@ def folders():
             "Against reading and solving alone",
             "Two threads gain",
             "The control gains",
+            "Serial share",
         ]
     ]
     for puzzle, t in section("folders").items():
@@ -102,15 +104,8 @@ def folders():
             t["one"] / t["two"],
             2 * t["one"] / t["control"],
         )
-        cells.append([puzzle, duration(t["one"] / t["inputs"]), *map(times, ratios)])
-    return markdown_table(cells)
-
-
-def serial():
-    cells = [["Puzzle", "Serial share", "16 cores could gain", "64 cores could gain"]]
-    for puzzle, t in section("folders").items():
-        gains = (1 / (t["serial"] + (1 - t["serial"]) / cores) for cores in (16, 64))
-        cells.append([puzzle, f"{t['serial']:.0%}", *map(times, gains)])
+        cost = duration(t["one"] / t["inputs"])
+        cells.append([puzzle, cost, *map(times, ratios), f"{t['serial']:.0%}"])
     return markdown_table(cells)
 
 

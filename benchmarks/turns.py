@@ -7,7 +7,7 @@ from fastaoc import generate, solve
 
 
 def in_turns(sides, rounds, same=()):
-    """The sides that are named in `same` must return the same."""
+    """Return each side's median seconds. Those named in `same` must return the same."""
     results, times = {name: side() for name, side in sides.items()}, {name: [] for name in sides}
     assert all(results[name] == results[same[0]] for name in same)
     for number in range(rounds):

@@ -6,6 +6,8 @@ from hypothesis import settings
 
 # Compiled code outlives a test run, but stays out of the user's own cache.
 os.environ["FASTAOC_CACHE_DIR"] = str(Path(__file__).parents[1] / "build" / "test-cache")
+# Idle OpenMP threads would spin, on the cores that the other test workers need.
+os.environ["OMP_WAIT_POLICY"] = "passive"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

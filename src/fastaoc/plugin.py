@@ -5,7 +5,7 @@ from fastaoc.puzzles.catalogue import PUZZLES
 
 
 def solve_for_aocd(year: int, day: int, data: str) -> tuple[int | None, int | None]:
-    """(None, None) tells the runner that a puzzle is not solved here."""
+    """Return both answers, or (None, None) to tell the runner that a puzzle is not solved here."""
     if f"{year}/{day}" not in PUZZLES:
         return None, None
     answer = solve(data, f"{year}/{day}")

@@ -129,10 +129,11 @@ def test_sources_that_change_after_the_import_poison_nothing(tmp_path):
     assert probe(tmp_path / "cache", PYTHONPATH=copy.parent) == "360 compiled"
 
 
-def test_a_settings_file_in_the_working_folder_is_part_of_the_key(tmp_path):
+def test_a_settings_file_in_the_working_folder_is_part_of_the_key(folder, tmp_path):
+    load_direct()
+    assert probe(folder, engines=["direct"]) == "359 cached"
     (tmp_path / ".numba_config.yaml").write_text("boundscheck: 1\n")
-    runs = [probe(tmp_path / "cache", engines=["direct"], cwd=cwd) for cwd in (tmp_path, None)]
-    assert runs == ["359 compiled"] * 2
+    assert probe(folder, engines=["direct"], cwd=tmp_path) == "359 compiled"
 
 
 def test_numba_disable_jit_is_for_the_users_own_code(tmp_path):
