@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import fastaoc
-from fastaoc.engine.identification import identify
+from fastaoc.engine.data import clean_input
 from fastaoc.jit.decorators import CachedNjit, kernel
 from fastaoc.jit.processor import share_address, shared_address, ticks
 from fastaoc.jit.spans import span_at
@@ -100,10 +100,10 @@ def main():
     use_own_cache(arguments.also)
     share_address(WATCHES.ctypes.data)
     rate = ticks_a_second()
-    given = [identify(path.read_bytes()) for path in arguments.files]
+    given = [clean_input(path.read_bytes()) for path in arguments.files]
     for name in [arguments.puzzle] if arguments.puzzle else PUZZLES:
         seeds = range(0 if given else 2 if arguments.size else SEEDS)
-        texts = [text for puzzle, text, _ in given if puzzle.name == name]
+        texts = [each.text for each in given if each.puzzle == name]
         texts += [fastaoc.generate(name, seed=seed, size=arguments.size) for seed in seeds]
         if texts:
             profile(PUZZLES[name], texts, arguments, rate)

@@ -36,11 +36,11 @@ Parts = tuple[int, int | None, tuple[str, ...]]
 # The kernels number each pair of a cell and a heading in 32 bits, which limits the input's size.
 MAX_INPUT_BYTES = 128 * 2**20
 
+TINY = 10  # bytes; a shorter text may be a valid input by chance, such as a lone `//`
+LARGEST_AMOUNT = 1e6  # of seconds or of percent in an argument
+
 ENGINES = ("python", "direct", "tuned")
 BOTH_PARTS = ("part1", "part2")  # the names of an answer's fields, and of their columns
-
-# How closely a text that cannot be solved resembles an input, least first. See `engine.likeness`.
-FOREIGN, POSSIBLE, LIKELY, DAMAGED = range(4)
 
 NO_PYARROW = (
     "Arrow and Parquet need pyarrow: run `pip install pyarrow`, "
@@ -60,8 +60,6 @@ class InputError(ValueError):
     `line` and `column` count from 1, as an editor does. They are None when the fault has no
     single place, and `file` is None when the input did not come from one.
     """
-
-    _likeness: int | None = LIKELY  # None if the text could not be read
 
     def __init__(
         self,
@@ -113,6 +111,20 @@ def whole_number(name: str, value: object, least: int | None = None) -> int:
     if least is not None and number < least:
         raise ValueError(f"{name} must be at least {least}, not {number}")
     return number
+
+
+def seconds(name: str, value: float) -> float:
+    """Check an argument that is a length of time."""
+    if isinstance(value, str) or not 0 < value <= LARGEST_AMOUNT:
+        raise ValueError(f"{name} must be a number of seconds above 0, not {value!r}")
+    return value
+
+
+def percent(name: str, value: float) -> float:
+    """Check an argument that is a percentage."""
+    if isinstance(value, str) or not 0 <= value <= LARGEST_AMOUNT:
+        raise ValueError(f"{name} must be a percentage from 0 up, not {value!r}")
+    return value
 
 
 def printable(text: str) -> str:

@@ -16,7 +16,7 @@ from fastaoc.cli.main import main
 from fastaoc.render.palette import PALETTE
 from support import BEAMS, INPUTS, PASSES, PATROL, cli, cli_process, on_terminal, write_files
 
-pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
+pytestmark = pytest.mark.usefixtures("in_tmp")
 
 SMALL_MAP = ".#..\n...#\n.^..\n..#.\n"
 
@@ -94,12 +94,15 @@ def test_json_is_the_answer_and_its_evidence():
     ("name", "role"), [("2020-05", "path"), ("2023-16", "light"), ("2024-06", "finding")]
 )
 @pytest.mark.parametrize("size", ["small", "full"])
-@pytest.mark.slow(but=["small"])
 def test_pictures(name, role, size):
-    for output in ("picture.png", "picture.svg"):
-        assert main(["show", str(INPUTS / f"{name}-{size}.txt"), "--output", output]) == 0
+    cli("show", INPUTS / f"{name}-{size}.txt", "--output", "picture.png", check=True)
     pixels = imread("picture.png")[:, :, :3]
     assert np.isclose(pixels, to_rgb(PALETTE[role].fill), atol=0.01).all(axis=2).sum() > 1000
+
+
+@pytest.mark.parametrize("text", [PASSES, BEAMS, PATROL], ids=range(3))
+def test_a_picture_as_svg(text):
+    cli("show", "-", "--output", "picture.svg", stdin=text, check=True)
     assert ElementTree.parse("picture.svg").getroot().tag.endswith("svg")
 
 

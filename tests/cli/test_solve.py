@@ -2,11 +2,9 @@
 
 import csv
 import json
-import os
 import re
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -25,10 +23,11 @@ from support import (
     on_terminal,
     rows_of,
     run,
+    snapshot,
     write_files,
 )
 
-pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
+pytestmark = pytest.mark.usefixtures("in_tmp")
 
 
 def test_a_table():
@@ -101,6 +100,18 @@ def test_paths_on_both_sides_of_an_option():
     assert [row["file"] for row in rows_of("a", "--threads", "1", "b")[0]] == ["a", "b"]
 
 
+def test_a_path_that_looks_like_an_option():
+    write_files(".", {"-a": PATROL})
+    assert cli("solve", "--part", "1", "--", "-a").stdout == "13\n"
+
+
+@pytest.mark.parametrize(("name", "value"), [("threads", 0), ("part", 3), ("engine", "fast")])
+def test_a_wrong_option_is_refused_in_the_words_of_the_python_function(name, value):
+    with pytest.raises(ValueError) as caught:
+        fastaoc.solve(PATROL, **{name: value})
+    assert cli("solve", "-", f"--{name}", value).stderr.endswith(f"error: {caught.value}\n")
+
+
 @needs_posix
 @pytest.mark.parametrize("form", ["table", "csv", "json"])
 def test_a_file_name_cannot_drive_the_terminal(form):
@@ -111,8 +122,9 @@ def test_a_file_name_cannot_drive_the_terminal(form):
 
 
 def test_long_work_on_a_terminal_shows_progress():
-    write_files("in", {f"{number}": fastaoc.generate("2024/6") for number in range(4)})
-    shown = on_terminal("solve", "in", "--engine", "python")
+    write_files("in", {f"{number}": PATROL for number in range(4)})
+    write_files(".", {"sitecustomize.py": "import fastaoc.cli.progress as p; p.DELAY_SECONDS = 0"})
+    shown = on_terminal("solve", "in", "--engine", "python", env={"PYTHONPATH": "."})
     assert re.search(r"solving.*%", shown)
     assert "4 solved" in shown.rpartition("\x1b[K")[2]
 
@@ -120,16 +132,17 @@ def test_long_work_on_a_terminal_shows_progress():
 @needs_posix
 @pytest.mark.parametrize("engine", ["python", "direct"])
 def test_ctrl_c_ends_a_batch_and_leaves_no_file(engine):
-    """The large map would take hours."""
-    write_files("in", {"a": PATROL[:-3], "b": fastaoc.generate("2024/6", size=2000)})
-    write_files(".", {"out.csv": "old"})
+    """The large map would take many seconds."""
+    write_files("in", {"a": PATROL[:-3], "b": fastaoc.generate("2024/6", size=1000)})
+    cli("solve", INPUTS, "--output", "out.csv", check=True)
+    before = snapshot()
     command = [*COMMAND, "solve", "in", "--engine", engine, "--output", "out.csv"]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         process.stderr.readline()  # the first file's error, which shows that it is under way
         process.send_signal(signal.SIGINT)
         assert process.wait(HANG_SECONDS) == -signal.SIGINT
-        assert process.stderr.read() == b""
-    assert (sorted(os.listdir()), Path("out.csv").read_text()) == (["in", "out.csv"], "old")
+        assert process.stderr.read() == b"fastaoc: interrupted; nothing was written to out.csv\n"
+    assert snapshot() == before
 
 
 @needs_posix

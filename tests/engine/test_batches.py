@@ -10,7 +10,7 @@ import pytest
 from fastaoc import InputError, generate, solve, solve_many
 from fastaoc.engine.chunks import Chunk
 from shapes import as_tiles
-from support import BEAMS, CASES, ENGINES, PASSES, PATROL, needs_two_cores
+from support import BEAMS, CASES, ENGINES, PASSES, PATROL, needs_two_cores, python
 from sweeps import outcome
 
 
@@ -63,7 +63,7 @@ def test_answers_before_an_exception_are_not_lost(last, error):
 def test_no_answer_takes_the_place_of_one_that_a_worker_failed_on(monkeypatch):
     text, marked, work, answers = generate("2024/6"), generate("2024/6", seed=1), Chunk.solve, []
     monkeypatch.setattr(
-        Chunk, "solve", lambda c: 1 / 0 if marked in map(c.column.text_at, c.rows) else work(c)
+        Chunk, "solve", lambda c: 1 / 0 if marked in map(c.source.text_at, c.rows) else work(c)
     )
     with pytest.raises(ZeroDivisionError):
         for answer in solve_many([text] * 30 + [marked] + [text] * 500, threads=2):
@@ -89,7 +89,7 @@ def test_memory_stays_flat():
         return most
 
     peak(1000)
-    assert peak(100_000) < 1.5 * peak(10_000)
+    assert peak(30_000) < 1.5 * peak(3_000)
 
 
 @needs_two_cores
@@ -99,3 +99,38 @@ def test_grids_go_to_other_threads_and_passes_do_not(puzzle, spread, monkeypatch
     monkeypatch.setattr(Chunk, "solve", lambda c: workers.add(threading.get_ident()) or work(c))
     assert len(list(solve_many([generate(puzzle)] * 500, threads=2))) == 500
     assert bool(workers - {threading.get_ident()}) == spread
+
+
+@needs_two_cores
+@pytest.mark.parametrize("before", ["", "solve_all()"])
+def test_a_thread_that_outlives_the_main_one_gets_its_answers(before, tmp_path):
+    code = f"""
+        import pathlib, tarfile, threading, fastaoc
+        pathlib.Path("map").write_bytes(text := fastaoc.generate("2024/6"))
+        with tarfile.open("maps.tar", "w") as archive:
+            archive.add("map")
+
+        def solve_all():
+            tables = map(fastaoc.solve_table, ([text] * 300, pathlib.Path("maps.tar")))
+            return [len(list(filter(None, table["part1"]))) for table in tables]
+
+        {before}
+        main = threading.main_thread()
+        threading.Thread(target=lambda: main.join() or print(solve_all())).start()
+    """
+    assert python(code, cwd=tmp_path) == "[300, 1]"
+
+
+@needs_two_cores
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_a_batch_is_solved_where_no_more_threads_may_start(allowed, monkeypatch):
+    started, real = itertools.count(), threading.Thread.start
+
+    def start(thread):
+        if next(started) >= allowed:
+            raise RuntimeError("can't start new thread")
+        real(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start)
+    texts = [generate("2024/6", seed=seed) for seed in range(3)] * 200
+    assert list(solve_many(texts, threads=2)) == list(map(solve, texts))

@@ -4,14 +4,21 @@ import csv
 import ntpath
 import os
 import shutil
+import tempfile
+import zipfile
+from contextlib import chdir
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from pyarrow import parquet
 
-from fastaoc.files.answers_csv import relative_folder
-from support import BEAMS, CASES, PASSES, PATROL, cli, needs_posix, write_files
+from fastaoc.files.names import relative_folder
+from support import BEAMS, CASES, PASSES, PATROL, cli, needs_linux, needs_posix, write_files
 
-pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
+pytestmark = pytest.mark.usefixtures("in_tmp")
 
 HEAD = "file,puzzle,part1,part2\n"
 RESAVED = {
@@ -98,3 +105,47 @@ def test_a_bad_csv(text, words):
     done = cli("check", "a.csv")
     assert done.returncode == 1
     assert words in done.stderr
+
+
+PIECES = [*" .-=@';,|\t\n\r\"\\é0_", "a", "file", "part1", ".zip", ".gz", ".tar.gz", ".parquet"]
+WORDS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join)
+NAMES = st.one_of(WORDS, WORDS.map(lambda word: f"{word}\udcff")).filter(lambda x: x.strip("."))
+COLUMNS = st.one_of(WORDS, st.sampled_from(["", ".t", "..", "/a", "a/b", "a.zip/b"]))
+
+
+@needs_linux
+@settings(max_examples=60)
+@given(st.sets(NAMES, min_size=1, max_size=4), COLUMNS, COLUMNS, WORDS)
+@example({"real.zip", "real.gz", "real.parquet", " ", "-"}, ".t", "note", "x" * 140_000)
+def test_check_reads_every_file_in_which_solve_named_its_inputs(names, column, other, cell):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        write_files("in", dict.fromkeys(names, PATROL))
+        with zipfile.ZipFile("all.zip", "w") as archive:
+            for name in names:
+                archive.writestr(name.encode(errors="replace").decode(), BEAMS)
+        parquet.write_table(pa.table({other: [cell], column: [PASSES]}), "all.parquet")
+        for output in ("a.csv", "a.parquet", "in/a.out", "in/b.out"):
+            form = "csv" if output in ("a.csv", "in/a.out") else "parquet"
+            paths = "in", "all.zip", "all.parquet"
+            cli("solve", *paths, "--format", form, "--output", output, check=True)
+            matches = f"{2 * len(names) + 1} match, 0 differ, 0 failed\n"
+            assert cli("check", output).stderr == matches
+
+
+def test_answers_that_name_no_inputs_say_so():
+    parquet.write_table(pa.table({"file": ["a"], "text": [PATROL]}), "in.parquet")
+    cli("solve", "in.parquet", "--output", "a.parquet", check=True)
+    cli("solve", "-", "--output", "a.csv", stdin=PATROL, check=True)
+    for name, words in (
+        ("a.parquet", "it names no inputs"),
+        ("a.csv", "came from standard input"),
+        ("in.parquet", "no column part1 or part2"),
+    ):
+        done = cli("check", name)
+        assert (done.returncode, words in done.stderr) == (1, True)
+
+
+def test_a_difference_in_a_parquet_file():
+    write_files(".", {"a": PATROL})
+    parquet.write_table(pa.table({"file": ["a"], "part1": [13], "part2": [2]}), "a.parquet")
+    assert cli("check", "a.parquet").stdout == "a: part 2: expected 2, got 1\n"

@@ -53,12 +53,23 @@ def test_every_layout_whole_sliced_and_chunked(kind):
         lambda: pandas.Series(TEXTS),
         lambda: pa.array(WORDS).dictionary_encode()[1:],
         lambda: pa.array([PASSES, None, PASSES[::-1]], pa.binary(len(PASSES)))[1:],
+        lambda: pandas.Series(WORDS),
+        lambda: pandas.Series(WORDS, dtype="string[python]"),
+        lambda: pandas.Series(WORDS, dtype="category"),
+        lambda: pandas.Series(TEXTS, dtype=pandas.ArrowDtype(pa.binary())),
+        lambda: pa.DictionaryArray.from_arrays([0, 1, None], ["^", None]),
+        lambda: pa.DictionaryArray.from_arrays([0, None], pa.array([None], pa.string())),
     ],
-    ids=range(7),
+    ids=range(13),
 )
 def test_the_libraries_columns(make):
-    values = pa.chunked_array(column := make()).to_pylist()
-    assert solve_arrow(column).to_pydict() == by_list(values)
+    if isinstance(column := make(), pandas.Series):
+        values = pa.array(column).to_pylist()
+    else:
+        values = column.to_list() if isinstance(column, polars.Series) else column.to_pylist()
+    expected = by_list(values)
+    assert solve_arrow(column).to_pydict() == expected
+    assert solve_table(column)["part1"] == expected["part1"]
 
 
 def test_solve_table_words_a_missing_value_as_pandas_has_it():

@@ -19,7 +19,7 @@ from support import (
     write_files,
 )
 
-pytestmark = pytest.mark.usefixtures("warm_cache", "in_tmp")
+pytestmark = pytest.mark.usefixtures("in_tmp")
 
 FOREIGN = {
     "README.md": "# My solutions\n\n---\n",
@@ -112,6 +112,7 @@ def test_a_named_file_is_never_skipped_and_finding_nothing_fails():
 
 
 OTHER_MAP = "#########\n#b.A.@.a#\n#########\n"
+GALAXIES = "..#...\n......\n#....#\n......\n"
 IN_SOURCE = b"const map = `\n" + PATROL + b"`;\nconsole.log(walk(map));\n"
 TIMINGS = "day06   fastest  | slowest\n|- part1  41 us  | 60 us\n|- part2  2.1 ms | 3 ms\n"
 
@@ -121,6 +122,9 @@ TIMINGS = "day06   fastest  | slowest\n|- part1  41 us  | 60 us\n|- part2  2.1 m
     [
         *((name, OTHER_MAP) for name in ("2019/input/18.txt", "y19/18-0.txt", "2019/day18b.txt")),
         ("2022/src/samples/23.txt", "....#..\n..###.#\n#...#.#\n.#...##\n"),
+        *((name, GALAXIES) for name in ("2023/data/temp11.txt", "2023/a", "2024/data/temp14.txt")),
+        ("2023/day16/scratch.txt", GALAXIES),
+        ("2021/data/a.txt", PATROL.replace(b".", b"O", 1)),
         ("2024/day06/example.js", IN_SOURCE),
         ("bench-results/2024/day06.txt", TIMINGS),
         ("2022/day01/input.txt", b"\0GITCRYPT\0\x01\x02"),
@@ -195,7 +199,7 @@ def test_a_file_that_cannot_be_read_fails_whatever_its_name():
     code = """
         import os, pathlib, fastaoc
         fastaoc.solve_table(pathlib.Path("in"))  # imports all that it needs, while it still may
-        import fastaoc.files.paths, fastaoc.text.wrapping
+        import fastaoc.files.paths
         os.getuid() or os.setuid(65534)
         table = fastaoc.solve_table(pathlib.Path("in"))
         print([error and error.rpartition(": ")[2] for error in table["error"]])
@@ -230,3 +234,29 @@ def test_files_of_every_size_in_many_chunks(threads):
 def test_verbose_says_where_the_time_went():
     done = cli("solve", INPUTS, "--verbose", check=True)
     assert re.search(r"reading [\d.]+ s, solving [\d.]+ s, writing [\d.]+ s", done.stderr)
+
+
+def test_the_year_may_be_that_of_the_working_folder():
+    write_files("2023", {"data/temp11.txt": GALAXIES, "data/16.txt": BEAMS})
+    assert len(rows_of("data", cwd="2023", check=True)[0]) == 1
+
+
+@pytest.mark.parametrize("name", ["2024/day06/a.txt", "2024/data/6.txt", "maps/a.txt"])
+def test_a_map_without_a_guard_fails_where_it_could_be_ours(name):
+    write_files("repo", {name: GALAXIES})
+    assert "no guard" in rows_of("repo")[0][0]["error"]
+
+
+@pytest.mark.parametrize("start", [b"\xef\xbb\xbf", b"My map\n", b"-------- Day 6 --------\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_large_map_is_judged_by_all_its_rows(start, encoding):
+    dots = start + (b"." * 1100 + b"\n") * 1000
+    texts = {"good": dots + b"^" + b"." * 1099, "cut": dots + b"^.."}
+    write_files("in", {name: x.decode("utf-8-sig").encode(encoding) for name, x in texts.items()})
+    assert [row.get("part1") for row in rows_of("in")[0]] == [None, 1001]
+
+
+def test_a_large_file_is_not_read_whole_if_its_start_rules_it_out(monkeypatch):
+    write_files("in", {"log.txt": "a line of a log\n" * 100_000})
+    monkeypatch.delattr(os, "read")
+    assert "0 failed, 1 skipped" in cli("solve", "in").stderr

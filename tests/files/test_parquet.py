@@ -2,15 +2,27 @@
 
 import csv
 import json
+import os
 import zipfile
 from pathlib import Path
 
+import pandas
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
 from fastaoc import generate, solve_table
-from support import BEAMS, PASSES, PATROL, cli, write_files
+from support import (
+    BEAMS,
+    INPUTS,
+    PASSES,
+    PATROL,
+    cli,
+    needs_linux,
+    needs_posix,
+    python,
+    write_files,
+)
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 
@@ -117,7 +129,7 @@ def test_a_bundle_of_inputs_is_not_overwritten_but_earlier_answers_are(name, inp
     cli("generate", "2024/6", "--size=9", "--count=2", "--output", name, check=True)
     before = Path(name).read_bytes()
     done = cli("solve", inputs, "--format=parquet", "--output", name)
-    assert ("holds a puzzle input" in done.stderr, Path(name).read_bytes()) == (True, before)
+    assert ("would be overwritten" in done.stderr, Path(name).read_bytes()) == (True, before)
     assert [cli("solve", name, "--output", "out.parquet").returncode for _ in range(2)] == [0, 0]
 
 
@@ -183,3 +195,95 @@ def test_a_value_that_text_cannot_hold_is_an_error_that_names_its_column():
     write("in.parquet", text=[PATROL], name=pa.array([b"\xff"]).view(pa.string()))
     done = cli("solve", "in.parquet", "--output", "a.csv")
     assert (done.returncode, "cannot carry the column name" in done.stderr) == (1, True)
+
+
+def test_only_a_formula_is_changed_in_a_csv():
+    kept = ["_a", "/data/x", "#3", "", " a", "'a", "(1)", "-", "-5", "+1.5", "é", "a=b"]
+    formulas = ["=1", "+a", "-1+1", "@a", " =1", "\t=1", "\r\n@a", "\uff1d1"]
+    write("in.parquet", text=[PATROL] * len(kept + formulas), _id=kept + formulas)
+    cli("solve", "in.parquet", "--output", "a.csv", check=True)
+    with open("a.csv", newline="", encoding="utf-8") as file:
+        cells = [row["_id"] for row in csv.DictReader(file)]
+    assert cells == kept + [f"'{formula}" for formula in formulas]
+
+
+def test_the_column_is_chosen_by_all_its_rows():
+    late = [None] * 3000 + [BEAMS]
+    write("late.parquet", note=["x"] * 3001, text=late)
+    assert solve_table(Path("late.parquet"))["part1"][-1] == 18
+    write("two.parquet", early=late[::-1], late=late)
+    assert "could be in early or late" in cli("solve", "two.parquet").stderr
+
+
+@needs_posix
+def test_a_dataset_with_more_parts_than_files_may_be_open():
+    import resource
+
+    for number in range(150):
+        write(f"all.parquet/{number}.parquet", text=[PATROL])
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 30, limits[1]))
+    try:
+        assert solve_table(Path("all.parquet"))["part1"] == [13] * 150
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_parts_whose_text_has_the_type_null(place):
+    write("all.parquet/1.parquet", text=[PATROL.decode()], note=["a"])
+    write(f"all.parquet/{place}.parquet", text=pa.nulls(1), note=["b"])
+    empty = pandas.DataFrame({"text": [], "note": []}, dtype=object)
+    empty.to_parquet(f"all.parquet/{place}0.parquet")
+    rows = {row["note"]: row.get("part1") or row["error"] for row in as_json("all.parquet")}
+    assert rows == {"a": 13, "b": "found a null, expected an input"}
+
+
+class Tag(pa.ExtensionType):
+    def __init__(self):
+        super().__init__(pa.int64(), "tests.tag")
+
+    def __arrow_ext_serialize__(self):
+        return b""
+
+    @classmethod
+    def __arrow_ext_deserialize__(cls, *_):
+        return cls()
+
+
+def test_an_extension_type_is_carried_over():
+    pa.register_extension_type(Tag())
+    try:
+        write("in.parquet", tag=pa.ExtensionArray.from_storage(Tag(), pa.array([7])), text=[PATROL])
+        for _ in range(2):
+            cli(
+                "solve",
+                "in.parquet",
+                INPUTS / "2020-05-small.txt",
+                "--output=a.parquet",
+                check=True,
+            )
+        assert parquet.read_table("a.parquet")["tag"].to_pylist() == [7, None]
+        assert as_json("in.parquet")[0]["tag"] == 7
+    finally:
+        pa.unregister_extension_type("tests.tag")
+
+
+def test_a_column_with_a_dot_beside_a_struct():
+    write("in.parquet", **{"a": [{"b": "x"}], "a.b": [PATROL], "note": ["y"]})
+    (row,) = as_json("in.parquet")
+    assert (row["part1"], row["a"]) == (13, {"b": "x"})
+
+
+@needs_linux
+@pytest.mark.parametrize("small", [1, 2000])
+def test_memory_stays_bounded_whatever_the_order_of_the_sizes(small):
+    texts = pa.array([PATROL, b"^" + b"." * 999_999])
+    column = pa.DictionaryArray.from_arrays([0] * small + [1] * 600, texts)
+    parquet.write_table(pa.table({"text": column}), "in.parquet", store_schema=False)
+    code = """
+        import pathlib, fastaoc, pyarrow
+        parts = fastaoc.solve_table(pathlib.Path("in.parquet"), part=1, threads=2)["part1"]
+        print(parts.count(1), pyarrow.default_memory_pool().max_memory() < 256 << 20)
+    """
+    assert python(code) == "600 True"

@@ -7,8 +7,7 @@ from typing import Any
 
 from fastaoc.bench import reports
 from fastaoc.bench.results import Run
-from fastaoc.files import output
-from fastaoc.render import canvas
+from fastaoc.files import formats, output
 
 FORMATS = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
 EACH_SAMPLES = ("samples", "control", "waiting")
@@ -30,14 +29,14 @@ class Results(list[dict[str, Any]]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the report or the chart, in the format that the extension names."""
         name = os.fspath(path)
-        if form := canvas.image_format(name, canvas.CHART_FORMATS):
+        if form := formats.image_format(name, formats.CHART_FORMATS):
             from fastaoc.bench.charts.sheet import draw
 
             content = draw(self._run, form)
         elif form := FORMATS.get(os.path.splitext(name)[1].lower()):
             content = reports.as_text(self._run, form).encode(errors="backslashreplace")
         else:
-            choices = ", ".join([*FORMATS, *(f".{each}" for each in canvas.CHART_FORMATS)])
+            choices = ", ".join([*FORMATS, *(f".{each}" for each in formats.CHART_FORMATS)])
             raise ValueError(f"cannot tell the format of {name}; expected one of {choices}")
         if reason := output.why_precious(name, []):
             raise ValueError(f"{reason}, and would be overwritten")

@@ -13,7 +13,7 @@ from fastaoc.bench.suites import run_plan
 from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, say
-from fastaoc.files import output
+from fastaoc.files import formats, output
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.render import canvas
@@ -81,7 +81,7 @@ def engines(text: str) -> list[str]:
 
 
 def image_file(text: str) -> str:
-    if not canvas.image_format(text, canvas.CHART_FORMATS):
+    if not formats.image_format(text, formats.CHART_FORMATS):
         raise ArgumentTypeError(f"expected a .png, an .svg or a .pdf, found {text!r}")
     return text
 
@@ -159,5 +159,5 @@ def report(run: Run, arguments: Namespace) -> None:
     if arguments.plot:
         from fastaoc.bench.charts.sheet import draw
 
-        image = str(canvas.image_format(arguments.plot, canvas.CHART_FORMATS))
+        image = str(formats.image_format(arguments.plot, formats.CHART_FORMATS))
         output.save(arguments.plot, draw(run, image))

@@ -5,13 +5,12 @@ from argparse import ArgumentParser, Namespace
 from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say, show_status
-from fastaoc.engine.single import Options
-from fastaoc.files.answers_csv import read_answers
+from fastaoc.files.answers import read_answers
 from fastaoc.files.checks import check_rows
 from fastaoc.model import InputError, printable
 
 EXAMPLES = """\
-The CSV has the columns file, puzzle, part1 and part2. Paths are relative to it, and an empty cell
+The file has the columns file, puzzle, part1 and part2. Paths are relative to it, and an empty cell
 means that the part has no answer. `fastaoc solve --output answers.csv` writes such a file.
 
 examples:
@@ -23,19 +22,18 @@ exit status: 0 if every answer matches, 1 if not, 2 for wrong usage
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("answers", metavar="ANSWERS.csv")
+    parser.add_argument("answers", metavar="ANSWERS", help="a CSV or a Parquet file")
     options.add_engine_and_threads(parser)
 
 
 def execute(arguments: Namespace) -> int:
+    chosen = options.engine_options(arguments)
     rows, errors = read_answers(arguments.answers)
     for error in errors:
         complain(error)
     matching = differing = 0
     with Bar(len(rows), "checking") as bar:
-        for differences in check_rows(
-            rows, Options(None, None, arguments.engine, arguments.threads)
-        ):
+        for differences in check_rows(rows, chosen):
             if isinstance(differences, InputError):
                 complain(differences)
             elif differences:

@@ -10,8 +10,8 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import counted, say
 from fastaoc.engine.generation import generate
 from fastaoc.files import input_sets
-from fastaoc.files.input_sets import BUNDLES, Generated
-from fastaoc.files.listing import TARS
+from fastaoc.files.formats import PARQUET, TAR, ZIP, packing_of
+from fastaoc.files.input_sets import Generated
 from fastaoc.files.output import check_writable, save
 from fastaoc.model import CommandError
 from fastaoc.puzzles.catalogue import PUZZLES, check_size, named
@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("puzzle", type=options.puzzle_name, metavar="PUZZLE", help=", ".join(PUZZLES))
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
-    add("--size", type=options.positive, metavar="N", help="a grid's side, or the number of passes")
+    add("--size", type=int, metavar="N", help="a grid's side, or the number of passes")
     add("--count", type=options.positive, metavar="N", help="so many, with seeds counting up")
     options.add_output(
         parser, "a file, folder, .zip or .parquet (default: standard output)", "PATH"
@@ -46,13 +46,13 @@ def execute(arguments: Namespace) -> int:
         sys.stdout.buffer.write(generate(arguments.puzzle, seed=arguments.seed, size=size))
         return 0
     output, (year, day) = arguments.output, arguments.puzzle.split("/")
-    if output.lower().endswith(TARS) and arguments.count and not os.path.isdir(output):
+    if packing_of(output) == TAR and arguments.count and not os.path.isdir(output):
         arguments.usage_error("cannot write a tar; name a folder, a .zip or a .parquet")
     seeds = range(arguments.seed, arguments.seed + (arguments.count or 1))
     names = {seed: f"{year}-{day:0>2}-size{size}-seed{seed:04}.txt" for seed in seeds}
     with Bar(len(seeds), "generating") as bar:
         inputs = generating(arguments.puzzle, size, names, bar)
-        is_bundle = output.lower().endswith(BUNDLES)
+        is_bundle = packing_of(output) in (ZIP, PARQUET)
         if (
             os.path.isdir(output)
             or output.endswith(("/", os.sep))
@@ -77,7 +77,7 @@ def generating(puzzle: str, size: int, names: dict[int, str], bar: Bar) -> Itera
 
 
 def prepare_folder(folder: str, names: list[str], force: bool) -> None:
-    """All the names are checked first, so that a refusal leaves no partial set."""
+    """Make the folder, and check all the names first, so that a refusal leaves no partial set."""
     try:
         os.makedirs(folder, exist_ok=True)
         taken = set(os.listdir(folder))

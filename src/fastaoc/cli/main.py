@@ -7,7 +7,7 @@ import os
 import sys
 from functools import partial
 
-from fastaoc.cli.formats import as_table, write
+from fastaoc.cli.rows import as_table, write
 from fastaoc.cli.summary import Summary
 from fastaoc.cli.terminal import complain
 from fastaoc.engine.single import Options

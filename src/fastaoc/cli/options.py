@@ -2,53 +2,49 @@
 
 import argparse
 import glob
-import math
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
+from fastaoc.engine.single import Options
 from fastaoc.files import formats
-from fastaoc.model import ENGINES, Any, InputError
+from fastaoc.model import ENGINES, Any, InputError, percent, seconds, whole_number
 from fastaoc.puzzles.catalogue import PUZZLES, named
 
 
-def puzzle_name(text: str) -> str:
+def checked(parse: Callable[[str], Any], check: Callable[[Any], Any], text: str) -> Any:
+    """Parse an option's value, and put it to the check that the Python functions use."""
     try:
-        return named(text).name
-    except ValueError as error:
+        value = parse(text)
+    except ValueError:
+        value = text  # which the check refuses in its own words
+    try:
+        return check(value)
+    except (TypeError, ValueError) as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def puzzle_name(text: str) -> str:
+    return str(checked(str, named, text).name)
+
+
 def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, found {text!r}")
-    return int(text)
+    return int(checked(int, partial(whole_number, "it", least=1), text))
 
 
 def percentage(text: str) -> float:
-    return _number(text.removesuffix("%"))
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not 0 <= number <= 1e6:
-        raise argparse.ArgumentTypeError(f"expected a number from 0 to a million, found {text!r}")
-    return number
+    return float(checked(float, partial(percent, "it"), text.removesuffix("%")))
 
 
 def amount(text: str) -> float:
-    if not (number := _number(text)):
-        raise argparse.ArgumentTypeError("expected a number above 0")
-    return number
+    return float(checked(float, partial(seconds, "it"), text))
 
 
 @contextmanager
 def blaming_usage(arguments: argparse.Namespace) -> Iterator[None]:
-    """A ValueError means that an argument cannot be used."""
+    """Report a ValueError as wrong usage, since it means that an argument cannot be used."""
     try:
         yield
     except InputError:
@@ -68,7 +64,7 @@ class StoreOnce(argparse.Action):
 
 
 def refuse_repeats(parser: argparse.ArgumentParser) -> None:
-    """For the options added from now on. argparse would drop all but the last value in silence."""
+    """Refuse a second value for the options added from now on. argparse would drop the first."""
     parser.register("action", None, StoreOnce)
 
 
@@ -78,9 +74,18 @@ def add_puzzle(parser: argparse.ArgumentParser) -> None:
 
 
 def add_engine_and_threads(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--engine", choices=ENGINES, default="tuned", help="(default: tuned)")
+    choices = f"{{{','.join(ENGINES)}}}"
+    parser.add_argument("--engine", metavar=choices, default="tuned", help="(default: tuned)")
     summary = "use at most N threads (default: as many as repay their cost)"
-    parser.add_argument("--threads", type=positive, metavar="N", help=summary)
+    parser.add_argument("--threads", type=int, metavar="N", help=summary)
+
+
+def engine_options(
+    arguments: argparse.Namespace, puzzle: str | None = None, part: int | None = None
+) -> Options:
+    """Check the options that `add_engine_and_threads` added, as `fastaoc.solve` checks them."""
+    with blaming_usage(arguments):
+        return Options(puzzle, part, arguments.engine, arguments.threads)
 
 
 def add_output(parser: argparse._ActionsContainer, summary: str, metavar: str = "FILE") -> None:
@@ -91,7 +96,7 @@ def add_output(parser: argparse._ActionsContainer, summary: str, metavar: str = 
 
 
 def expand(paths: list[str]) -> list[str]:
-    """Windows' shells leave wildcards to the program."""
+    """Expand wildcards on Windows, whose shells leave that to the program."""
     if sys.platform != "win32":
         return paths
     matches = ([] if os.path.lexists(path) else sorted(glob.glob(path)) for path in paths)
@@ -99,16 +104,16 @@ def expand(paths: list[str]) -> list[str]:
 
 
 def format_of(arguments: argparse.Namespace, choices: tuple[str, ...]) -> str:
-    """That of --format, or else the one that the extension of --output names, or else the first."""
+    """Return the format of --format, or else of the extension of --output, or else the first."""
     with blaming_usage(arguments):
         return arguments.format or formats.format_of(arguments.output or "", choices)
 
 
 def check_output(arguments: argparse.Namespace, path: str | None, inputs: list[str]) -> None:
-    """Fail before the work, not after it, if `path` cannot be written or holds an input."""
+    """Fail before the work, not after it, if `path` cannot be written or may not be replaced."""
     from fastaoc.files import output
 
     if path:
         output.check_writable(path)
         if reason := output.why_precious(path, inputs):
-            arguments.usage_error(f"{reason}, and would be overwritten")
+            arguments.usage_error(f"{reason}, and would be overwritten; delete it or name another")

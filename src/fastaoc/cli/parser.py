@@ -13,7 +13,7 @@ from fastaoc.runtime.library import code_in_use
 
 COMMANDS = {
     "solve": "solve files, folders or standard input",
-    "check": "solve the files that an answers CSV lists, and report differences",
+    "check": "solve the files that saved answers list, and report differences",
     "show": "draw the cells behind an answer",
     "verify": "find the smallest input on which your own solver is wrong",
     "generate": "make inputs of any size",
@@ -59,12 +59,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser = Parser(f"fastaoc {argv[0]}", COMMANDS[argv[0]], command.EXAMPLES)
     parser.set_defaults(execute=command.execute, usage_error=parser.error)
     command.configure(parser)
-    # Paths may stand on both sides of an option, which argparse alone does not allow.
-    arguments, rest = parser.parse_known_args(argv[1:])
-    if hasattr(arguments, "paths") and all(word == "-" or word[:1] != "-" for word in rest):
-        arguments.paths = expand([*arguments.paths, *rest])
-    elif rest:
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    # Paths may stand on both sides of an option. Python 3.11's way of parsing that drops a --.
+    arguments = (parser.parse_args if "--" in argv else parser.parse_intermixed_args)(argv[1:])
+    if hasattr(arguments, "paths"):
+        arguments.paths = expand(arguments.paths)
     return arguments
 
 

@@ -1,5 +1,6 @@
 """`fastaoc show`."""
 
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import IO
@@ -7,6 +8,7 @@ from typing import IO
 from fastaoc.cli import options
 from fastaoc.engine.explanation import examine
 from fastaoc.files import output
+from fastaoc.files.formats import CONTAINERS, IMAGE_FORMATS, image_format, packing_of
 from fastaoc.files.listing import read_named
 from fastaoc.model import Answer, InputError
 from fastaoc.puzzles.headings import ARROWS, NAMES
@@ -65,10 +67,12 @@ def execute(arguments: Namespace) -> int:
     try:
         answer, findings = examine(read_named(arguments.file), arguments.puzzle)
     except InputError as error:
+        if packing_of(arguments.file) in CONTAINERS.values() and os.path.exists(arguments.file):
+            raise InputError("found an archive, expected one input", file=arguments.file) from None
         error.file = None if arguments.file == "-" else arguments.file
         raise
     findings = apply_obstruct_or_enter(findings, answer, arguments)
-    if form in canvas.IMAGE_FORMATS:
+    if form in IMAGE_FORMATS:
         from fastaoc.render import image
 
         output.save(arguments.output, image.draw(findings.picture(), caption_of(answer), form))
@@ -82,12 +86,12 @@ def execute(arguments: Namespace) -> int:
 
 
 def choose_format(arguments: Namespace) -> str:
-    image = canvas.image_format(arguments.output or "")
+    image = image_format(arguments.output or "")
     if image and arguments.format:
         arguments.usage_error(f"--format {arguments.format} cannot be written as a .{image}")
     if image:
         canvas.require_matplotlib()
-    return options.format_of(arguments, (*FORMATS, *canvas.IMAGE_FORMATS))
+    return options.format_of(arguments, (*FORMATS, *IMAGE_FORMATS))
 
 
 def apply_obstruct_or_enter(findings: Findings, answer: Answer, arguments: Namespace) -> Findings:

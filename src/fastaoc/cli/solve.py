@@ -1,18 +1,20 @@
 """`fastaoc solve`."""
 
 import os
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
-from fastaoc.cli import formats, options
+from fastaoc.cli import options, rows, terminal
 from fastaoc.cli.summary import Summary, Write
-from fastaoc.cli.terminal import say
-from fastaoc.engine.single import Options
+from fastaoc.engine.chunks import COLUMNS, SolvedChunk
 from fastaoc.files.carried import Carried
-from fastaoc.files.labels import STDIN
-from fastaoc.files.listing import Listing, is_parquet
-from fastaoc.files.solved import COLUMNS
+from fastaoc.files.formats import PARQUET, packing_of
+from fastaoc.files.listing import Listing
+from fastaoc.files.names import STDIN, Rename, names_from
 from fastaoc.model import BOTH_PARTS, NO_PYARROW, Any, CommandError, printable
 
 FORMATS = ("table", "json", "jsonl", "csv", "parquet")
@@ -33,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a file, folder, archive or Parquet file, or -")
     options.add_puzzle(parser)
     options.add_engine_and_threads(parser)
-    add("--part", choices=("1", "2"), help="only this part; for one input, print the bare number")
+    add("--part", type=int, metavar="{1,2}", help="only this part; for one input, the bare number")
     add("--column", metavar="NAME", help="the column of a Parquet file that holds the inputs")
     add("--format", choices=FORMATS, help="(default: by the extension of --output, or table)")
     options.add_output(parser, "write the results here, whole or not at all")
@@ -42,33 +44,57 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     form = options.format_of(arguments, FORMATS)
-    if form == "parquet" and not arguments.output:
+    if form == PARQUET and not arguments.output:
         arguments.usage_error("--format parquet needs --output")
-    listing = listing_of(arguments)
-    part = int(arguments.part) if arguments.part else None
-    chosen = Options(arguments.puzzle, part, arguments.engine, arguments.threads)
-    summary = Summary(listing, verbose=arguments.verbose)
+    chosen = options.engine_options(arguments, arguments.puzzle, arguments.part)
     if arguments.output is None:
+        summary = Summary(listing := listing_of(arguments), verbose=arguments.verbose)
         summary.solve(chosen, writer_of(arguments, form, listing, sys.stdout))
         return summary.finish()
     from fastaoc.files import output
 
-    inputs = [*arguments.paths, *(file.path for file in listing.parquet_files)]
-    options.check_output(arguments, arguments.output, inputs)
-    refuse_output_in_dataset(arguments)
     with output.spool() as spool:
-        summary.solve(chosen, writer_of(arguments, form, listing, spool))
+        with saying_at_ctrl_c(f"interrupted; nothing was written to {arguments.output}"):
+            summary = Summary(listing := listing_of(arguments), verbose=arguments.verbose)
+            inputs = [*arguments.paths, *(file.path for file in listing.parquet_files)]
+            options.check_output(arguments, arguments.output, inputs)
+            refuse_output_in_dataset(arguments)
+            summary.solve(chosen, writer_of(arguments, form, listing, spool))
         # A run that solved nothing, as after a mistyped path, must not wipe out earlier answers.
         if summary.solved or not os.path.isfile(arguments.output):
             output.save(arguments.output, spool)
     return summary.finish()
 
 
+@contextmanager
+def saying_at_ctrl_c(message: str) -> Iterator[None]:
+    """Within the block, print the message if Ctrl-C ends the program."""
+
+    def say_and_end(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        start = terminal.ERASE_LINE if terminal.status else ""
+        line = f"{start}fastaoc: {printable(message)}\n"
+        try:
+            os.write(2, line.encode())  # `print` fails if it interrupts another `print`
+        finally:
+            signal.raise_signal(number)
+
+    if signal.getsignal(signal.SIGINT) != signal.SIG_DFL:  # a caller of `main` has its own handler
+        yield
+        return
+    signal.signal(signal.SIGINT, say_and_end)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def refuse_output_in_dataset(arguments: Namespace) -> None:
-    """Every later reader would take the answers for one more part."""
+    """Refuse to write Parquet into a dataset, whose every later reader would take it for a part."""
     output = os.path.realpath(arguments.output)
-    for path in filter(is_parquet, arguments.paths if is_parquet(output) else ()):
-        if output.startswith(os.path.join(os.path.realpath(path), "")):
+    for path in arguments.paths:
+        is_inside = output.startswith(os.path.join(os.path.realpath(path), ""))
+        if is_inside and packing_of(path) == packing_of(output) == PARQUET:
             arguments.usage_error(f"{arguments.output} would become a part of {path}")
 
 
@@ -79,42 +105,43 @@ def listing_of(arguments: Namespace) -> Listing:
         listing = Listing(arguments.paths, arguments.column)
     if arguments.column and not listing.parquet_files:
         arguments.usage_error("--column is for Parquet files, and none is named")
-    for news in filter(None, (file.news for file in listing.parquet_files[:1])):
-        say(news)
+    for file in listing.parquet_files[:1]:
+        if file.was_chosen_by_content:
+            terminal.say(f"{file.path}: took the column {file.column}, the only one with inputs")
     return listing
 
 
 def writer_of(arguments: Namespace, form: str, listing: Listing, out: Any) -> Write:
     parts = (f"part{arguments.part}",) if arguments.part else BOTH_PARTS
+    if form == "table" and arguments.part and not listing.is_batch:
+        return partial(rows.write, partial(rows.as_number, *parts), out)
+    if form == "table":
+        return partial(rows.write, partial(rows.as_table, parts, listing.widest_name), out)
     # From one Parquet file to another, the rows stay in step and need no names.
-    has_names = form != "parquet" or not len(listing.entries) == len(listing.parquet_files) == 1
-    carrying = [] if form == "table" else listing.parquet_files
+    has_names = form != PARQUET or not len(listing.batches) == len(listing.parquet_files) == 1
     with options.blaming_usage(arguments):
-        carried = Carried(carrying, COLUMNS[0 if has_names else 1 :])
-    if form == "parquet":
+        carried = Carried(listing.parquet_files, COLUMNS if has_names else COLUMNS[1:])
+    if form == PARQUET:
         try:
-            from fastaoc.files.parquet_out import write_answers
+            from fastaoc.files.arrow_out import write_answers
         except ImportError:
             raise CommandError(NO_PYARROW) from None
         rename = renaming(arguments.output) if has_names else None
         return partial(write_answers, parts, carried, rename, out.buffer)
-    if form == "csv":
-        from fastaoc.files.answers_csv import as_csv
+    from fastaoc.files import writers
 
-        text: formats.Format = partial(as_csv, parts, carried, renaming(arguments.output))
-    elif form != "table":
-        text = partial(formats.as_json if form == "json" else formats.as_json_lines, parts, carried)
-    elif arguments.part and not listing.is_batch:
-        text = partial(formats.as_number, *parts)
-    else:
-        text = partial(formats.as_table, parts, listing.widest_name)
-    return partial(formats.write, text, out)
+    texts: dict[str, rows.Format] = {
+        "csv": partial(writers.as_csv, parts, carried, renaming(arguments.output)),
+        "json": partial(writers.as_json, parts, carried),
+        "jsonl": partial(writers.as_json_lines, parts, carried),
+    }
+    return partial(rows.write, texts[form], out)
 
 
-def renaming(output: str | None) -> Any:
-    from fastaoc.files.answers_csv import names_from
-
+def renaming(output: str | None) -> Rename:
+    """Return what names the rows: relative to a saved file, or else as they were given."""
     if output:
         return names_from(os.path.dirname(os.path.realpath(output)))
-    on_terminal = sys.stdout.isatty()
-    return lambda rows: list(map(printable, rows.names)) if on_terminal else rows.names
+    if sys.stdout.isatty():
+        return lambda chunk: list(map(printable, chunk.names()))
+    return SolvedChunk.names

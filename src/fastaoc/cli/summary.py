@@ -5,13 +5,13 @@ from time import perf_counter
 
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say
+from fastaoc.engine.chunks import SolvedChunk
 from fastaoc.engine.single import Options
-from fastaoc.files.labels import label_of
 from fastaoc.files.listing import Listing
+from fastaoc.files.names import label_of
 from fastaoc.files.outcomes import solve_listing
-from fastaoc.files.solved import Rows
 
-Write = Callable[[Iterable[Rows]], None]
+Write = Callable[[Iterable[SolvedChunk]], None]
 
 
 class Summary:
@@ -26,28 +26,30 @@ class Summary:
         with Bar(self.listing.count, "solving") as bar:
             write(self._counted(solve_listing(self.listing, options), bar))
 
-    def _counted(self, solved: Iterator[Rows], bar: Bar) -> Iterator[Rows]:
+    def _counted(self, solved: Iterator[SolvedChunk], bar: Bar) -> Iterator[SolvedChunk]:
         asked = perf_counter()
-        for rows in solved:
+        for chunk in solved:
             self.before_writing += perf_counter() - asked
-            self._count(rows)
-            bar.advance(len(rows.chunk.rows))
-            yield rows
+            self._count(chunk)
+            bar.advance(len(chunk.rows))
+            yield chunk
             asked = perf_counter()
 
-    def _count(self, rows: Rows) -> None:
-        self.solved += len(rows.names) - len(rows.failed)
-        self.failed += len(rows.failed)
-        self.skipped += len(rows.skipped)
-        self.reading += rows.chunk.reading_seconds
-        self.solving += rows.chunk.solving_seconds
-        for name, error in rows.failed:
+    def _count(self, chunk: SolvedChunk) -> None:
+        failures = chunk.failures()
+        self.solved += len(chunk.rows) - len(chunk.skipped) - len(failures)
+        self.failed += len(failures)
+        self.skipped += len(chunk.skipped)
+        self.reading += chunk.reading_seconds
+        self.solving += chunk.solving_seconds
+        for name, error in failures:
             complain(f"{label_of(name)}: {error.detail}")
-        for name, why in rows.skipped if self.verbose else ():
-            complain(f"{name}: skipped: {why}")
+        if self.verbose:
+            for index, why in chunk.skipped.items():
+                complain(f"{chunk.name_at(index)}: skipped: {why}")
 
     def finish(self) -> int:
-        """Returns the exit status."""
+        """Print the summary, and return the exit status."""
         seconds = perf_counter() - self.began
         if not self.solved + self.failed:
             hint = "; --verbose says why" if self.skipped and not self.verbose else ""

@@ -1,13 +1,13 @@
 """Solve many inputs, in order, spreading whole inputs over threads."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
-from fastaoc.engine.chunks import Chunk, cut
-from fastaoc.engine.columns import Column, columns_of
+from fastaoc.engine.chunks import Chunk, SolvedChunk, cut
 from fastaoc.engine.single import Options
+from fastaoc.engine.sources import Source, sources_of
 from fastaoc.model import Answer, Any, Data, InputError
 
 ONE_INPUT = (str, bytes, bytearray, memoryview)
@@ -31,7 +31,7 @@ def solve_many(
     """
     options = Options(puzzle, part, engine, threads)
     refuse_all_but_batches(inputs)
-    chunks = solve_columns(columns_of(inputs, engine), options)
+    chunks = solve_sources(sources_of(inputs, engine), options)
     return (outcome for chunk in chunks for outcome in chunk.outcomes())
 
 
@@ -46,17 +46,15 @@ def refuse_all_but_batches(inputs: object) -> None:
         raise TypeError("inputs must be an iterable of inputs; for a single one, use solve")
 
 
-def solve_columns(
-    columns: Iterable[Column], options: Options, *, as_objects: bool = True
-) -> Iterator[Chunk]:
-    """Solved chunks, in order. Every batch comes this way."""
+def solve_sources(
+    sources: Iterable[Source], options: Options, *, as_objects: bool = True
+) -> Iterator[SolvedChunk]:
+    """Yield the solved chunks, in order. Every batch comes this way.
+
+    They are solved in this thread, until one is large enough for a thread pool.
+    """
     threads = 1 if options.engine == "python" else options.threads
-    return _solve_in_order(cut(columns, options, as_objects), threads)
-
-
-def _solve_in_order(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Chunk]:
-    """Solve chunks in this thread, and switch to a thread pool once one is large enough for it."""
-    for chunk in chunks:
+    for chunk in (chunks := cut(sources, options, as_objects)):
         if threads != 1 and chunk.is_worth_a_thread:
             from fastaoc.runtime.machine import cores
 
@@ -66,18 +64,15 @@ def _solve_in_order(chunks: Iterator[Chunk], threads: int | None) -> Iterator[Ch
         yield chunk.solve()
 
 
-def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
-    """Solve chunks in a thread pool. A forked child has lost the pool, and solves them itself."""
-    from concurrent.futures import ThreadPoolExecutor
-    from threading import Event
+def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[SolvedChunk]:
+    """Solve chunks in a thread pool. What the pool cannot take is solved in this thread."""
+    from fastaoc.engine.pool import Pool
+    from fastaoc.runtime.interrupts import result_of
 
-    from fastaoc.runtime import interrupts
-
-    given_up, process = Event(), os.getpid()
-    pool = ThreadPoolExecutor(threads, "fastaoc", interrupts.give_up_on, (given_up,))
+    pool = Pool(threads)
     waiting: deque[tuple[Chunk, Any]] = deque()  # each with its future, if the pool has it
 
-    def finished(most_left: int) -> Iterator[Chunk]:
+    def finished(most_left: int) -> Iterator[SolvedChunk]:
         """Yield solved chunks in order, and wait for them while more than `most_left` remain.
 
         A chunk that raises stays first in the queue, so that no later chunk is yielded in its
@@ -85,16 +80,15 @@ def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
         """
         while waiting:
             chunk, future = waiting[0]
-            in_pool = future is not None and os.getpid() == process
+            in_pool = future is not None and not pool.is_lost()
             if in_pool and len(waiting) <= most_left and not future.done():
                 return
-            yield interrupts.result_of(future) if in_pool else chunk.solve()
+            yield result_of(future) if in_pool else chunk.solve()
             waiting.popleft()
 
     try:
         for chunk in chunks:
-            shared = chunk.is_worth_a_thread and os.getpid() == process
-            waiting.append((chunk, pool.submit(chunk.solve) if shared else None))
+            waiting.append((chunk, pool.submit(chunk.solve) if chunk.is_worth_a_thread else None))
             yield from finished(CHUNKS_AHEAD * threads)
     except Exception:
         yield from finished(0)  # the inputs before the failure still get their answers
@@ -102,6 +96,22 @@ def _in_a_pool(chunks: Iterator[Chunk], threads: int) -> Iterator[Chunk]:
     else:
         yield from finished(0)
     finally:
-        if os.getpid() == process:
-            given_up.set()
-            pool.shutdown(wait=False, cancel_futures=True)
+        pool.close()
+
+
+def read_aside(sources: Iterator[Source], options: Options) -> Iterator[Source]:
+    """Yield the sources of a stream, while another thread reads and inflates the next one."""
+    from fastaoc.engine.pool import Pool
+    from fastaoc.runtime.interrupts import result_of
+    from fastaoc.runtime.machine import cores
+
+    if cores(options.threads) > 1:
+        pool = Pool(1)
+        try:
+            coming = pool.submit(partial(next, sources, None))
+            while coming and (source := result_of(coming)) is not None:
+                coming = pool.submit(partial(next, sources, None))
+                yield source
+        finally:
+            pool.close()
+    yield from sources  # all that no other thread has read

@@ -4,8 +4,13 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 
-from fastaoc.model import MAX_INPUT_BYTES, Any, Data, InputError, printable
+from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, Any, Data, InputError, printable
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
+
+if TYPE_CHECKING:
+    from fastaoc.text.identification import CleanInput, Identifier
 
 BLOCK = 1 << 16
 OUT_OF_MEMORY = "there is not enough memory to solve this input"
@@ -14,8 +19,12 @@ FILE_NAME = r"\w\.[A-Za-z]\w{0,7}$|[/\\]\w+$|^input\w*$"
 PATH_HINT = "; a str is taken as the content, so to read a file, pass a pathlib.Path"
 
 
+class TooLarge(InputError):
+    """An input over the size limit, which is not read."""
+
+
 def load(data: Data) -> bytes:
-    """The input as saved. Mutable buffers are copied, so nobody can change them under a kernel."""
+    """Return the input as saved. A mutable buffer is copied, or it might change under a kernel."""
     if isinstance(data, os.PathLike):
         return read_file(os.fspath(data))
     if isinstance(data, str):
@@ -27,10 +36,28 @@ def load(data: Data) -> bytes:
     return _array_bytes(data) if is_tile_array(data) else _buffer_bytes(data)
 
 
+@cache
+def identifier() -> "Identifier":
+    """Return what identifies and tidies our puzzles' texts. A clean input never imports it."""
+    from fastaoc.text.identification import Identifier
+
+    return Identifier({name: puzzle.syntax for name, puzzle in PUZZLES.items()})
+
+
+def clean_input(saved: bytes, named: Puzzle | None = None, *, bare: bool = False) -> "CleanInput":
+    """Identify and tidy the text, or raise InputError. A `bare` one has nothing around its rows."""
+    from fastaoc.text.likeness import Rejection
+
+    found = identifier().identify(saved, named.name if named else None, bare=bare)
+    if isinstance(found, Rejection):
+        raise found.error
+    return found
+
+
 def as_input_error(error: InputError | MemoryError, data: object) -> InputError:
-    """The error with the file's name, or with a hint if a file's name was passed as content."""
+    """Add the file's name to the error, or a hint if a file's name was passed as content."""
     if isinstance(error, MemoryError):
-        error = _unseen(OUT_OF_MEMORY)
+        error = InputError(OUT_OF_MEMORY)
     if isinstance(data, os.PathLike):
         error.file = os.fsdecode(data)
     elif isinstance(data, str) and _looks_like_file_name(data):
@@ -48,7 +75,7 @@ def _looks_like_file_name(text: str) -> bool:
 
 def refuse_if_large(size: int) -> None:
     if size > MAX_INPUT_BYTES:
-        raise InputError(f"the input is larger than the limit of {MAX_INPUT_BYTES >> 20} MiB")
+        raise TooLarge(f"the input is larger than the limit of {MAX_INPUT_BYTES >> 20} MiB")
 
 
 def read_file(file: str | int) -> bytes:
@@ -76,22 +103,18 @@ def read_to_end(read: Callable[[int], bytes], expected: int = 0) -> bytes:
         return b"".join(blocks)
     except MemoryError:
         blocks.clear()  # the error's traceback would keep them
-        raise _unseen(OUT_OF_MEMORY) from None
+        raise InputError(OUT_OF_MEMORY) from None
 
 
 def unreadable(error: BaseException, what: str = "file") -> InputError:
+    """Word an error of the system or of a library in one line."""
     if isinstance(error, InputError):
         return error
     cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
     cause = printable(" ".join(cause.split()))
     if not cause[1:2].isupper():  # as in CRC
         cause = cause[:1].lower() + cause[1:]
-    return _unseen(f"cannot read the {what}: {cause}")
-
-
-def _unseen(reason: str) -> InputError:
-    (error := InputError(reason))._likeness = None
-    return error
+    return InputError(f"cannot read the {what}: {cause}")
 
 
 def is_tile_array(data: object) -> bool:

@@ -3,17 +3,17 @@
 from functools import partial
 
 from fastaoc.engine import kernels
-from fastaoc.engine.data import as_input_error, is_tile_array, load
-from fastaoc.engine.identification import identify
+from fastaoc.engine.data import as_input_error, clean_input, is_tile_array, load
 from fastaoc.model import Answer, Data, InputError
-from fastaoc.puzzles.catalogue import named
+from fastaoc.puzzles.catalogue import PUZZLES, named
 from fastaoc.puzzles.picture import Findings
 
 
 def examine(data: Data, puzzle: str | None) -> tuple[Answer, Findings]:
     chosen = None if puzzle is None else named(puzzle)
     try:
-        chosen, text, notes = identify(load(data), chosen, bare=is_tile_array(data))
+        name, text, notes, _ = clean_input(load(data), chosen, bare=is_tile_array(data))
+        chosen = PUZZLES[name]
         run = partial(kernels.gather_evidence, chosen)
         findings = chosen.evidence.examine(text, run)
     except (InputError, MemoryError) as error:

@@ -30,7 +30,7 @@ def _start_of(buffer: bytearray | mmap.mmap) -> int:
 
 @cache
 def _reader() -> tuple[Callable[..., int], dict[int, int]] | None:
-    """The kernel, and its settings by word. It is not worth starting the JIT for."""
+    """Return the kernel and its settings by word, or None: it is not worth starting the JIT for."""
     if os.name != "posix" or not isinstance(find_library(), Library):
         return None
     system, word = ctypes.CDLL(None), ctypes.c_int64
@@ -47,7 +47,7 @@ def _reader() -> tuple[Callable[..., int], dict[int, int]] | None:
 
 @contextmanager
 def reading_into(cells: bytearray, paths: list[str]) -> Iterator[None]:
-    """Within the block, a batch's table has the files' addresses and sizes.
+    """Read the files, and put their addresses and sizes into a batch's table, for the block.
 
     A file that is left unread has the size 0. Python reads that one later, and words any error.
     """

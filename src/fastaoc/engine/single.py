@@ -4,13 +4,16 @@ from functools import cache
 from types import ModuleType
 
 from fastaoc.engine import kernels
-from fastaoc.engine.data import as_input_error, is_tile_array, load
+from fastaoc.engine.data import as_input_error, clean_input, is_tile_array, load
 from fastaoc.engine.kernels import LOADED_SOLVERS
-from fastaoc.model import ENGINES, Answer, Data, InputError, whole_number
-from fastaoc.puzzles.catalogue import named
+from fastaoc.model import ENGINES, TYPE_CHECKING, Answer, Data, InputError, whole_number
+from fastaoc.puzzles.catalogue import PUZZLES, named
 from fastaoc.runtime import forks
 from fastaoc.runtime.protocol import LEAST_FOR_THREADS
 from fastaoc.runtime.scratch import FREE_BUFFER
+
+if TYPE_CHECKING:
+    from fastaoc.text.identification import CleanInput
 
 new_answer = tuple.__new__  # a third of the time of Answer(...)
 
@@ -77,9 +80,12 @@ def solve_saved(saved: bytes, options: Options, threads: int | None, *, bare: bo
     engine, part = options.engine, options.part
     if engine == "tuned" and (answer := kernels.try_solving(saved, options.puzzle, part, threads)):
         return answer
-    from fastaoc.engine.identification import identify
+    return solve_identified(clean_input(saved, options.puzzle, bare=bare), options, threads)
 
-    puzzle, text, notes = identify(saved, options.puzzle, bare=bare)
+
+def solve_identified(clean: "CleanInput", options: Options, threads: int | None) -> Answer:
+    engine, part = options.engine, options.part
+    puzzle, text, notes = PUZZLES[clean.puzzle], clean.text, clean.notes
     if engine == "tuned":
         part1, part2, more_notes = kernels.solve_clean(text, puzzle, part, threads)
     elif engine == "direct":

@@ -1,16 +1,19 @@
-"""The other columns of Parquet inputs, which the answers carry along."""
+"""Carry the other columns of Parquet inputs along with their answers."""
 
-from fastaoc.files.solved import COLUMNS, Rows
+from fastaoc.engine.chunks import COLUMNS, SolvedChunk
 from fastaoc.model import Any, CommandError
 
 PREFIX = "input_"
 
 
 class Carried:
-    """Raises ValueError if two files give a column types that no one type can hold."""
+    """The columns that the files have besides their inputs, and their names in the output."""
 
     def __init__(self, parquet_files: list[Any], taken: tuple[str, ...] = COLUMNS) -> None:
-        """A column whose name is `taken`, however it is spelled, gets a prefix."""
+        """Name the columns. One whose name is `taken`, however it is spelled, gets a prefix.
+
+        Raises ValueError if two files give a column types that no one type can hold.
+        """
         self.types = _common_types(parquet_files) if parquet_files else {}  # by the input's names
         self.names: list[str] = []  # in the output
         for name in self.types:
@@ -20,21 +23,21 @@ class Carried:
                     name = PREFIX + name
             self.names.append(name)
 
-    def arrays_in(self, rows: Rows) -> list[Any]:
-        """A column that these rows lack is all nulls."""
-        return [self._converted(rows, name, lambda array: array) for name in self.types]
+    def arrays_in(self, chunk: SolvedChunk) -> list[Any]:
+        """Return each column as an Arrow array. One that the chunk's file lacks is all nulls."""
+        return [self._converted(chunk, name, lambda array: array) for name in self.types]
 
-    def values_in(self, rows: Rows) -> list[list[object]]:
-        """As JSON can hold them."""
-        return [self._converted(rows, name, _values_of) for name in self.types]
+    def values_in(self, chunk: SolvedChunk) -> list[list[object]]:
+        """Return each column as values that JSON can hold."""
+        return [self._converted(chunk, name, _values_of) for name in self.types]
 
-    def _converted(self, rows: Rows, name: str, convert: Any) -> Any:
+    def _converted(self, chunk: SolvedChunk, name: str, convert: Any) -> Any:
         import pyarrow as pa
 
-        if rows.carried is None or name not in rows.carried.schema.names:
-            return convert(pa.nulls(len(rows.names), self.types[name]))
+        if (table := chunk.source.carried) is None or name not in table.schema.names:
+            return convert(pa.nulls(len(chunk.names()), self.types[name]))
         try:
-            array = rows.carried[name]
+            array = table[name][chunk.rows.start : chunk.rows.stop].combine_chunks()
             return convert(
                 array if array.type == self.types[name] else array.cast(self.types[name])
             )
@@ -50,14 +53,14 @@ def _common_types(parquet_files: list[Any]) -> dict[str, Any]:
     schema = pa.schema([])
     for file in parquet_files:
         try:
-            schema = pa.unify_schemas([schema, file.others], promote_options="permissive")
+            schema = pa.unify_schemas([schema, file.carried_schema()], promote_options="permissive")
         except pa.ArrowException as error:
             raise ValueError(f"{file.path} does not fit the files before it: {error}") from None
     return {field.name: field.type for field in schema}
 
 
 def _values_of(array: Any) -> list[object]:
-    """Python's dates end with the year 9999, so Arrow writes them out."""
+    """Return the array's values. Arrow writes out its dates, since Python's end with 9999."""
     import pyarrow as pa
 
     if pa.types.is_timestamp(array.type) or pa.types.is_date(array.type):

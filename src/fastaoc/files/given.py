@@ -4,8 +4,7 @@ import os
 from typing import Any, NamedTuple
 
 from fastaoc.engine.batches import is_one_input
-from fastaoc.engine.data import load
-from fastaoc.engine.identification import identify
+from fastaoc.engine.data import clean_input, load
 from fastaoc.engine.single import Options, solve
 from fastaoc.files.listing import Listing
 from fastaoc.files.outcomes import solve_listing
@@ -63,14 +62,14 @@ def read_data(inputs: Any, puzzle: str | None) -> list[Case]:
 
 def _read(paths: list[str], puzzle: str | None) -> Given:
     cases, errors, skipped = [], [], 0
-    for rows in solve_listing(Listing(paths), Options(puzzle, None, "tuned", 1)):
-        skipped += len(rows.skipped)
-        for index, (name, outcome) in enumerate(rows.outcomes()):
+    for chunk in solve_listing(Listing(paths), Options(puzzle, None, "tuned", 1)):
+        skipped += len(chunk.skipped)
+        rows = chunk.kept(list(chunk.rows))
+        for name, outcome, row in zip(chunk.names(), chunk.outcomes(), rows, strict=True):
             if isinstance(outcome, InputError):
-                outcome.file = name
-                errors.append(outcome)
+                errors.append(InputError(outcome.reason, outcome.line, outcome.column, name))
             else:
-                cases.append(_case(name, rows.text_at(index), outcome))
+                cases.append(_case(name, chunk.source.text_at(row), outcome))
     return Given(cases, errors, skipped)
 
 
@@ -83,4 +82,4 @@ def _solved(name: str, saved: bytes, puzzle: str | None) -> Case:
 
 
 def _case(name: str, saved: bytes, answer: Answer) -> Case:
-    return Case(saved, answer, name, identify(saved, PUZZLES[answer.puzzle]).text)
+    return Case(saved, answer, name, clean_input(saved, PUZZLES[answer.puzzle]).text)

@@ -6,11 +6,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fastaoc.files import output
-from fastaoc.files.listing import PARQUET
+from fastaoc.files.formats import PARQUET, packing_of
 from fastaoc.model import NO_PYARROW, CommandError
 from fastaoc.runtime.signals import tidying_up_first
-
-BUNDLES = (".zip", PARQUET)
 
 
 class Generated(NamedTuple):
@@ -20,7 +18,7 @@ class Generated(NamedTuple):
 
 
 def to_folder(folder: str, inputs: Iterable[Generated]) -> None:
-    """Each file is whole or absent. Unlike `output.save`, this does not wait for the disk."""
+    """Write each file whole or not at all. Unlike `output.save`, do not wait for the disk."""
     path = temporary = os.path.join(folder, f".fastaoc-{os.urandom(8).hex()}")
     with tidying_up_first(interrupt=True):
         try:
@@ -37,12 +35,12 @@ def to_folder(folder: str, inputs: Iterable[Generated]) -> None:
 
 def to_bundle(path: str, inputs: Iterable[Generated]) -> None:
     with output.spool() as spool:
-        (_to_parquet if path.lower().endswith(PARQUET) else _to_zip)(spool.buffer, inputs)
+        (_to_parquet if packing_of(path) == PARQUET else _to_zip)(spool.buffer, inputs)
         output.save(path, spool)
 
 
 def _to_zip(file: Any, inputs: Iterable[Generated]) -> None:
-    """The members have no date, so that the same seeds give the same archive."""
+    """Write a zip whose members have no date, so that the same seeds give the same archive."""
     import zipfile
 
     with zipfile.ZipFile(file, "w") as archive:
@@ -55,12 +53,12 @@ def _to_parquet(file: Any, inputs: Iterable[Generated]) -> None:
     try:
         import pyarrow as pa
 
-        from fastaoc.files.parquet_out import write_batches
+        from fastaoc.files.arrow_out import write_tables
     except ImportError:
         raise CommandError(NO_PYARROW) from None
     schema = pa.schema({"seed": pa.int64(), "text": pa.string()})
     try:
-        rows = (pa.record_batch([[each.seed], [each.text]], schema) for each in inputs)
-        write_batches(file, schema, rows, use_dictionary=False, write_statistics=["seed"])
+        rows = (pa.table([[each.seed], [each.text]], schema=schema) for each in inputs)
+        write_tables(file, schema, rows, use_dictionary=False, write_statistics=["seed"])
     except OverflowError:
         raise CommandError("a Parquet file holds seeds of up to 64 bits") from None

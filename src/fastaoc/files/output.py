@@ -10,35 +10,26 @@ from typing import cast
 
 from boltons.fileutils import atomic_save
 
-from fastaoc.files.folders import likeness_of_file
-from fastaoc.files.listing import ARCHIVES, is_parquet
-from fastaoc.files.outcomes import has_solvable_member
-from fastaoc.model import LIKELY, CommandError
+from fastaoc.files.names import STDIN
+from fastaoc.model import CommandError
 from fastaoc.runtime.signals import tidying_up_first
 
 DESCRIPTORS = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 
 
 def why_precious(path: str, inputs: list[str]) -> str | None:
-    """Why the file must not be overwritten, if so."""
+    """Return why the file must not be replaced, or None if it is absent, empty or our output."""
     if not os.path.isfile(path):
         return None
     for name in inputs:
         with suppress(OSError):
-            if os.path.samestat(os.stat(path), os.fstat(0) if name == "-" else os.stat(name)):
+            if os.path.samestat(os.stat(path), os.fstat(0) if name == STDIN else os.stat(name)):
                 return f"{path} is an input"
-    return f"{path} holds a puzzle input" if _holds_an_input(path) else None
+    if _is_device(path):
+        return None  # it is added to, and not replaced
+    from fastaoc.files.own_output import why_not_ours
 
-
-def _holds_an_input(path: str) -> bool:
-    if likeness_of_file(path) >= LIKELY:
-        return True
-    if is_parquet(path):
-        with suppress(ImportError):
-            from fastaoc.files.parquet import holds_inputs
-
-            return holds_inputs(path)
-    return path.lower().endswith((*ARCHIVES, ".gz")) and has_solvable_member(path)
+    return (reason := why_not_ours(path)) and f"{path} {reason}"
 
 
 def check_writable(path: str) -> None:
@@ -55,7 +46,7 @@ def check_writable(path: str) -> None:
 
 
 def spool() -> TextIOWrapper:
-    """An unnamed temporary file for text, so that a killed process leaves nothing behind."""
+    """Open an unnamed temporary file for text, so that a killed process leaves nothing behind."""
     return TextIOWrapper(
         tempfile.TemporaryFile(), "utf-8", "surrogateescape", "", write_through=True
     )
@@ -83,7 +74,7 @@ def refusal(path: str, reason: object) -> CommandError:
 
 
 def _is_device(path: str) -> bool:
-    """A pipe, /dev/null or Windows' NUL must be written to, and not replaced."""
+    """Return whether it must be written to and not replaced, as a pipe or Windows' NUL must."""
     with suppress(OSError):
         return path.startswith(DESCRIPTORS) or not stat.S_ISREG(os.stat(path).st_mode)
     return os.path.abspath(path).startswith("\\\\.\\")

@@ -1,17 +1,18 @@
-"""What a file's path says about it, in the layouts that Advent of Code repositories have.
+"""Read what a file's path says about it, in the layouts that Advent of Code repositories have.
 
 A file that cannot be solved is either reported as failed or skipped. Its path sets a threshold, and
-the file fails if its likeness to an input (see `engine.likeness`) reaches it. The more clearly the
+the file fails if its likeness to an input (see `text.likeness`) reaches it. The more clearly the
 path names one of our inputs, the lower the threshold.
 """
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from fastaoc.model import DAMAGED, FOREIGN, LIKELY, POSSIBLE
 from fastaoc.puzzles.catalogue import Puzzle
+from fastaoc.text.likeness import Likeness
 
 NEAREST_PARTS = 5  # of a path; those further up say nothing about the file
 DATE = r"20\d\d-\d\d-\d\d"
@@ -34,23 +35,37 @@ class Naming(NamedTuple):
         return self.year in (None, puzzle.year) and (not self.days or puzzle.day in self.days)
 
     def another_day(self, puzzles: Iterable[Puzzle]) -> str | None:
-        """Such a file is skipped even if it is valid, as a map of 2019/17 is for the patrol.
+        """Return the reason to skip a file whose path spells out another puzzle's year and day.
 
-        The year alone says too little, since it may be that of a backup.
+        It may even be valid, as a map of 2019/17 is for the patrol. The year alone says too little
+        for that, since it may be that of a backup.
         """
         is_other = self.spelled and self.year and all(p.day not in self.days for p in puzzles)
         return f"its path names {self.year}/{min(self.days)}" if is_other else None
 
-    def failure_threshold(self, puzzles: Iterable[Puzzle]) -> int:
-        if not self.is_data or (self.days and not any(map(self.allows, puzzles))):
-            return DAMAGED
-        if self.year is None or not self.days or not self.is_named_like_input:
-            return LIKELY
-        return FOREIGN if self.says_input else POSSIBLE
+    def failure_threshold(self, puzzles: Iterable[Puzzle], resembled: str | None) -> Likeness:
+        """Return the least likeness at which a file that resembles that puzzle, if any, fails."""
+        allowed = {puzzle.name for puzzle in puzzles if self.allows(puzzle)}
+        if not self.is_data or (self.days and not allowed):
+            return Likeness.DAMAGED
+        if self.year and self.days and self.is_named_like_input:
+            return Likeness.FOREIGN if self.says_input else Likeness.POSSIBLE
+        if resembled and resembled not in allowed:
+            return Likeness.DAMAGED
+        # A year's folder holds every day's maps, so only our day's number makes a similar one ours.
+        return Likeness.LIKELY if self.year and not self.days else Likeness.SIMILAR
 
 
 def spelled_days(text: str) -> set[int]:
     return set(map(int, set(re.findall(SPELLED_DAY, text))))
+
+
+def naming_with_year(path: str) -> Naming:
+    """Return the path's naming. Its year may be that of the folder in which the command runs."""
+    naming = naming_of(path)
+    if naming.year or os.path.isabs(path):
+        return naming
+    return naming._replace(year=naming_of(os.path.abspath(path)).year)
 
 
 def naming_of(path: str) -> Naming:

@@ -8,8 +8,6 @@ from typing import Any
 
 from fastaoc.model import CommandError
 
-IMAGE_FORMATS = ("png", "svg")
-CHART_FORMATS = (*IMAGE_FORMATS, "pdf")
 # What matplotlib would write of the date and of itself.
 METADATA = {"png": ("Software",), "svg": ("Date", "Creator"), "pdf": ("CreationDate", "Creator")}
 SETTINGS = {
@@ -37,11 +35,6 @@ def require_matplotlib() -> None:
         import matplotlib  # noqa: F401
     except ImportError:
         raise CommandError(NO_MATPLOTLIB) from None
-
-
-def image_format(path: str, formats: tuple[str, ...] = IMAGE_FORMATS) -> str | None:
-    extension = os.path.splitext(path)[1][1:].lower()
-    return extension if extension in formats else None
 
 
 @contextmanager

@@ -12,7 +12,7 @@ BACKSLASH_HINT = "; backslashes may have been lost or doubled, as in a string li
 
 
 def first_fault(text: bytes, body: Body, syntax: Syntax) -> InputError:
-    """The first error in a body that is known not to be clean."""
+    """Return the first error in a body that is known not to be clean."""
     columns = [_one_of((tiles + tiles.lower()).encode()) for tiles in syntax.layout]
     row = b"".join(columns) or b"%b{%d}" % (_one_of(syntax.accepted), body.width)
     bad_line = re.compile(rb"\n(?![ \t]*+(?:%b[ \t]*+)?(?:\n|\Z))" % row)
@@ -28,7 +28,7 @@ def _one_of(tiles: bytes) -> bytes:
 
 
 def _fault_in_row(line: Line, width: int, syntax: Syntax) -> tuple[int, str]:
-    """The fault's offset and reason. Only tiles precede it, so it counts characters as well."""
+    """Return the fault's offset and reason. Only tiles precede it, so it counts characters too."""
     offset = len(line.text) - len(line.text.lstrip(syntax.accepted))
     if offset == len(line.text):
         if offset != width:
@@ -61,7 +61,7 @@ def _ragged(row: bytes, width: int, syntax: Syntax) -> str:
     reason = f"found a {syntax.row_name} of {characters}, expected {width}"
     # Wrong escaping changes a row's length only a little, so a large difference gets no hint.
     escaped = "\\" in syntax.tiles and abs(len(row) - width) <= max(2, width // 8, row.count(b"\\"))
-    return reason + BACKSLASH_HINT * escaped
+    return reason + BACKSLASH_HINT if escaped else reason
 
 
 def _fault_in_guards(text: bytes, body: Body, syntax: Syntax) -> InputError:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from fastaoc.model import LIKELY, InputError
+from fastaoc.model import InputError
 
 BLANKS = b" \t"
 SAMPLE_LINES = 256
@@ -26,12 +26,12 @@ class Line(NamedTuple):
 
 
 def decode(saved: bytes, errors: str = "replace") -> str:
-    """Bytes that do not decode become U+FFFD, so that they are reported where they stand."""
+    """Decode the text. Bad bytes become U+FFFD, so that they are reported where they stand."""
     return saved.decode(json.detect_encoding(saved), errors)
 
 
 def normalise(saved: bytes) -> bytes:
-    """UTF-8, with LF after every line and no blanks but spaces and tabs."""
+    """Return UTF-8, with LF after every line and no blanks but spaces and tabs."""
     text = decode(saved).replace("\N{NO-BREAK SPACE}", " ").encode()
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -50,7 +50,7 @@ def lines_backward(text: bytes) -> Iterator[Line]:
 
 
 def sample_of(text: bytes) -> list[Line]:
-    """Enough lines to tell what a text is, however long it is."""
+    """Return the first lines that are not blank, which show a title and the width of a row."""
     return list(islice(lines_from(text), SAMPLE_LINES))
 
 
@@ -58,9 +58,7 @@ def line_number(text: bytes, offset: int) -> int:
     return text.count(b"\n", 0, offset) + 1
 
 
-def fault_at(text: bytes, offset: int, reason: str, likeness: int | None = LIKELY) -> InputError:
-    """An error at that byte, with its place as an editor counts it."""
+def fault_at(text: bytes, offset: int, reason: str) -> InputError:
+    """Make an error at that byte, with its place as an editor counts it."""
     before = text[text.rfind(b"\n", 0, offset) + 1 : offset]
-    fault = InputError(reason, line_number(text, offset), len(before.decode()) + 1)
-    fault._likeness = likeness
-    return fault
+    return InputError(reason, line_number(text, offset), len(before.decode()) + 1)

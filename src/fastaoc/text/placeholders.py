@@ -2,7 +2,7 @@
 
 import re
 
-from fastaoc.model import POSSIBLE
+from fastaoc.text.likeness import Likeness, Rejection
 from fastaoc.text.lines import LINE, fault_at
 
 # How a file begins that git has left in place of the real one.
@@ -19,19 +19,22 @@ SITE_MESSAGES = {
     rb"(500 )?internal server error": "server-error message",
 }
 UP_TO_THE_TITLE = rb"(?s)<.*?<title>\s*"
+EMPTY = "found an empty input, expected the rows of a puzzle"
+FAILED_DOWNLOAD = "failed download: found the site's {}, expected a puzzle input; download it again"
 
 
-def refuse_placeholder(saved: bytes, text: bytes) -> None:
-    """Raises InputError for an empty text, a placeholder of git's, or the site's error page."""
+def placeholder_in(saved: bytes, text: bytes) -> Rejection | None:
+    """Reject an empty text, a placeholder of git's, or the site's error page."""
     for signature, reason in GIT_PLACEHOLDERS.items():
         if saved.startswith(signature):
-            raise fault_at(text, 0, reason, POSSIBLE)
+            return Rejection(fault_at(text, 0, reason), Likeness.POSSIBLE)
     if not (first := LINE.search(text)):
-        raise fault_at(text, 0, "found an empty input, expected the rows of a puzzle", POSSIBLE)
+        return Rejection(fault_at(text, 0, EMPTY), Likeness.POSSIBLE)
     opening = text[first.start() : first.start() + 1024].lower()
     if page := re.match(UP_TO_THE_TITLE, opening):
         opening = opening[page.end() :]
     for message, name in SITE_MESSAGES.items():
         if re.match(message, opening):
-            reason = f"failed download: found the site's {name}, expected a puzzle input"
-            raise fault_at(text, first.start(), f"{reason}; download it again")
+            error = fault_at(text, first.start(), FAILED_DOWNLOAD.format(name))
+            return Rejection(error, Likeness.LIKELY)
+    return None

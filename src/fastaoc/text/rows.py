@@ -13,7 +13,7 @@ AS_WORDS = bytes(ord(" " if byte in BLANKS + b"\n" else "x") for byte in range(2
 
 
 def is_clean(text: bytes, syntax: Syntax) -> bool:
-    """Whether the text is clean.
+    """Return whether the text is clean.
 
     Each tile is replaced by the first tile that its column allows. In a clean text that makes all
     rows the same, so one comparison checks them all.
@@ -28,7 +28,7 @@ def is_clean(text: bytes, syntax: Syntax) -> bool:
 
 
 def tidy(text: bytes, body: Body, syntax: Syntax) -> bytes:
-    """The body without blanks and blank lines, or nothing if that is not clean."""
+    """Return the body without blanks and blank lines, or nothing if that is not clean."""
     lines = text[body.start : body.end] + b"\n"
     to_tiles = bytes.maketrans(syntax.aliases.encode(), syntax.aliases.swapcase().encode())
     rows = lines.translate(to_tiles, BLANKS)

@@ -5,6 +5,7 @@ Dropping a damaged row would give a wrong answer, so any line in doubt counts as
 
 import re
 from collections import Counter
+from enum import Enum
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,7 +22,15 @@ ANSWER_PAIR = rb"[0-9]{1,9} ([0-9]{1,9}|-)|- [0-9]{1,9}"
 LABELLED_NUMBER = r"\W{0,2}[A-Za-z]\w*+[=:][0-9]++"  # such as #part1=41
 PUZZLE_NAME = r"20\d\d[/-]\d\d?"
 DECORATION = r"^(#{1,6}|//|[-=*]{2,}+)\s++|(?<=\S)\s++[-=*#]{2,}+$"
-FENCED, TITLE, ROW_COUNT, ANSWER = "a Markdown fence", "a title", "a row count", "an answer"
+
+
+class Kind(Enum):
+    """What a line around the rows is. The value has the words for a note."""
+
+    FENCE = "a Markdown fence"
+    TITLE = "a title"
+    ROW_COUNT = "a row count"
+    ANSWER = "an answer"
 
 
 class Body(NamedTuple):
@@ -30,11 +39,11 @@ class Body(NamedTuple):
     start: int
     end: int
     width: int  # the commonest, so that a damaged first row is blamed and not the second
-    around: list[tuple[Line, str]]  # each line that is left out, and what it is
+    around: list[tuple[Line, Kind]]  # each line that is left out, and what it is
 
 
 def find_body(text: bytes, sample: list[Line], syntax: Syntax, *, bare: bool) -> Body:
-    """A `bare` input has nothing around its rows. At least one line is kept as a row."""
+    """Find the rows, of which there is at least one. A `bare` input has nothing around them."""
     rows = [line for line in sample if not line.text.strip(syntax.accepted)] or sample
     width = len(syntax.layout) or Counter(len(row.text) for row in rows).most_common(1)[0][0]
     most = 0 if bare else MOST_WRAPPING_LINES
@@ -47,17 +56,13 @@ def find_body(text: bytes, sample: list[Line], syntax: Syntax, *, bare: bool) ->
 
 
 def wrapping_notes(text: bytes, body: Body) -> list[str]:
-    return [f"line {line_number(text, line.start)}: ignored {kind}" for line, kind in body.around]
-
-
-def had_wrapping(notes: tuple[str, ...]) -> bool:
-    """Whether any of an answer's notes is one of the above."""
-    return any(note.endswith((FENCED, TITLE, ROW_COUNT, ANSWER)) for note in notes)
+    places = ((line_number(text, line.start), kind) for line, kind in body.around)
+    return [f"line {number}: ignored {kind.value}" for number, kind in places]
 
 
 def wrong_count(text: bytes, body: Body) -> InputError | None:
-    """A count that disagrees means lost rows, or a damaged row that looks like a count."""
-    for line in (line for line, kind in body.around if kind == ROW_COUNT):
+    """Return the error for a row count that disagrees: rows are lost, or it is a damaged row."""
+    for line in (line for line, kind in body.around if kind is Kind.ROW_COUNT):
         numbers = sorted(map(int, re.findall(rb"\d+", line.text)))
         height = len(text[body.start : body.end].translate(None, BLANKS + b"\n")) // body.width
         if numbers not in ([height], sorted([height, body.width])):
@@ -67,16 +72,16 @@ def wrong_count(text: bytes, body: Body) -> InputError | None:
     return None
 
 
-def _answer_pair(bottom_up: list[Line], syntax: Syntax, width: int) -> list[tuple[Line, str]]:
-    """The last two lines, if they are both answers. One number alone might be a damaged row."""
+def _answer_pair(bottom_up: list[Line], syntax: Syntax, width: int) -> list[tuple[Line, Kind]]:
+    """Return the last two lines, if both are answers. One number alone might be a damaged row."""
     pair = bottom_up[:2]
     if len(pair) < 2 or not re.fullmatch(ANSWER_PAIR, pair[1].text + b" " + pair[0].text):
         return []
     is_row = width == 1 and pair[1].text in syntax.accepted
-    return [] if is_row else [(line, ANSWER) for line in pair]
+    return [] if is_row else [(line, Kind.ANSWER) for line in pair]
 
 
-def _wrapping(outside_in: list[Line], syntax: Syntax, width: int) -> list[tuple[Line, str]]:
+def _wrapping(outside_in: list[Line], syntax: Syntax, width: int) -> list[tuple[Line, Kind]]:
     found = []
     for line in outside_in:
         if not (kind := _kind(line.text.decode(), syntax, width)):
@@ -85,17 +90,17 @@ def _wrapping(outside_in: list[Line], syntax: Syntax, width: int) -> list[tuple[
     return found
 
 
-def _kind(text: str, syntax: Syntax, width: int) -> str | None:
-    """What kind of line this is, in words for a note, or None if it counts as a row."""
+def _kind(text: str, syntax: Syntax, width: int) -> Kind | None:
+    """Return what kind of line this is, or None if it counts as a row."""
     if not text.strip(syntax.accepted.decode()):
         return None
     if re.fullmatch(FENCE, text) and not _holds_row(text, syntax, width):
-        return FENCED
+        return Kind.FENCE
     if re.fullmatch(COUNT, text):
-        return ROW_COUNT
+        return Kind.ROW_COUNT
     if re.fullmatch(MARKED_ANSWER, text):
-        return ANSWER
-    return TITLE if _is_title(text, syntax, width) else None
+        return Kind.ANSWER
+    return Kind.TITLE if _is_title(text, syntax, width) else None
 
 
 def _is_title(text: str, syntax: Syntax, width: int) -> bool:
@@ -113,6 +118,6 @@ def _is_title(text: str, syntax: Syntax, width: int) -> bool:
 
 
 def _holds_row(text: str, syntax: Syntax, width: int) -> bool:
-    """Whether a run of tiles is long enough to be a row with words stuck to it."""
+    """Return whether a run of tiles is long enough to be a row with words stuck to it."""
     run = max(2, min(width, 5))
     return re.search(f"[{re.escape(syntax.accepted.decode())}]{{{run}}}", text) is not None

@@ -1,36 +1,36 @@
-"""Write the answers CSV so that spreadsheets do not alter it, and read it even if one has."""
+"""Read saved answers: a Parquet file, or a CSV even after a spreadsheet has altered it."""
 
 import csv
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache, partial
 from typing import Any, NamedTuple
 
-from fastaoc.engine.data import read_file
-from fastaoc.files.carried import Carried
-from fastaoc.files.labels import STDIN
-from fastaoc.files.solved import COLUMNS, Rows
-from fastaoc.model import BOTH_PARTS, InputError
+from fastaoc.engine.data import unreadable
+from fastaoc.files.names import STDIN
+from fastaoc.model import BOTH_PARTS, NO_PYARROW, CommandError, InputError
 from fastaoc.puzzles.catalogue import BY_SPELLING, named
-from fastaoc.text.csv_text import as_csv_text
 from fastaoc.text.lines import decode
 
+PARQUET_SIGNATURE = b"PAR1"
 DELIMITERS = ",;\t|"
+LONGEST_CELL = 2**31 - 1  # the most that the csv module takes on every system
 NO_HEADER = "found no header with the columns file, puzzle, part1 and part2"
-# Matches the start of a name that a spreadsheet would read as a formula or a number.
-NOT_TEXT = re.compile(r"^(?=[\s=+@'-].|[=+@]|[\d.,:eE-]+$)", re.DOTALL)
+NO_NAMES = (
+    "it names no inputs, so there is nothing to check; answers from a single Parquet file "
+    "name theirs only if they are saved as a .csv"
+)
 GROUPED = r"[0-9]{1,3}(?:([,.' \xa0\u202f])[0-9]{3})(?:\1[0-9]{3})*(?:(?!\1)[.,]0+)?"
 MOST_DIGITS = 18
 DECIMAL = r"[0-9]{1,18}(?:[.,][0-9]{1,15})?(?:[eE][+]?0?[0-9])?"
 # Repairs a name that Excel on Windows saved with backslashes, and accents in a legacy code page.
 FROM_WINDOWS = {0xDC00 + code: chr(code) for code in range(0xA0, 0x100)} | {ord("\\"): "/"}
+ESCAPED_BYTE = r"\\u(dc[89a-f][0-9a-f])"  # as Parquet has a name's byte that is not UTF-8
 DATE = r"[^\W\d]{3,9}\.?[ /-]\d{2,4}|\d{2,4}[ /-][^\W\d]{3,9}|\d{1,4}[./-]\d\d?[./-]\d{1,4}.*"
 
-Rename = Callable[[Rows], list[str]]
+Cells = dict[str, str]  # of one row, by the names of our columns
 
 
 class AnswerRow(NamedTuple):
@@ -42,72 +42,16 @@ class AnswerRow(NamedTuple):
     parts: dict[str, int | None]
 
 
-def as_csv(
-    parts: tuple[str, ...], carried: Carried, rename: Rename, batches: Iterable[Rows]
-) -> Iterator[str]:
-    fields = ["puzzle", *parts, "notes", "error"]
-    yield _lines([["file", *fields, *map(as_csv_text, carried.names)]], bool(carried.names))
-    for rows in batches:
-        by_field = dict(zip(COLUMNS[1:], rows.columns, strict=True))
-        more = [list(map(_as_cell, values)) for values in carried.values_in(rows)]
-        names = _as_text_cells(rename(rows))
-        cells = zip(names, *(by_field[field] for field in fields), *more, strict=True)
-        # A spreadsheet that splits at semicolons would find a new cell inside an unquoted name.
-        joined = "".join(names)
-        yield _lines(cells, bool(more) or any(sign in joined for sign in ";\t\r"))
-
-
-def _as_text_cells(names: list[str]) -> list[str]:
-    """A leading ./ keeps a name from being taken for a formula or a number, and it still opens."""
-    top, slash, _ = min(names, default="").partition("/")
-    if slash and max(names).startswith(top + slash) and not NOT_TEXT.match(top + slash):
-        return names  # they all begin with one harmless folder
-    return [f"./{name}" if NOT_TEXT.match(name) else name for name in names]
-
-
-def _as_cell(value: object) -> object:
-    if isinstance(value, list | dict):
-        import json
-
-        return json.dumps(value, ensure_ascii=False)
-    return as_csv_text(value) if isinstance(value, str) else value
-
-
-def _lines(rows: Iterable[Iterable[object]], quote_all: bool) -> str:
-    quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="\n").writerows(rows)
-    return text.getvalue()
-
-
-def names_from(start: str) -> Rename:
-    """Makes paths relative to the CSV's folder, where `check` will look for them."""
-    folder_of = cache(partial(relative_folder, start=start))
-
-    def rename(rows: Rows) -> list[str]:
-        if rows.folder is None:
-            split = map(os.path.split, rows.names)
-            return [
-                name if (top, name) == ("", STDIN) else folder_of(top) + name for top, name in split
-            ]
-        new, old = folder_of(rows.folder), os.path.join(rows.folder, "")
-        names = rows.names if new == old else [new + n[len(old) :] or "." for n in rows.names]
-        return names if os.sep == "/" else [name.replace(os.sep, "/") for name in names]
-
-    return rename
-
-
-def relative_folder(folder: str, start: str) -> str:
-    """The folder relative to `start`. It stays absolute if it is on another drive of Windows."""
-    path = os.path.realpath(folder)
-    with suppress(ValueError):
-        path = os.path.relpath(path, start)
-    return "" if path == "." else path.replace(os.sep, "/").rstrip("/") + "/"
-
-
 def read_answers(path: str) -> tuple[list[AnswerRow], list[InputError]]:
-    """The rows that make sense, and an error for each of the others."""
+    """Return the rows that make sense, and an error for each of the others."""
     try:
-        rows = _read_rows(decode(read_file(path), "surrogateescape"))
+        with open(path, "rb") as file:
+            saved = file.read(len(PARQUET_SIGNATURE))
+            saved += b"" if saved == PARQUET_SIGNATURE else file.read()
+        is_parquet = saved == PARQUET_SIGNATURE
+        rows = _in_parquet(path) if is_parquet else _in_csv(decode(saved, "surrogateescape"))
+    except OSError as error:
+        raise InputError(unreadable(error).reason, file=path) from None
     except (ValueError, csv.Error) as error:
         raise InputError(str(error), file=path) from None
     if not rows:
@@ -118,12 +62,37 @@ def read_answers(path: str) -> tuple[list[AnswerRow], list[InputError]]:
         try:
             listed.append(_parse(row, folder))
         except ValueError as error:
-            errors.append(InputError(f"line {number}: {error}", file=path))
+            place = f"row {number}" if is_parquet else f"line {number}"
+            errors.append(InputError(f"{place}: {error}", file=path))
     return listed, errors
 
 
-def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
-    """Each row with its line number. A title may stand above the header."""
+def _in_parquet(path: str) -> list[tuple[int, Cells]]:
+    """Return each row with its number, and its cells as a CSV would have them."""
+    try:
+        from fastaoc.files.arrow_out import NAMES_NO_INPUTS
+        from fastaoc.files.parquet import DAMAGE, opened
+    except ImportError:
+        raise CommandError(NO_PYARROW) from None
+    try:
+        with opened(path) as file:
+            names, marks = file.schema_arrow.names, file.schema_arrow.metadata or {}
+            if not set(BOTH_PARTS) & set(names):
+                raise InputError("found no column part1 or part2, expected saved answers")
+            if "file" not in names or NAMES_NO_INPUTS.items() <= marks.items():
+                raise InputError(NO_NAMES)
+            ours = [name for name in ("file", "puzzle", *BOTH_PARTS) if name in names]
+            records = file.read(ours).to_pylist()
+    except DAMAGE as error:
+        raise unreadable(error, "Parquet file") from None
+    rows = [{name: "" if x is None else str(x) for name, x in each.items()} for each in records]
+    for row in rows:
+        row["file"] = re.sub(ESCAPED_BYTE, lambda byte: chr(int(byte[1], 16)), row["file"])
+    return list(enumerate(rows, 1))
+
+
+def _in_csv(text: str) -> list[tuple[int, Cells]]:
+    """Return each row with its line number. A title may stand above the header."""
     lines = io.StringIO(text, newline="").readlines()
     rough_rows = (re.split(f"[{DELIMITERS}]", line) for line in lines)
     first = next((number for number, cells in enumerate(rough_rows) if _as_header(cells)), None)
@@ -131,9 +100,11 @@ def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
         raise InputError(NO_HEADER)
     if re.search(rf"[{DELIMITERS}] *[0-9]+ *[{DELIMITERS}] *[0-9]", "".join(lines[:first])):
         raise InputError("found answers above the header, where they would go unchecked")
-    delimiter = csv.Sniffer().sniff(lines[first], DELIMITERS).delimiter
-    reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
-    if not (header := _as_header(next(reader))):
+    for delimiter in DELIMITERS:
+        reader = csv_rows(lines[first:], delimiter)
+        if header := _as_header(next(reader)):
+            break
+    else:
         raise InputError(NO_HEADER)
     if any(header.count(column) > 1 for column in ("file", "puzzle", *BOTH_PARTS)):
         raise InputError("found a column twice in the header, expected each once")
@@ -144,22 +115,32 @@ def _read_rows(text: str) -> list[tuple[int, dict[str, str]]]:
     ]
 
 
+def csv_rows(lines: Iterable[str], delimiter: str) -> Any:
+    """Return a reader that takes cells of any length. The csv module has one limit for all."""
+    csv.field_size_limit(LONGEST_CELL)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
 def _as_header(cells: list[str]) -> list[str] | None:
     columns = [re.sub(r'[\s"_-]', "", cell).lower() for cell in cells]
     return columns if "file" in columns and set(BOTH_PARTS) & set(columns) else None
 
 
-def _parse(row: dict[str, str], folder: str) -> AnswerRow:
-    if not row["file"].strip():
+def _parse(row: Cells, folder: str) -> AnswerRow:
+    if not row["file"]:
         raise ValueError("found no file name")
+    if row["file"] == STDIN and not os.path.isfile(os.path.join(folder, STDIN)):
+        raise ValueError("it names no file, since its input came from standard input")
     parts = {part: _number(row[part].strip(), part) for part in BOTH_PARTS if part in row}
     names = row["file"], row["file"].strip().translate(FROM_WINDOWS)
     path, repaired = (os.path.join(folder, name) for name in names)
+    if path == STDIN:  # a file of that name
+        path = repaired = os.path.join(os.curdir, STDIN)
     return AnswerRow(path, repaired, _puzzle(row.get("puzzle", "").strip()), parts)
 
 
 def _puzzle(cell: str) -> str | None:
-    """The puzzle's name, or None if it must be recognised from the input.
+    """Return the puzzle's name, or None if it must be recognised from the input.
 
     That includes a cell with a date, since spreadsheets turn 2024/6 into one such as Jun-24.
     """

@@ -1,9 +1,11 @@
-"""A batch's inputs, as columns: a list in memory, an Arrow array, the files of a folder.
+"""Where a batch's inputs come from: a list in memory, an Arrow array, the files of a folder.
 
-Whatever its kind, a column hands a run of its rows to the native call as one table of addresses
+Whatever its kind, a source hands a run of its rows to the native call as one table of addresses
 and sizes. Python looks at a single row only if that call has left it unanswered.
 """
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from time import perf_counter
@@ -20,19 +22,33 @@ MOST_AHEAD = 128  # inputs that are read at a time
 
 # Makes the native call on the table. It is given the texts, or None if the table has their places.
 Solve = Callable[[list[bytes] | None], Sequence[int]]
+Content = bytes | InputError  # of a file: its text, or why it cannot be read
 
 
-class Column:
-    longest_chunk = 2048
+class NoInput(InputError):
+    """Stands in for what cannot be an input, such as a pipe or a dead link in a folder."""
+
+
+class Source:
+    """Some inputs that can be read in any order, and their names."""
+
+    names: list[str] | None = None  # of the rows, if they are files or the rows of one
+    folder: str | None = None  # with which all the names begin, if there is one
+    is_found = False  # in a folder or an archive, so that a row may be skipped
+    carried: Any = None  # the other columns of a Parquet file, as a table
     is_whole = False  # nothing else belongs to its batch
+    longest_chunk = 2048
     reading_seconds = 0.0  # that it took to make
-    labels: Any = None  # what its maker wants to know of the rows
 
     def __len__(self) -> int:
         raise NotImplementedError
 
+    def names_in(self, rows: range) -> list[Any]:
+        """Return each row's name, or None for an input that was not a file."""
+        return [None] * len(rows) if self.names is None else self.names[rows.start : rows.stop]
+
     def size_at(self, row: int) -> int:
-        """In bytes, as far as that is known without reading it."""
+        """Return the row's size in bytes, as far as that is known without reading it."""
         raise NotImplementedError
 
     def work_at(self, row: int) -> int:
@@ -43,16 +59,16 @@ class Column:
         raise NotImplementedError
 
     def text_at(self, row: int) -> bytes:
-        """Raises InputError."""
+        """Read one row, or raise InputError."""
         raise NotImplementedError
 
     def origin_at(self, row: int) -> object:
-        """The input as the user gave it, if that was not as bytes."""
+        """Return the input as the user gave it, if that was not as bytes."""
         return None
 
 
 def work_in_memory(size: int, opening: bytes) -> int:
-    """A wrong guess only costs time."""
+    """Estimate a text's work from its size and its first byte. A wrong guess only costs time."""
     return size // PASSES_ARE_QUICKER if opening in BOARDING.syntax.unique_tiles else size
 
 
@@ -60,7 +76,9 @@ def wrong_type(data: object, error: TypeError) -> InputError:
     return InputError(f"found {data!r:.20}, but {error}")
 
 
-class Texts(Column):
+class Texts(Source):
+    """Inputs in memory."""
+
     def __init__(self, texts: list[bytes]) -> None:
         self.texts = texts
         self.origins: dict[int, object] = {}
@@ -68,6 +86,12 @@ class Texts(Column):
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def names_in(self, rows: range) -> list[Any]:
+        if self.names is not None or not self.origins:
+            return super().names_in(rows)
+        origins = map(self.origins.get, rows)
+        return [os.fsdecode(each) if isinstance(each, os.PathLike) else None for each in origins]
 
     def size_at(self, row: int) -> int:
         return len(self.texts[row])
@@ -87,7 +111,10 @@ class Texts(Column):
         return self.origins.get(row)
 
     def fill(self, inputs: Iterator[Any], most_bytes: int, lenient: bool) -> None:
-        """Each input is read at once, since the iterable may go on to reuse its buffer."""
+        """Add inputs until they have `most_bytes` in all.
+
+        Each is read at once, since the iterable may go on to reuse its buffer.
+        """
         began, texts = perf_counter(), self.texts
         for data in inputs:
             texts.append(text := data if type(data) is bytes else self._read(data, lenient))
@@ -96,7 +123,7 @@ class Texts(Column):
         self.reading_seconds = perf_counter() - began
 
     def _read(self, data: Any, lenient: bool) -> bytes:
-        """An InputError may stand in for an input, such as a file that could not be read."""
+        """Return the next row's text, or note its error. An InputError may stand in for `data`."""
         self.origins[row := len(self.texts)] = data
         try:
             if isinstance(data, InputError):
@@ -111,30 +138,47 @@ class Texts(Column):
         return b""
 
 
-def columns_of(inputs: Iterable[Any], engine: str, lenient: bool = False) -> Iterator[Texts]:
-    """If `lenient`, data of a wrong type becomes that input's error, and raises no TypeError."""
+def sources_of(inputs: Iterable[Any], engine: str, lenient: bool = False) -> Iterator[Texts]:
+    """Yield a caller's inputs. If `lenient`, a wrong type is that row's error, not a TypeError."""
     if not (isinstance(inputs, list | tuple) or hasattr(inputs, "shape")):
-        yield from read_ahead(iter(inputs), engine, lenient)
+        yield from _read_ahead(iter(inputs), engine, lenient)
     elif set(map(type, listed := list(inputs))) == {bytes}:
-        (column := Texts(listed)).is_whole = True
-        yield column
+        (source := Texts(listed)).is_whole = True
+        yield source
     else:
-        yield from read_ahead(iter(listed), engine, lenient, len(listed))
+        yield from _read_ahead(iter(listed), engine, lenient, len(listed))
 
 
-def read_ahead(
+def sources_of_files(
+    files: Iterable[tuple[str, Content]], folder: str | None, engine: str, count: int | None = None
+) -> Iterator[Texts]:
+    """Yield files that are read one after another. Those in a `folder` count as found."""
+    names: deque[str] = deque()
+
+    def contents() -> Iterator[Content]:
+        for name, content in files:
+            names.append(name)
+            yield content
+
+    for source in _read_ahead(contents(), engine, count=count):
+        source.names = [names.popleft() for _ in range(len(source))]
+        source.folder, source.is_found = folder, folder is not None
+        yield source
+
+
+def _read_ahead(
     inputs: Iterator[Any], engine: str, lenient: bool = False, count: int | None = None
 ) -> Iterator[Texts]:
-    """Unless the `count` is known, they may come slowly, so the first columns are short."""
+    """Cut a stream into sources. Without a `count` it may be slow, so the first ones are short."""
     length = MOST_AHEAD if count else 1
     while True:
-        column = Texts([])
+        source = Texts([])
         try:
-            column.fill(islice(inputs, length), CHUNK_WORK // WORK_OF_A_BYTE[engine], lenient)
+            source.fill(islice(inputs, length), CHUNK_WORK // WORK_OF_A_BYTE[engine], lenient)
         except Exception:
-            yield column  # the inputs before the failure still get their answers
+            yield source  # the inputs before the failure still get their answers
             raise
-        if not column.texts:
+        if not source.texts:
             return
-        column.is_whole, length = len(column) == count, min(2 * length, MOST_AHEAD)
-        yield column
+        source.is_whole, length = len(source) == count, min(2 * length, MOST_AHEAD)
+        yield source
