@@ -101,6 +101,6 @@ def print_digest(threads):
 @cache
 def swept(threads=1, **env):
     """Sweep in a fresh process with those settings. Returns its digest, and the code in use."""
-    from support import python
+    from support import python  # here, so that the fresh process need not import pytest
 
     return python(f"import sweeps; sweeps.print_digest({threads})", env=env).split(" ", 1)
