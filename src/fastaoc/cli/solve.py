@@ -130,12 +130,11 @@ def writer_of(arguments: Namespace, form: str, listing: Listing, out: Any) -> Wr
         return partial(write_answers, parts, carried, rename, out.buffer)
     from fastaoc.files import writers
 
-    texts: dict[str, rows.Format] = {
-        "csv": partial(writers.as_csv, parts, carried, renaming(arguments.output)),
-        "json": partial(writers.as_json, parts, carried),
-        "jsonl": partial(writers.as_json_lines, parts, carried),
-    }
-    return partial(rows.write, texts[form], out)
+    if form == "csv":
+        as_csv = partial(writers.as_csv, parts, carried, renaming(arguments.output))
+        return partial(rows.write, as_csv, out)
+    as_json = writers.as_json if form == "json" else writers.as_json_lines
+    return partial(rows.write, partial(as_json, parts, carried), out)
 
 
 def renaming(output: str | None) -> Rename:

@@ -38,7 +38,9 @@ def names_from(start: str) -> Rename:
             return [name if name == STDIN else _as_a_file(relative(name)) for name in names]
         new, old = folder_of(folder), os.path.join(folder, "")
         if new != old:
-            names = [_as_a_file(new + name[len(old) :] or ".") for name in names]
+            names = [new + name[len(old) :] or "." for name in names]
+        if STDIN in names:
+            names = list(map(_as_a_file, names))
         return names if os.sep == "/" else [name.replace(os.sep, "/") for name in names]
 
     return rename

@@ -19,10 +19,11 @@ from fastaoc.files.formats import PARQUET, packing_of
 from fastaoc.model import TINY, InputError
 from fastaoc.text.likeness import Likeness
 
-SOURCE_BYTES, MOST_ROWS = 1 << 23, 1024  # of one source
+SOURCE_BYTES, MOST_ROWS = 1 << 23, 8192  # of one source
 # A file's own sizes do not tell how large its rows are, since a text that repeats is stored once.
 # So only a few rows are decoded at a time, and gathered until they fill a source.
 ROWS_AT_A_TIME = 32
+SMALL_BATCH = 1 << 16  # bytes
 READ_BUFFER = 1 << 20  # without it, a whole row group would be read at once
 DAMAGE = (pa.ArrowException, OSError, UnicodeError)
 NULL = InputError("found a null, expected an input")
@@ -183,8 +184,9 @@ def opened(path: str) -> Iterator[Any]:
 def texts_in(file: Any, column: str) -> Iterator[bytes]:
     """Yield every string of a column as bytes, also those inside lists and structs."""
     for group in range(file.num_row_groups):
-        for batch in _batches(file, group, [column]):
-            yield from _texts_of(batch[column])  # a name with a dot may select other columns too
+        for table in _gathered(_batches(file, group, [column])):
+            for array in table[column].chunks:  # a name with a dot may select other columns too
+                yield from _texts_of(array)
 
 
 def _texts_of(array: Any) -> Iterator[bytes]:
@@ -216,10 +218,17 @@ def _gathered(batches: Iterable[Any]) -> Iterator[Any]:
             size, rows = size + batch.get_total_buffer_size(), rows + batch.num_rows
             if size >= SOURCE_BYTES or rows >= MOST_ROWS:
                 full, waiting, size, rows = waiting, [], 0, 0
-                yield pa.Table.from_batches(full)
+                yield _joined(full)
     except DAMAGE:
         if waiting:
-            yield pa.Table.from_batches(waiting)
+            yield _joined(waiting)
         raise
     if waiting:
-        yield pa.Table.from_batches(waiting)
+        yield _joined(waiting)
+
+
+def _joined(batches: list[Any]) -> Any:
+    """Make a table. Small batches are copied into one, which costs less than handling each."""
+    table = pa.Table.from_batches(batches)
+    is_small = table.get_total_buffer_size() < SMALL_BATCH * len(batches)
+    return table.combine_chunks() if is_small else table

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -38,9 +39,13 @@ class Identifier:
     def __init__(self, syntaxes: Mapping[str, Syntax]) -> None:
         self.syntaxes = syntaxes
         self.tiles = b"".join(syntax.accepted for syntax in syntaxes.values())
+
+    @cached_property
+    def _a_row(self) -> re.Pattern[bytes]:
+        """Match a line end and a line of tiles, in any of the forms that are read."""
         tiles = re.escape(self.tiles)
-        row = rb"[%b]*+[%b][%b]*+(?:[\r\n]|\Z)" % (BESIDE_TILES, tiles, tiles + BESIDE_TILES)
-        self._a_row = rb"[\r\n]" + row
+        parts = BESIDE_TILES, tiles, tiles + BESIDE_TILES
+        return re.compile(rb"[\r\n][%b]*+[%b][%b]*+(?:[\r\n]|\Z)" % parts)
 
     def identify(
         self, saved: bytes, named: str | None = None, *, bare: bool = False
@@ -67,7 +72,7 @@ class Identifier:
 
     def likeness(self, saved: bytes) -> Likeness:
         """Grade a text. One in which no line is a row of tiles is foreign, and costs little."""
-        if not re.search(self._a_row, b"\n" + saved):
+        if not self._a_row.search(b"\n" + saved):
             return Likeness.FOREIGN
         found = self.identify(saved)
         return found.likeness if isinstance(found, Rejection) else Likeness.VALID
