@@ -124,6 +124,7 @@ TIMINGS = "day06   fastest  | slowest\n|- part1  41 us  | 60 us\n|- part2  2.1 m
         ("2022/src/samples/23.txt", "....#..\n..###.#\n#...#.#\n.#...##\n"),
         *((name, GALAXIES) for name in ("2023/data/temp11.txt", "2023/a", "2024/data/temp14.txt")),
         ("2023/day16/scratch.txt", GALAXIES),
+        ("examples/cube.txt", "    ..#.\n    ....\n...#....\n........\n    ....\n    .#..\n"),
         ("2021/data/a.txt", PATROL.replace(b".", b"O", 1)),
         ("2024/day06/example.js", IN_SOURCE),
         ("bench-results/2024/day06.txt", TIMINGS),
@@ -245,6 +246,11 @@ def test_the_year_may_be_that_of_the_working_folder():
 def test_a_map_without_a_guard_fails_where_it_could_be_ours(name):
     write_files("repo", {name: GALAXIES})
     assert "no guard" in rows_of("repo")[0][0]["error"]
+
+
+def test_a_map_that_is_cut_off_before_its_guard_fails_under_its_year():
+    write_files("2024", {"data/ada.txt": GALAXIES[:-3]})
+    assert "a row of 4" in rows_of("2024")[0][0]["error"]
 
 
 @pytest.mark.parametrize("start", [b"\xef\xbb\xbf", b"My map\n", b"-------- Day 6 --------\n"])

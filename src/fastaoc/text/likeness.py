@@ -103,12 +103,20 @@ def likeness_of(text: bytes, body: Body, syntax: Syntax) -> Likeness:
         return Likeness.DAMAGED if is_flawless else Likeness.LIKELY
     if guards > MOST_GUARDS:
         return Likeness.FOREIGN
-    share = lines.count(syntax.unique_tiles[0]) / tiles
+    if not (is_flawless and _is_as_sparse(lines.count(syntax.unique_tiles[0]), tiles, guards)):
+        return Likeness.POSSIBLE
+    missing = abs(body.width * height - tiles - len(strays))
+    if missing >= body.width:
+        return Likeness.POSSIBLE  # it is no rectangle at all
+    # Another day's map would be whole. One that is cut short may have lost its guard that way.
+    return Likeness.LIKELY if missing else Likeness.SIMILAR
+
+
+def _is_as_sparse(obstacles: int, tiles: int, guards: int) -> bool:
+    """Return whether a map has about as many obstacles as ours do."""
     if tiles < SMALL_MAP:
-        is_plausible = guards > 0 or share <= MOST_SHARE
-    else:
-        is_plausible = LEAST_SHARE <= share <= MOST_SHARE
-    return Likeness.SIMILAR if is_flawless and is_plausible else Likeness.POSSIBLE
+        return guards > 0 or obstacles / tiles <= MOST_SHARE
+    return LEAST_SHARE <= obstacles / tiles <= MOST_SHARE
 
 
 def _odd_lines(lines: bytes, syntax: Syntax) -> Iterator[bytes]:
