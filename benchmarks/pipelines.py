@@ -70,7 +70,7 @@ def batches():
 
 
 def folders():
-    """The control is two such commands at once, each on one thread."""
+    """Time a folder's way to a CSV. The control is two such commands, each on one thread."""
     for puzzle in PUZZLES:
         with folder_of(texts := full_size(puzzle, FILES)), ThreadPoolExecutor(1) as pool:
             sides = {
@@ -88,7 +88,7 @@ def folders():
 
 
 def archives():
-    """Of all three puzzles. The CSV is checked with its rows in reverse order."""
+    """Time archives of all three puzzles, and `check` with the CSV's rows in reverse order."""
     mixed = zip(*(full_size(puzzle, MEMBERS // 3 + 1) for puzzle in PUZZLES), strict=True)
     with folder_of([text for each in mixed for text in each][:MEMBERS]):
         for kind in ("zip", "tar", "gztar"):
@@ -102,7 +102,7 @@ def archives():
 
 
 def arrow():
-    """Every text is an object of its own, so that the list is as large as the columns."""
+    """Time Arrow columns against a list of separate objects, which takes as much memory."""
     import polars
     import pyarrow
 
@@ -119,7 +119,7 @@ def arrow():
 
 
 def parquet():
-    """Each file is a single row group, which is the hard case for a reader."""
+    """Measure the peak memory on files of a single row group, the hard case for a reader."""
     import pyarrow
     from pyarrow.parquet import write_table
 
@@ -133,7 +133,7 @@ def parquet():
 
 
 def cluster():
-    """The manual's recipe, on partitions that are in the workers' memory already."""
+    """Time the manual's recipe, on partitions that are in the workers' memory already."""
     import dask.dataframe
     import pandas
     from distributed import Client, LocalCluster, wait

@@ -50,6 +50,7 @@ def test_each_mark_has_one_meaning():
 
 def test_json_of_a_large_grid_is_streamed():
     write_files(".", {"map": generate("2024/6", size=500)})
+    cli("show", "-", "--output", "map.json", stdin=PATROL)  # so that imports are not traced
     tracemalloc.start()
     assert main(["show", "map", "--output", "map.json"]) == 0
     peak = tracemalloc.get_traced_memory()[1]

@@ -115,9 +115,9 @@ def test_whatever_we_write_may_be_written_again(command):
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.json", "a.md"])
 def test_the_table_of_a_folder_of_solvers_may_be_written_again(name):
-    write_files("all", {"a.py": "not Python at all"})
-    cli("verify", "--each", "all", "--puzzle", "2020/5", "--build", "exit 1", "--output", name)
-    assert ("a.py" in Path(name).read_text(), why_precious(name, [])) == (True, None)
+    write_files("all", {"a.sh": "no program"})
+    cli("verify", "--each", "all", "--puzzle", "2020/5", "--output", name)
+    assert ("a.sh" in Path(name).read_text(), why_precious(name, [])) == (True, None)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def execute(arguments: Namespace) -> int:
 
 @contextmanager
 def saying_at_ctrl_c(message: str) -> Iterator[None]:
-    """Within the block, print the message if Ctrl-C ends the program."""
+    """Print the message if Ctrl-C ends the program within the block."""
 
     def say_and_end(number: int, _: object) -> None:
         signal.signal(number, signal.SIG_DFL)
