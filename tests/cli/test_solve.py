@@ -103,6 +103,7 @@ def test_paths_on_both_sides_of_an_option():
 def test_a_path_that_looks_like_an_option():
     write_files(".", {"-a": PATROL})
     assert cli("solve", "--part", "1", "--", "-a").stdout == "13\n"
+    assert cli("solve", "./-a", "--part", "1", "--", "-a").stdout.count(" 13") == 2
 
 
 @pytest.mark.parametrize(("name", "value"), [("threads", 0), ("part", 3), ("engine", "fast")])

@@ -59,8 +59,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser = Parser(f"fastaoc {argv[0]}", COMMANDS[argv[0]], command.EXAMPLES)
     parser.set_defaults(execute=command.execute, usage_error=parser.error)
     command.configure(parser)
-    # Paths may stand on both sides of an option. Python 3.11's way of parsing that drops a --.
-    arguments = (parser.parse_args if "--" in argv else parser.parse_intermixed_args)(argv[1:])
+    arguments, rest = parser.parse_known_args(argv[1:])
+    if rest:  # paths may stand on both sides of an option, which takes longer to parse
+        arguments = parser.parse_intermixed_args(argv[1:])
     if hasattr(arguments, "paths"):
         arguments.paths = expand(arguments.paths)
     return arguments

@@ -1,7 +1,6 @@
 """`fastaoc solve`."""
 
 import os
-import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -69,6 +68,7 @@ def execute(arguments: Namespace) -> int:
 @contextmanager
 def saying_at_ctrl_c(message: str) -> Iterator[None]:
     """Print the message if Ctrl-C ends the program within the block."""
+    import signal
 
     def say_and_end(number: int, _: object) -> None:
         signal.signal(number, signal.SIG_DFL)

@@ -103,11 +103,10 @@ def likeness_of(text: bytes, body: Body, syntax: Syntax) -> Likeness:
         return Likeness.DAMAGED if is_flawless else Likeness.LIKELY
     if guards > MOST_GUARDS:
         return Likeness.FOREIGN
-    if not (is_flawless and _is_as_sparse(lines.count(syntax.unique_tiles[0]), tiles, guards)):
+    missing = abs(body.width * height - tiles - len(strays))  # to make it a rectangle
+    is_as_sparse = _is_as_sparse(lines.count(syntax.unique_tiles[0]), tiles, guards)
+    if not (is_flawless and is_as_sparse and missing < body.width):
         return Likeness.POSSIBLE
-    missing = abs(body.width * height - tiles - len(strays))
-    if missing >= body.width:
-        return Likeness.POSSIBLE  # it is no rectangle at all
     # Another day's map would be whole. One that is cut short may have lost its guard that way.
     return Likeness.LIKELY if missing else Likeness.SIMILAR
 
@@ -115,7 +114,7 @@ def likeness_of(text: bytes, body: Body, syntax: Syntax) -> Likeness:
 def _is_as_sparse(obstacles: int, tiles: int, guards: int) -> bool:
     """Return whether a map has about as many obstacles as ours do."""
     if tiles < SMALL_MAP:
-        return guards > 0 or obstacles / tiles <= MOST_SHARE
+        return guards > 0 or obstacles <= MOST_SHARE * tiles
     return LEAST_SHARE <= obstacles / tiles <= MOST_SHARE
 
 
