@@ -13,9 +13,9 @@ from itertools import islice
 from fastaoc import solve
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.dice import Dice
+from fastaoc.verification.diagnosis import SPOILED
 from fastaoc.verification.puzzles.catalogue import CASES, RULES
 from fastaoc.verification.puzzles.variants import Flaw, with_flaws
-from fastaoc.verification.shares import RECORD
 
 GRIDS, LISTS = 40, 400
 # A form that is slow to simulate gets fewer inputs. The record has how many.
@@ -55,11 +55,11 @@ def save(record):
         + "\n }"
         for puzzle, own in record.items()
     ]
-    RECORD.write_text("{\n" + ",\n".join(sections) + "\n}\n")
+    SPOILED.write_text("{\n" + ",\n".join(sections) + "\n}\n")
 
 
 def main(again):
-    record = json.loads(RECORD.read_text()) if RECORD.exists() else {}
+    record = json.loads(SPOILED.read_text()) if SPOILED.exists() else {}
     for name, puzzle in PUZZLES.items():
         texts = islice(CASES[puzzle].full_size(Dice(0)), LISTS if not puzzle.is_grid else GRIDS)
         answers = {text: solve(text, name) for text in texts}

@@ -1,8 +1,11 @@
+import compileall
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import fastaoc
 
 # Compiled code outlives a test run, but stays out of the user's own cache.
 os.environ["FASTAOC_CACHE_DIR"] = str(Path(__file__).parents[1] / "build" / "test-cache")
@@ -13,16 +16,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
-
-
-def pytest_collection_modifyitems(config, items):
-    for item in items:
-        mark = item.get_closest_marker("slow")
-        is_kept = mark and any(words in item.name for words in mark.kwargs.get("but", ()))
-        if mark and not is_kept and not config.getoption("--slow"):
-            item.add_marker(pytest.mark.skip(reason="slow; `make test-all` runs it"))
+# Solvers run without writing bytecode, so each of their processes would compile our hooks anew.
+compileall.compile_dir(Path(fastaoc.__file__).parent / "rivals" / "child", quiet=1)
 
 
 @pytest.fixture(scope="session")
@@ -47,26 +42,8 @@ def apart(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def brief_full_size(monkeypatch):
-    """For solvers in plain Python, which would use seconds on a full-size grid and not finish."""
-    from fastaoc.verification import hunt
-
-    monkeypatch.setattr(hunt, "LEAST_FULL_SIZE_SECONDS", 0)
-    monkeypatch.setattr(hunt, "LEAST_DECISIVE_SECONDS", 0)
-
-
-@pytest.fixture
 def few_lists(monkeypatch):
     """For the tests of how a solver is run, which need no search for rare faults."""
     from fastaoc.verification.puzzles.boarding import cases
 
     monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])
-
-
-@pytest.fixture
-def verdicts_only(monkeypatch):
-    """Shrinking and naming the mistake take seconds, and have tests of their own."""
-    from fastaoc.verification import checking
-
-    monkeypatch.setattr(checking, "LEAST_SHRINKING_SECONDS", 0)
-    monkeypatch.setattr(checking.Check, "_diagnose", lambda *_: ([], []))

@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 import fastaoc
 from fastaoc.puzzles.catalogue import PUZZLES
-from solvers import RIGHT, verify
+from solvers import RIGHT
+from support import write_files
 
 SWAPS = {
     ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Eq: ast.NotEq,
@@ -94,7 +95,12 @@ def real_like(puzzle, sizes):
     return [next(texts).decode() for texts in drawn]
 
 
-def judge(puzzle, source, budget, sizes):
+def verify_file(source, puzzle, **options):
+    write_files(".", {"s.py": source})
+    return fastaoc.verify("s.py:solve", puzzle, **options)
+
+
+def judge(puzzle, source, budget, sizes, verify=verify_file):
     # The time-out is longer than a full-size run is given, so that mere slowness is no failure.
     result = verify(source, puzzle, budget=budget, timeout=budget + 1)
     texts, example = real_like(puzzle, sizes), result.counterexample

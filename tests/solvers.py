@@ -1,7 +1,13 @@
 """Solvers as people write them, to be tried as they are or with one thing changed."""
 
+from contextlib import contextmanager
+
 import fastaoc
-from support import write_files
+from fastaoc.files.given import Case
+from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.rivals import Discovery, Limits, Overrides, open_workspace
+from fastaoc.verification.puzzles.catalogue import draw_probe
+from support import HANG_SECONDS
 
 PATROL = """
 def walk(grid, start, block=None):
@@ -70,7 +76,19 @@ def is_right_in_both_parts(result):
     return result.verdict == "right"
 
 
-def verify(source, puzzle, *inputs, budget=0.5, **options):
-    """Of the function `solve` in the source, which is saved in the working folder."""
-    write_files(".", {"s.py": source})
-    return fastaoc.verify("s.py:solve", puzzle, inputs, budget=budget, **options)
+@contextmanager
+def discovered(solver, puzzle="2020/5", timeout=None, **how):
+    """The rival that discovery makes of a solver, without any hunt."""
+    with open_workspace() as workspace:
+        discovery = Discovery(solver, Overrides(**how), workspace, Limits(timeout), draw_probe)
+        yield discovery.rival(PUZZLES[puzzle])
+
+
+def how_it_is_run(solver, **how):
+    """The description of a solver of 2020/5, which must get both parts of a new input right."""
+    text = fastaoc.generate("2020/5")
+    with discovered(solver, **how) as rival:
+        (trial,) = rival.run([Case(text, fastaoc.solve(text))], HANG_SECONDS)
+        assert (trial.parts, trial.verdict) == ((1, 2), "right"), trial._replace(case=None)
+        assert all(each.is_right for each in rival.first_trials)
+        return rival.describe()

@@ -4,11 +4,13 @@ import ctypes
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import textwrap
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -132,3 +134,16 @@ def write_files(folder, files):
 
 def snapshot(folder="."):
     return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+@cache
+def installed(version):
+    """Find that Python. pyenv's launchers work only for the versions that are switched on."""
+    found = [
+        shutil.which(f"python{version}"),
+        *Path.home().glob(f".pyenv/versions/{version}.*/bin/python"),
+    ]
+    for python in filter(None, found):
+        if not subprocess.run([python, "-c", ""], capture_output=True).returncode:
+            return python
+    pytest.skip(f"needs Python {version}")

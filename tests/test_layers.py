@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import fastaoc
+from fastaoc import rivals
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime import fingerprint
 
@@ -43,6 +44,14 @@ def test_imports_run_down(module):
     assert layer != "runtime" or not others
     if layer == "puzzles" and len(module.parts) > 2:
         assert {name[2] for name in own} & {"boarding", "beams", "patrol"} <= {module.parts[1]}
+
+
+@each_module
+def test_rivals_has_one_door(module):
+    names = {
+        name[2] for name in imports_of(module) if name[:2] == ["fastaoc", "rivals"] and name[2:]
+    }
+    assert module.parts[0] == "rivals" or names <= set(rivals.__all__)
 
 
 def test_imports_run_in_no_circle():
@@ -91,7 +100,7 @@ def test_init_files_hold_no_functions():
     assert not any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes)
 
 
-PLAINLY_WRITTEN = ("jit", "puzzles", "render", "runtime", "shipping", "verification/puzzles")
+PLAINLY_WRITTEN = ("jit", "puzzles", "render", "runtime", "shipping", "verification", "rivals")
 each_plain_module = pytest.mark.parametrize(
     "module", [m for m in MODULES if m.as_posix().startswith(PLAINLY_WRITTEN)], ids=str
 )

@@ -8,33 +8,33 @@ from os import PathLike, fspath
 from fastaoc.model import TYPE_CHECKING, Data, LazyModule, whole_number
 
 if TYPE_CHECKING:
+    from fastaoc import rivals
     from fastaoc.bench import standings
+    from fastaoc.files import given
     from fastaoc.render import notebook
-    from fastaoc.rivals import commands
-    from fastaoc.rivals.invocation import Overrides
-    from fastaoc.rivals.trial import Case
-    from fastaoc.verification import report
-    from fastaoc.verification.hunt import Terms
-else:  # the modules that the public annotations name
+    from fastaoc.verification import checking, each, report
+else:  # each is imported when it is first used, by a call or by `typing.get_type_hints`
+    rivals = LazyModule("fastaoc.rivals")
     standings = LazyModule("fastaoc.bench.standings")
+    given = LazyModule("fastaoc.files.given")
     notebook = LazyModule("fastaoc.render.notebook")
-    commands = LazyModule("fastaoc.rivals.commands")
+    checking = LazyModule("fastaoc.verification.checking")
+    each = LazyModule("fastaoc.verification.each")
     report = LazyModule("fastaoc.verification.report")
 
 
 def explain(data: Data, puzzle: str | None = None) -> notebook.Explanation:
-    """The answer with its evidence. Takes and raises what `solve` does.
+    """Return the answer with its evidence. Takes and raises what `solve` does.
 
     Cells are [row, column], counted from 1.
     """
     from fastaoc.engine.explanation import examine
-    from fastaoc.render.notebook import Explanation
 
-    return Explanation.of(*examine(data, puzzle))
+    return notebook.Explanation.of(*examine(data, puzzle))
 
 
 def verify(
-    solver: commands.Solver,
+    solver: rivals.Solver,
     puzzle: str | None = None,
     inputs: Data | Iterable[Data] = (),
     *,
@@ -53,11 +53,12 @@ def verify(
     Paths of folders. The solver runs in a process of its own, which is no sandbox. `how` takes the
     command's other options on how it is run: run_as, build, cwd, takes, answer1 and answer2.
     """
-    from fastaoc.verification import checking
-
-    terms = _terms(puzzle, strict, budget, timeout, seed)
-    overrides = _overrides(part, reads=reads, python=python, **how)
-    return checking.verify(solver, _cases(inputs, puzzle), terms, overrides)
+    limits, overrides = (
+        rivals.Limits(timeout, budget),
+        _overrides(part, reads=reads, python=python, **how),
+    )
+    cases = given.read_data(inputs, puzzle)
+    return checking.Check(puzzle, cases, strict, seed, limits, overrides).verify(solver)
 
 
 def verify_each(
@@ -78,17 +79,16 @@ def verify_each(
 
     Returns a row for each, and the rows go into a DataFrame as they are.
     """
-    from fastaoc.verification import each
-
-    terms = _terms(puzzle, strict, budget, timeout, seed)
-    overrides = _overrides(part, reads=reads, python=python, **how)
-    return list(
-        map(each.row_of, each.verify_each(folder, _cases(inputs, puzzle), terms, overrides))
+    limits, overrides = (
+        rivals.Limits(timeout, budget),
+        _overrides(part, reads=reads, python=python, **how),
     )
+    check = checking.Check(puzzle, given.read_data(inputs, puzzle), strict, seed, limits, overrides)
+    return list(map(each.row_of, each.verify_each(folder, check)))
 
 
 def race(
-    against: commands.Solver | Iterable[commands.Solver] | Mapping[str, commands.Solver] = (),
+    against: rivals.Solver | Iterable[rivals.Solver] | Mapping[str, rivals.Solver] = (),
     puzzle: str | None = None,
     inputs: Data | Iterable[Data] = (),
     *,
@@ -115,9 +115,8 @@ def race(
     from fastaoc.bench.standings import Results
     from fastaoc.bench.suites import run_plan
     from fastaoc.engine.single import Options
-    from fastaoc.rivals.commands import by_name
 
-    _check_seconds(budget=budget, timeout=timeout)
+    rivals.Limits(timeout, 1 if budget is None else budget)
     overrides = _overrides(None, reads=reads, python=python, **how)
     ours = (engines,) if isinstance(engines, str) else tuple(engines)
     parts, counts = _numbers("part", part), _numbers("threads", threads)
@@ -125,10 +124,13 @@ def race(
         Options(puzzle, max(parts, default=None), engine, None)
     if threshold is not None and not (compare and threshold >= 0):
         raise ValueError("threshold must be a percentage from 0 up, and needs compare")
-    saved, given = record.load(fspath(compare)) if compare else None, _cases(inputs, puzzle)
-    if given and sizes is not None:
+    saved = record.load(fspath(compare)) if compare else None
+    cases = given.read_data(inputs, puzzle)
+    if cases and sizes is not None:
         raise ValueError("sizes generates its own inputs, so it takes no others")
-    plan = Plan(by_name(against), puzzle, given, ours, overrides, parts, counts, budget, timeout)
+    plan = Plan(
+        rivals.by_name(against), puzzle, cases, ours, overrides, parts, counts, budget, timeout
+    )
     growth = None if sizes is None else _numbers("sizes", sizes)
     run = run_plan(plan._replace(startup=startup, sizes=growth))
     return Results(run, *changes.review(run, saved, threshold)) if saved else Results(run)
@@ -139,34 +141,6 @@ def _numbers(name: str, numbers: int | Iterable[int] | None) -> list[int]:
     return sorted({whole_number(name, number, least=1) for number in several})
 
 
-def _terms(
-    puzzle: str | None, strict: bool, budget: float, timeout: float | None, seed: int
-) -> Terms:
-    from fastaoc.puzzles.catalogue import named
-    from fastaoc.verification.hunt import Terms
-
-    _check_seconds(budget=budget, timeout=timeout)
-    name = None if puzzle is None else named(puzzle).name
-    return Terms(name, strict, budget, timeout, whole_number("seed", seed))
-
-
-def _overrides(part: int | None, **how: object) -> Overrides:
-    from fastaoc.rivals.invocation import Overrides
-
-    if unknown := sorted(how.keys() - set(Overrides._fields)):
-        raise TypeError(f"got an unexpected keyword argument {unknown[0]!r}")
-    overrides = Overrides(part, **{name: str(x) for name, x in how.items() if x is not None})
-    overrides.check()
-    return overrides
-
-
-def _check_seconds(**seconds: float | None) -> None:
-    for name, amount in seconds.items():
-        if amount is not None and not 0 < amount <= 1e6:
-            raise ValueError(f"{name} must be a number of seconds above 0, not {amount!r}")
-
-
-def _cases(inputs: Data | Iterable[Data], puzzle: str | None) -> list[Case]:
-    from fastaoc.rivals.given import read_cases
-
-    return read_cases(inputs, puzzle)
+def _overrides(part: int | None, **how: object) -> rivals.Overrides:
+    """Take the keywords on how a solver is run. An unknown one raises TypeError."""
+    return rivals.Overrides(part, **{name: str(x) for name, x in how.items() if x is not None})

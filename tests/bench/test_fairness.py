@@ -90,9 +90,9 @@ def test_each_part_gets_a_table_in_which_only_equal_work_is_ranked():
 def test_each_count_of_threads_gets_a_row_and_overrules_the_users_settings(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "7")
     names = ("NUMBA", "OMP", "OPENBLAS", "RAYON")
-    telling = f"import os; print(*(os.environ.get(n + '_NUM_THREADS') for n in {names}), file=log)"
-    log = f"log = open({str(Path('log').resolve())!r}, 'a', 1)\n"
-    write_files(".", {"f.py": log + telling + "\n" + BOARDING})
+    variables = " ".join(f"${name}_NUM_THREADS" for name in names)
+    telling = f"import os; os.system('echo {variables} >> {Path('log').resolve()}')\n"
+    write_files(".", {"f.py": telling + BOARDING})
     results = race("f.py:solve", engines=["tuned"], threads=[1, 2])
     rows = sorted((row["name"], row["thread_limit"], row["threads"]) for row in results)
     assert rows[:4] == [
@@ -134,7 +134,6 @@ def test_a_build_is_timed():
     assert row["compile_seconds"] == row["setup_seconds"] > 0
 
 
-@pytest.mark.slow
 def test_whoever_compiles_says_for_how_long():
     jitted = "import numba\nnumba.njit(lambda: 1)()\n" + BOARDING
     write_files(".", {"jitted.py": jitted, "plain.py": BOARDING})
@@ -200,7 +199,6 @@ def cached(text):
     assert "remembers" in results[-1]["note"]
 
 
-@pytest.mark.slow
 def test_a_function_is_told_its_part_and_ranked_only_if_it_keeps_to_it():
     functions = """
 def plain(text, part=None): return solve(text)[part - 1] if part else solve(text)

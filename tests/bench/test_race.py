@@ -12,11 +12,9 @@ from fastaoc import generate, solve
 from fastaoc.bench import results, rounds, stopwatch
 from fastaoc.bench.contenders import Contender
 from fastaoc.bench.estimates import ratio_interval, spread
+from fastaoc.files.given import Case
 from fastaoc.render.text import duration
-from fastaoc.rivals.commands import by_name
-from fastaoc.rivals.failures import Failure, Kind
-from fastaoc.rivals.trial import Case, Trial
-from fastaoc.rivals.usage import Usage
+from fastaoc.rivals import Failure, Kind, Trial, Usage, by_name
 from solvers import BOARDING, changed
 from support import CASES, INPUTS, PATROL, cli, cli_process, needs_posix, write_files
 
@@ -64,7 +62,7 @@ class Staged:
     def __init__(self, name, cost, log):
         self.name, self.cost, self.log = name, cost, log
 
-    def attempt(self, cases, limit):
+    def run(self, cases, limit):
         seconds = len(cases) * self.cost(sum(name == self.name for name, *_ in self.log))
         self.log.append((self.name, [case.text for case in cases], seconds))
         self.usage = Usage(seconds, thread_seconds=self.thread_seconds)
@@ -132,7 +130,6 @@ def test_figures():
     assert list(map(duration, (1.5e-6, 0.0009999, 12.34))) == ["1.50 µs", "1.00 ms", "12.3 s"]
 
 
-@pytest.mark.slow
 def test_one_table_for_each_puzzle():
     done = cli(
         "bench", *INPUTS.glob("*-small.txt"), "--budget", "0.2", "--format", "csv", check=True
@@ -160,7 +157,7 @@ def test_a_row_claims_threads_only_if_they_did_work(aside, rows):
 @pytest.mark.parametrize("name", ["tuned.py", "bare interpreter"])
 def test_a_rivals_name_gets_it_no_favours(name):
     class Hanging(Staged):
-        def attempt(self, cases, limit):
+        def run(self, cases, limit):
             return [Trial(cases[0], (1, 2), {}, (Failure(Kind.TIMED_OUT, ""),))]
 
     table = results.Table("growth", "", "", 1, 0, None)
@@ -279,7 +276,6 @@ def test_a_saved_run_is_reported_again_whatever_matplotlibs_settings(saved):
 
 
 @needs_posix
-@pytest.mark.slow
 def test_rival_commands():
     write_files(".", {"a": PATROL})
     commands = {
@@ -315,7 +311,6 @@ def test_growth_leaves_out_whoever_would_pass_the_budget():
 
 
 @pytest.mark.parametrize(("factor", "status"), [(1e-4, 1), (1e4, 0)])
-@pytest.mark.slow(but=["0.0001"])
 def test_comparing_with_a_saved_run(factor, status):
     cli("bench", SMALL, *QUICK, "--output", "saved.json", "--plot", "bars.svg", check=True)
     saved = json.loads(Path("saved.json").read_text())

@@ -10,7 +10,7 @@ import pytest
 
 import fastaoc
 from fastaoc.cli.options import expand
-from fastaoc.rivals.commands import words_of
+from fastaoc.rivals.running.commands import words_of
 from support import (
     BEAMS,
     COMMAND,

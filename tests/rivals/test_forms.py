@@ -14,8 +14,8 @@ import psutil
 import pytest
 
 import fastaoc
-from fastaoc.rivals.child.offline import SITE, without_the_site
-from solvers import BOARDING, is_right_in_both_parts
+from fastaoc.rivals.child.hooks import SITE, without_the_site
+from solvers import BOARDING, discovered, how_it_is_run, is_right_in_both_parts
 from support import COMMAND, HANG_SECONDS, PASSES, cli, needs_posix, snapshot, write_files
 
 pytestmark = pytest.mark.usefixtures("apart", "few_lists")
@@ -58,7 +58,6 @@ FUNCTIONS = {
     "s.py:of_parsed": "parse = str.split\ndef of_parsed(x): return solve(' '.join(x))",
     "s.py:main": "def main(): print(*solve(open('input.txt').read()))",
     "s.py:words": "def words(t): yield from map(str, solve(t))",
-    "s.py:once": "seen = []\ndef once(t): seen.append(t); return solve(seen[0])",
     "s.py:Day.both": "class Day:\n def both(self, t): return solve(t)",
     "s.py": "def part1(t): return solve(t)[0]\ndef part2(t): return solve(t)[1]",
     "s": "def part_1(lines): return solve(' '.join(lines))[0]\n"
@@ -76,9 +75,8 @@ def test_a_script_finds_the_input_wherever_it_looks(reading):
     files = {"day/s.py": f"{PRELUDE}\nprint(*solve({reading}))", "day/helper.py": helper}
     write_files(".", files | dict.fromkeys(("input.txt", "day/input.txt", "example.txt"), PASSES))
     before = snapshot()
-    result = verify("day/s.py")
-    assert (result.verdict, snapshot()) == ("right", before)
-    assert not any("Only part" in note for note in result.notes)
+    assert "as a script" in how_it_is_run("day/s.py")
+    assert snapshot() == before
 
 
 def test_a_script_keeps_its_example_and_what_it_writes_is_thrown_away():
@@ -104,20 +102,25 @@ print(*solve(text))
 @pytest.mark.parametrize("solver", FUNCTIONS)
 def test_functions(solver):
     write_files(".", {"s.py": f"{PRELUDE}\n{FUNCTIONS[solver]}"})
-    result = verify(solver)
-    assert result.verdict == "right"
-    assert not any("Only part" in note for note in result.notes)
+    assert how_it_is_run(solver).startswith("called")
     assert os.listdir() == ["s.py"]
 
 
+def test_a_function_that_keeps_state_gets_a_fresh_process_for_each_input():
+    once = "seen = []\ndef once(t): seen.append(t); return solve(seen[0])"
+    write_files(".", {"s.py": BOARDING + once})
+    assert is_right_in_both_parts(result := fastaoc.verify("s.py:once", "2020/5", budget=0.3))
+    assert "each input got a fresh process" in result.how
+
+
 @pytest.mark.parametrize("solver", ["s.py:of_lines", "s.py:stripped", "s.py:of_rows", "s.py:main"])
-@pytest.mark.usefixtures("verdicts_only")
 def test_how_it_is_run_does_not_depend_on_being_right(solver):
     right = f"{PRELUDE}\n{FUNCTIONS[solver]}"
     hows = []
     for source in (right, right.replace("return max(seats),", "return max(seats) + 1,")):
         write_files(".", {"s.py": source})
-        hows.append(((result := verify(solver)).verdict, result.how))
+        with discovered(solver) as rival:
+            hows.append((rival.first_trials[0].verdict, rival.describe()))
     assert hows == [("right", hows[0][1]), ("wrong", hows[0][1])]
 
 
@@ -132,7 +135,7 @@ if __name__ == "__main__":
         print(*pool.map(part, (0, 1)))
 """
     write_files(".", {"s.py": PRELUDE + script})
-    assert is_right_in_both_parts(verify("s.py"))
+    assert "as a script" in how_it_is_run("s.py")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +152,7 @@ if __name__ == "__main__":
 )
 def test_aocd(script):
     write_files(".", {"s.py": f"{PRELUDE}\n{script}"})
-    assert is_right_in_both_parts(verify("s.py"))
+    assert "as a script" in how_it_is_run("s.py")
 
 
 def test_even_a_command_never_gets_the_real_aocd():
@@ -198,7 +201,7 @@ BOTH, EACH = "print(*solve(open('input').read()))", "print(solve(open('input').r
 )
 def test_a_folder(files):
     write_files("day", {name: f"{PRELUDE}\n{code}" for name, code in files.items()})
-    assert is_right_in_both_parts(verify("day"))
+    assert ".py as a script" in how_it_is_run("day")
 
 
 @pytest.mark.parametrize(
@@ -211,7 +214,7 @@ def test_a_folder(files):
 )
 def test_helpers_elsewhere_in_the_repository(start):
     write_files("repo", {"lib/seats.py": BOARDING, "day/s.py": f"{start}\n{BOTH}", ".git/HEAD": ""})
-    assert is_right_in_both_parts(verify("repo/day/s.py"))
+    assert how_it_is_run("repo/day/s.py").startswith("ran")
 
 
 @pytest.mark.parametrize(
@@ -223,7 +226,6 @@ def test_helpers_elsewhere_in_the_repository(start):
         ("print(part1(t := open(0).read())); t.split('\\n')[-1][0]", "crashed", "final newline"),
     ],
 )
-@pytest.mark.slow(but=["ZeroDivisionError"])
 def test_a_script_that_fails_and_has_functions(main, verdict, words):
     script = f"def part1(text): return solve(text)[0]\nif __name__ == '__main__': {main}"
     write_files(".", {"s.py": PRELUDE + script})
@@ -233,18 +235,17 @@ def test_a_script_that_fails_and_has_functions(main, verdict, words):
 @pytest.mark.parametrize(
     ("result", "verdict"), [("None", "no answer"), ("{solve(t)[1]}", "right"), ("[7]", "wrong")]
 )
-@pytest.mark.usefixtures("verdicts_only")
 def test_a_function_named_for_a_part_is_always_judged(result, verdict):
     write_files(
         ".", {"s.py": f"{BOARDING}def part1(t): return solve(t)[0]\ndef part2(t): return {result}"}
     )
-    assert [each.verdict for each in verify("s.py").parts] == ["right", verdict]
+    with discovered("s.py") as rival:
+        assert [rival.first_trials[0].verdict_on(part) for part in (1, 2)] == ["right", verdict]
 
 
 def test_a_script_that_takes_the_part():
     write_files(".", {"s.py": PRELUDE + EACH.format("int(sys.argv[1]) - 1")})
-    assert is_right_in_both_parts(result := verify("s.py"))
-    assert "s.py {part}" in result.how
+    assert "s.py {part}" in how_it_is_run("s.py")
 
 
 def test_the_report_says_how_it_was_run():
@@ -266,7 +267,7 @@ def test_the_report_says_how_it_was_run():
         ({"run_as": "module"}, "as a module"),
         ({"takes": "lines"}, "a list of lines"),
         ({"cwd": "elsewhere"}, "in elsewhere"),
-        ({"answer1": "x", "answer2": 2}, 'part 1 is the number after "x"; part 2 is its second'),
+        ({"answer1": "x", "answer2": "2"}, 'part 1 is the number after "x"; part 2 is its second'),
     ],
 )
 def test_each_choice_can_be_overridden(options, words):
@@ -275,30 +276,30 @@ def part1(text): return solve(text if isinstance(text, str) else " ".join(text))
 if __name__ == "__main__": print("x", *solve("".join(fileinput.input())))
 """
     write_files(".", {"s.py": PRELUDE + script, "elsewhere/.keep": ""})
-    result = verify("s.py", **options)
-    assert (result.verdict, words in result.how) == ("right", True)
+    with discovered("s.py", **options) as rival:
+        assert {trial.verdict for trial in rival.first_trials} == {"right"}
+        assert words in rival.describe()
 
 
 @pytest.mark.parametrize("solver", ["s.py", "s.py:f"])
-def test_a_given_input_arrives_byte_for_byte(solver, apart):
+def test_a_given_input_arrives_byte_for_byte(solver):
     saved = b"\xef\xbb\xbf" + PASSES.replace(b"\n", b"\r\n") + b"\r\n"
     script = f"""
 def f(data: bytes):
-    open({str(apart / "seen")!r}, "ab").write(repr(data).encode())
+    assert data == {saved!r} or len(data) > 100
     return solve(data.decode("utf-8-sig"))
 if __name__ == "__main__": print(*f(open("input.txt", "rb").read()))
 """
     write_files(".", {"s.py": PRELUDE + script, "mine.txt": saved})
-    assert verify(solver, inputs=Path("mine.txt"))
-    assert repr(saved) in Path("seen").read_text()
+    assert "Given inputs: 1 of 1 right" in verify(solver, inputs=Path("mine.txt")).notes
 
 
 @pytest.mark.parametrize("part", [1, 2])
-@pytest.mark.usefixtures("verdicts_only")
 def test_a_solver_of_one_part(part):
     write_files(".", {"s.py": f"{PRELUDE}\ndef f(t): return solve(t)[{part - 1}]"})
     assert f"Only part {part} was checked." in verify("s.py:f").notes
-    assert verify("s.py:f", part=3 - part).verdict == "wrong"
+    with discovered("s.py:f", part=3 - part) as rival:
+        assert rival.first_trials[0].verdict == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -315,7 +316,7 @@ def test_a_solver_of_one_part(part):
 def test_commands(command, reads, code):
     write_files(".", {"s.py": f"{PRELUDE}\n{code}", "data/input.txt": "mine"})
     before = snapshot()
-    assert verify(f"GAP='x x' {PYTHON} {command}", reads=reads).verdict == "right"
+    assert "ran the command" in how_it_is_run(f"GAP='x x' {PYTHON} {command}", reads=reads)
     assert snapshot() == before
 
 
@@ -351,11 +352,20 @@ def test_a_solver_that_is_not_there(solver):
         ("return [1, 2, 3]", "no answer"),
     ],
 )
-@pytest.mark.usefixtures("verdicts_only")
 def test_a_bad_function_costs_nothing(body, verdict):
-    write_files(".", {"s.py": f"{PRELUDE}\ndef f(text):\n {body}"})
-    result = verify("s.py:f", timeout=1)
-    assert (result.verdict, bool(result)) == (verdict, verdict == "right")
+    function = f"def f(text: str):\n if not text.endswith('\\n\\n'): return solve(text)\n {body}"
+    write_files(".", {"s.py": f"{PRELUDE}\n{function}"})
+    with discovered("s.py:f") as rival:
+        (good,) = rival.run([case := rival.first_trials[0].case], HANG_SECONDS)
+        limit = 0.1 if verdict == "timed out" else HANG_SECONDS
+        (bad,) = rival.run([case._replace(text=case.text + b"\n")], limit)
+        (after,) = rival.run([case], HANG_SECONDS)
+    assert (good.verdict, bad.verdict, after.verdict) == ("right", verdict, "right")
+
+
+def test_a_function_that_hangs_on_every_input():
+    result = verify(lambda text: time.sleep(999), timeout=0.05)
+    assert (result.verdict, bool(result)) == ("timed out", False)
 
 
 @needs_posix
@@ -371,28 +381,36 @@ def running(mark):
 
 
 @needs_posix
-@pytest.mark.parametrize("stop", [None, "SIGINT", "SIGTERM", "SIGHUP"])
-@pytest.mark.slow(but=["SIG"])
+def test_a_child_that_keeps_the_output_open_stalls_nothing_and_is_ended(apart):
+    sleeper = [sys.executable, "-c", "import time; time.sleep(999)", str(apart)]
+    start = f"import subprocess\nsubprocess.Popen({sleeper}, start_new_session=True)"
+    write_files(".", {"s.py": f"{start}\n{BOARDING}"})
+    with discovered("s.py:solve") as rival:
+        assert (rival.first_trials[0].verdict, len(running(str(apart)))) == ("right", 3)
+    assert psutil.wait_procs(running(str(apart)), 10)[1] == []
+
+
+@needs_posix
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_nothing_is_left_running(stop, apart):
-    mark, stop = str(apart), stop and getattr(signal, stop)
+    mark, stop = str(apart), getattr(signal, stop)
     script = f"""
 import subprocess, time
 sleeper = [sys.executable, "-c", "import time; time.sleep(999)", {mark!r}]
 subprocess.Popen(sleeper, start_new_session=True)
-time.sleep({999 if stop else 0})
+time.sleep(999)
 print(*solve(sys.stdin.read()))
 """
     write_files(".", {"s.py": PRELUDE + script, "temp/.keep": ""})
     command = [*COMMAND, "verify", "s.py", "--puzzle=2020/5", "--budget=0.1", "--timeout=100"]
     env = {**os.environ, "TMPDIR": str(apart / "temp")}
     # A shell ignores some signals for a job in the background, and its children inherit that.
-    heed = stop and functools.partial(signal.signal, stop, signal.SIG_DFL)
+    heed = functools.partial(signal.signal, stop, signal.SIG_DFL)
     with subprocess.Popen(command, env=env, preexec_fn=heed) as process:
-        while stop and not running(mark):
+        while not running(mark):
             assert process.poll() is None
             time.sleep(0.02)
-        if stop:
-            process.send_signal(stop)
-        assert process.wait(HANG_SECONDS) == -(stop or 0)
+        process.send_signal(stop)
+        assert process.wait(HANG_SECONDS) == -stop
     assert psutil.wait_procs(running(mark), 10)[1] == []
     assert os.listdir("temp") == [".keep"]

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import fastaoc
-from solvers import is_right_in_both_parts
+from solvers import discovered, how_it_is_run, is_right_in_both_parts
 from support import needs_posix, snapshot, write_files
 
 pytestmark = [pytest.mark.usefixtures("apart", "few_lists"), needs_posix]
@@ -123,7 +123,7 @@ def test_source(name):
     need(tool)
     write_files(".", files)
     before = snapshot()
-    assert is_right_in_both_parts(verify(solver))
+    assert how_it_is_run(solver).startswith("ran")
     assert snapshot() == before
 
 
@@ -147,7 +147,9 @@ def test_a_build_command_of_the_users():
         True,
         True,
     )
-    assert verify("day/main.c", build="cc -DFROM=stdin {source} seats.c -o {program}")
+    assert is_right_in_both_parts(
+        verify("day/main.c", build="cc -DFROM=stdin {source} seats.c -o {program}")
+    )
 
 
 def test_a_missing_compiler(monkeypatch):
@@ -170,4 +172,5 @@ def test_a_shared_library(change, parts):
     need("cc")
     write_files(".", {"seats.c": SEATS_C.replace(*change)})
     subprocess.run(["cc", "-shared", "-fPIC", "seats.c", "-o", "lib.so"], check=True)
-    assert {each.part: each.verdict for each in verify("lib.so:solve").parts} == parts
+    with discovered("lib.so:solve") as rival:
+        assert {part: rival.first_trials[0].verdict_on(part) for part in rival.parts} == parts

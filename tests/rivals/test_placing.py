@@ -1,15 +1,18 @@
 """Where a solver prints its answers is found by experiment, whether or not they are right."""
 
+from functools import partial
 from itertools import count
 
 import pytest
 
 from fastaoc.puzzles.catalogue import BOARDING, PATROL
-from fastaoc.rivals.placing import Experiment
-from fastaoc.rivals.printout import Place, read_answers
-from fastaoc.rivals.probes import example_of, probes_of
-from fastaoc.verification.puzzles.catalogue import CASES
+from fastaoc.rivals.answers.experiment import Experiment
+from fastaoc.rivals.answers.places import Place, read_answers
+from fastaoc.rivals.discovery import probes
+from fastaoc.verification.puzzles.catalogue import draw_probe
 
+example_of = partial(probes.example_of, draw=draw_probe)
+probes_of = partial(probes.probes_of, draw=draw_probe)
 CLOCK = count(13, 7)
 # {a} and {b} are its answers, {t} is a time, and {n} is a number of debugging lines.
 BOTH = [
@@ -64,7 +67,7 @@ def printout(form, a, b):
 
 
 def place(form, bend=lambda a, b: (a, b), puzzle=PATROL, hint=None):
-    cases = probes_of(puzzle, CASES[puzzle].MIDDLING)[:3]
+    cases = probes_of(puzzle, probes.sizes_of(puzzle)[0])[:3]
     *texts, again = (printout(form, *bend(*case.answer[1:3])) for case in (*cases, cases[0]))
     return Experiment(cases, texts, again, example_of(puzzle)).place((1, 2), hint)
 

@@ -1,8 +1,6 @@
 """Other interpreters, and solvers that cannot start."""
 
 import json
-import shutil
-import subprocess
 import sys
 import venv
 from pathlib import Path
@@ -10,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import fastaoc
-from fastaoc.rivals.projects import interpreter_in
-from solvers import BOARDING, is_right_in_both_parts
-from support import PASSES, cli, needs_posix, write_files
+from fastaoc.rivals.running.projects import interpreter_in
+from solvers import BOARDING, how_it_is_run, is_right_in_both_parts
+from support import PASSES, cli, installed, needs_posix, write_files
 
 pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
@@ -31,40 +29,27 @@ def environment_with_a_package(folder):
     return interpreter_in(Path(folder))
 
 
-def installed(version):
-    """pyenv has a launcher for each version, which works only for those that are switched on."""
-    found = [
-        shutil.which(f"python{version}"),
-        *Path.home().glob(f".pyenv/versions/{version}.*/bin/python"),
-    ]
-    for python in filter(None, found):
-        if not subprocess.run([python, "-c", ""], capture_output=True).returncode:
-            return python
-    pytest.skip(f"needs Python {version}")
-
-
 @pytest.mark.parametrize("version", ["3.9", "3.10", "3.13"])
 @pytest.mark.parametrize("solver", ["s.py", "s.py:solve", "n.ipynb", "a.py"])
 def test_other_versions_of_python(version, solver):
     with_aocd = BOARDING + "import aocd\nprint(*solve(aocd.puzzle.input_data))"
     write_files(".", {"s.py": SCRIPT, "n.ipynb": NOTEBOOK, "a.py": with_aocd})
-    assert is_right_in_both_parts(verify(solver, python=installed(version)))
+    assert str(python := installed(version)) in how_it_is_run(solver, python=str(python))
 
 
 def test_the_projects_own_environment_is_used_unless_another_is_named():
     write_files("repo", {"day/s.py": "import only_there\n" + SCRIPT, ".git/HEAD": ""})
     python = environment_with_a_package("repo/.venv")
-    assert is_right_in_both_parts(result := verify("repo/day/s.py"))
-    assert str(python) in result.how
+    assert str(python) in how_it_is_run("repo/day/s.py")
     assert verify("repo/day/s.py", python=sys.executable).verdict == "cannot run"
 
 
 def test_outside_a_project_an_environment_further_up_needs_a_usual_name():
     write_files("top", {"day/s.py": SCRIPT})
     python = environment_with_a_package("top/anyones")
-    assert str(python) not in verify("top/day/s.py").how
+    assert str(python) not in how_it_is_run("top/day/s.py")
     python = environment_with_a_package("top/venv")
-    assert str(python) in verify("top/day/s.py").how
+    assert str(python) in how_it_is_run("top/day/s.py")
 
 
 @needs_posix
@@ -72,7 +57,7 @@ def test_a_command_may_use_an_environment_by_a_relative_path():
     write_files(".", {"s.py": f"import only_there\n{BOARDING}print(*solve(open(0).read()))"})
     python = environment_with_a_package(".venv")
     assert is_right_in_both_parts(verify(f"{python} s.py"))
-    assert is_right_in_both_parts(verify(f"sh -c '{python} s.py'"))
+    assert "standard input" in how_it_is_run(f"sh -c '{python} s.py'")
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 import fastaoc
-from fastaoc.rivals.invocation import Overrides
-from fastaoc.verification import roster
-from fastaoc.verification.each import MOST_TIMED_RUNS, verify_each
-from fastaoc.verification.hunt import Terms
+from fastaoc.rivals import Limits
+from fastaoc.verification.checking import Check
+from fastaoc.verification.each import as_text, verify_each
+from simulated import hunt
 from solvers import BOARDING, changed
 from support import PASSES, cli, on_terminal, write_files
 
-pytestmark = pytest.mark.usefixtures("apart")
+pytestmark = [pytest.mark.usefixtures("apart"), pytest.mark.xdist_group("each")]
 
 RIGHT = BOARDING + "print(*solve(open(0).read()))\n"
 CLASS = {
@@ -31,43 +31,48 @@ CLASS = {
 VERDICTS = ["right", "wrong", "cannot run", "cannot run", "right", "cannot run"]
 
 
+class QuickShrinking(Limits):
+    shrinking = 0  # it has tests of its own, which need no processes
+
+
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     write_files(folder := tmp_path_factory.mktemp("class") / "a" / "b" / "c", CLASS)
-    return verify_each(folder, [], Terms("2020/5", budget=0.01), Overrides())
+    return verify_each(folder, Check("2020/5", limits=QuickShrinking(budget=0.01)))
 
 
 def test_one_solvers_trouble_never_stops_the_rest(reports):
     assert [each.solver for each in reports] == [name.split("/")[0] for name in CLASS][:6]
     assert [each.verdict for each in reports] == VERDICTS
     assert [each.seconds is not None for each in reports] == [True, True, False, False, True, False]
-    assert json.loads(roster.as_json(reports))[1]["parts"][1]["mistake"] == reports[1].mistake
+    assert json.loads(as_text(reports, "json"))[1]["parts"][1]["mistake"] == reports[1].mistake
 
 
 def test_a_name_stays_text(reports):
-    rows = list(csv.DictReader(roster.as_csv(reports).splitlines()))
+    rows = list(csv.DictReader(as_text(reports, "csv").splitlines()))
     assert (rows[0]["solver"], rows[1]["part2"]) == ("'=1+[a](b)&_c_.py", "wrong")
-    assert r"=1+\[a\](b)&amp;\_c\_.py" in roster.as_lines(reports, markdown=True)[2]
-    assert "always dropped" in roster.as_lines(reports, markdown=False)[2]
+    assert r"=1+\[a\](b)&amp;\_c\_.py" in as_text(reports, "markdown").splitlines()[2]
+    assert "always dropped" in as_text(reports, "table").splitlines()[2]
 
 
-def test_everyone_gets_the_same_cases_in_the_same_order(apart):
-    for name, pause in (("quick", 0), ("slow", 0.02)):
-        log = f"open({str(apart / name)!r}, 'a').write(f'{{hash(tuple(text.encode()))}} ')"
-        body = f"    {log}; __import__('time').sleep({pause})\n    return"
-        write_files("class", {f"{name}.py": changed(BOARDING, "    return", body)})
-    rows = fastaoc.verify_each("class", "2020/5", budget=1)
-    logs = (Path(name).read_text().split()[:-MOST_TIMED_RUNS] for name in ("quick", "slow"))
-    quick, slow = (list(dict.fromkeys(log)) for log in logs)
-    shorter = min(len(quick), len(slow))
-    assert (quick[:shorter], shorter > 20) == (slow[:shorter], True)
-    assert [(row["solver"], row["part2"]) for row in rows] == [
-        ("quick.py", "right"),
-        ("slow.py", "right"),
-    ]
-    assert [row["tried"] for row in rows] == [len(quick), len(slow)]
+def test_everyone_gets_the_same_cases_in_the_same_order():
+    slow = changed(BOARDING, "    return", "    sleep(0.02)\n    return")
+    (_, _, quick_got), (_, _, slow_got) = (
+        hunt(each, "2020/5", budget=1) for each in (BOARDING, slow)
+    )
+    assert quick_got[: len(slow_got)] == slow_got
+    assert 25 < len(slow_got) < len(quick_got)
 
 
+@pytest.mark.usefixtures("few_lists")
+def test_the_rows_of_functions():
+    write_files("class", {"a.py": BOARDING, "b.py": BOARDING})
+    rows = fastaoc.verify_each("class", "2020/5", budget=0.01)
+    assert [(row["solver"], row["part2"]) for row in rows] == [("a.py", "right"), ("b.py", "right")]
+    assert all(row["tried"] > 2 and row["seconds"] > 0 for row in rows)
+
+
+@pytest.mark.usefixtures("few_lists")
 def test_the_command():
     write_files("class", {"a.py": RIGHT, "b.py": "print(1 / 0)"})
     write_files(".", {"mine.txt": PASSES})

@@ -9,13 +9,15 @@ import pytest
 import fastaoc
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.puzzles.dice import Dice
-from fastaoc.verification import shares
+from fastaoc.verification.diagnosis import SPOILED
 from fastaoc.verification.puzzles.catalogue import CASES, RULES
 from fastaoc.verification.puzzles.variants import flaws_of, with_flaws
-from solvers import BEAMS, BOARDING, PATROL, RIGHT, changed, verify
+from fastaoc.verification.report import share_in_words
+from simulated import verify
+from solvers import BEAMS, BOARDING, PATROL, RIGHT, changed
 from support import cli, run, write_files
 
-pytestmark = pytest.mark.usefixtures("apart", "brief_full_size")
+pytestmark = pytest.mark.usefixtures("apart")
 
 TURN = "down, across = across, -down\n"
 MOVE = "row, column = to_row, to_column"
@@ -92,16 +94,13 @@ def test_the_plain_rules_are_right_and_each_mistake_has_a_case_aimed_at_it(puzzl
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_each_form_of_each_mistake_has_its_share_on_record(puzzle):
     mistakes = RULES[PUZZLES[puzzle]].__subclasses__()
-    recorded = {name: len(forms) for name, forms in shares.recorded()[puzzle].items()}
+    recorded = {name: len(forms) for name, forms in json.loads(SPOILED.read_text())[puzzle].items()}
     assert recorded == {
         mistake.__name__: len(mistake.forms) for mistake in mistakes if not mistake.is_loose
     }
 
 
 @pytest.mark.parametrize("words", FLAWED)
-@pytest.mark.slow(
-    but=["on her start", "entry tile", "negative index", "always dropped", "CRLF only"]
-)
 def test_a_usual_mistake_is_named_with_a_small_input(words):
     puzzle, changes = FLAWED[words]
     result = verify(changed(RIGHT[puzzle], *changes), puzzle, timeout=2)
@@ -114,7 +113,6 @@ def test_a_usual_mistake_is_named_with_a_small_input(words):
     assert "%" in repr(result)
 
 
-@pytest.mark.slow
 def test_each_part_has_its_own_verdict_and_mistake():
     source = changed(PATROL, *FLAWED["on her start"][1])
     one, two = verify(source, "2024/6").parts
@@ -126,7 +124,6 @@ def test_each_part_has_its_own_verdict_and_mistake():
     assert result.mistake == f"{result.parts[0].mistake}; {two.mistake}"
 
 
-@pytest.mark.slow
 def test_two_mistakes_in_one_part():
     source = changed(PATROL, *FLAWED["on her start"][1], *FLAWED["one turn a step"][1])
     mistake = verify(source, "2024/6", budget=4).parts[1].mistake
@@ -154,7 +151,6 @@ def test_an_unknown_mistake_gets_no_name_and_is_shrunk_to_the_end():
         ),
     ],
 )
-@pytest.mark.slow
 def test_a_mistake_that_has_no_one_form(puzzle, change, words):
     assert words in verify(changed(RIGHT[puzzle], *change), puzzle, budget=4).parts[1].mistake
 
@@ -171,16 +167,13 @@ def test_a_crash_is_shrunk_and_shows_the_solvers_own_error():
     )
     assert (result.verdict, len(result.counterexample.input)) == ("crashed", 6)
     assert "KeyError: 1" in result.detail
-    assert str(Path("s.py").resolve()) in result.detail
 
 
-@pytest.mark.slow
 def test_a_hang_alone_names_nothing():
     result = verify(changed(BEAMS, " or beam in seen", ""), "2023/16", timeout=0.5)
     assert (result.verdict, result.mistake) == ("timed out", None)
 
 
-@pytest.mark.slow
 def test_recursion_that_is_too_deep_is_told_from_one_without_end():
     deep = "    (lambda f: f(f, 40 * len(seen)))(lambda f, n: n and f(f, n - 1))\n    return len({"
     assert "too deep" in verify(changed(BEAMS, "    return len({", deep), "2023/16").mistake
@@ -196,6 +189,7 @@ def test_recursion_that_is_too_deep_is_told_from_one_without_end():
         ("strip().split('\\n')", b"FBFBBFFRLR\r\nFBFBBFFRRR\r\n", "LF only"),
     ],
 )
+@pytest.mark.usefixtures("few_lists")
 def test_line_ends(split, given, words):
     source = changed(
         BOARDING,
@@ -205,7 +199,8 @@ def test_line_ends(split, given, words):
         f"    assert all(len(x) == 10 for x in text.{split})\n    return",
     )
     write_files(".", {"s.py": source + "print(*solve(open('input', newline='').read()))"})
-    result = fastaoc.verify("s.py", "2020/5", [given] * bool(given), budget=0.1)
+    result = fastaoc.verify("s.py", "2020/5", [given] if given else [], budget=0.01)
+    assert str(Path("s.py").resolve()) in result.detail
     assert (result.verdict, words in result.mistake) == ("crashed", True)
 
 
@@ -229,18 +224,17 @@ def test_a_solver_for_crlf_is_right_on_a_given_crlf_file():
     ],
 )
 def test_a_share_is_given_roughly(share, words):
-    assert words in shares.in_words(share)
+    assert words in share_in_words(share)
 
 
 def test_the_command():
-    write_files(
-        ".",
-        {"day06.py": changed(PATROL, *FLAWED["on her start"][1]) + "print(*solve(open(0).read()))"},
-    )
-    done = cli("verify", "day06.py", "--output", "failing.txt", "--budget=1")
+    flaw = "two + (text.count('#') > 6 and len(text) < 200)"
+    quick = "import fastaoc\ntext = open(0).read()\n_, one, two, _ = fastaoc.solve(text)\n"
+    write_files(".", {"day06.py": f"{quick}print(one, {flaw})"})
+    done = cli("verify", "day06.py", "--output", "failing.txt", "--budget=0.01")
     assert done.returncode == 1
-    assert all(words in done.stdout for words in ("wrong", "on her start", "Part 2: exp", "route"))
-    report = json.loads(cli("verify", "day06.py", "--format", "json", "--budget=1").stdout)
+    assert all(words in done.stdout for words in ("2024/6: wrong", "Part 2: exp", "route"))
+    report = json.loads(cli("verify", "day06.py", "--format", "json", "--budget=0.01").stdout)
     assert report["counterexample"]["input"] == Path("failing.txt").read_text()
     by_hand = run([sys.executable, "day06.py"], stdin=Path("failing.txt").read_bytes())
     assert int(by_hand.stdout.split()[1]) == report["counterexample"]["got"]

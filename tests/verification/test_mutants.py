@@ -3,15 +3,15 @@
 import pytest
 
 from mutants import judge, mutants_of
+from simulated import verify
 from solvers import RIGHT
 
-pytestmark = pytest.mark.usefixtures("apart", "brief_full_size")
+pytestmark = pytest.mark.usefixtures("apart")
 
 
 @pytest.mark.parametrize("index", range(2))
 @pytest.mark.parametrize("puzzle", RIGHT)
-@pytest.mark.slow(but=["2024/6-0"])
 def test_a_mutant_is_caught_if_and_only_if_it_is_wrong(puzzle, index):
-    outcome = judge(puzzle, mutants_of(puzzle)[index], budget=1, sizes=(24, 25, 26))
+    outcome = judge(puzzle, mutants_of(puzzle)[index], budget=1, sizes=(24, 25, 26), verify=verify)
     assert outcome.is_accused or not outcome.differs
     assert outcome.fails_by_hand == outcome.is_accused

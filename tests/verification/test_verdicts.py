@@ -7,13 +7,15 @@ from itertools import islice
 import pytest
 
 import fastaoc
+from fastaoc.files.given import Case
 from fastaoc.puzzles.boarding.baseline import taken_seats
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.verification import schedule
-from solvers import BOARDING, PATROL, RIGHT, changed, is_right_in_both_parts, verify
-from support import cli, run, write_files
+from simulated import verdicts, verify
+from solvers import BOARDING, PATROL, RIGHT, changed, discovered, is_right_in_both_parts
+from support import HANG_SECONDS, cli, run, write_files
 
-pytestmark = pytest.mark.usefixtures("apart", "verdicts_only")
+pytestmark = pytest.mark.usefixtures("apart")
 
 QUICK = """
 import fastaoc
@@ -25,7 +27,7 @@ def solve(text):
 SIDE = "len(text.split())"
 
 
-def verdicts(result):
+def verdicts_in(result):
     return [each.verdict for each in result.parts]
 
 
@@ -74,39 +76,33 @@ def test_a_right_solver(puzzle):
 )
 def test_a_fault_that_one_real_list_in_twenty_shows(condition, seed):
     source = QUICK.format(f"one, two = one + ({condition}), two + ({condition})")
-    assert verdicts(verify(source, "2020/5", seed=seed, budget=20)) == ["wrong", "wrong"]
+    assert verdicts(source, "2020/5", seed=seed, budget=20) == ["wrong", "wrong"]
 
 
 @pytest.mark.parametrize(
     "condition", [f"{SIDE} == 130", f"{SIDE} == 9", f"{SIDE} < 20", "one % 5 == 0"]
 )
-@pytest.mark.slow(but=["== 130", "< 20"])
 def test_a_failure_at_some_sizes_only_is_not_discarded(condition):
-    assert verdicts(verify(QUICK.format(f"two += {condition}"), "2024/6", budget=2)) == [
-        "right",
-        "wrong",
-    ]
+    assert verdicts(QUICK.format(f"two += {condition}"), "2024/6", budget=2) == ["right", "wrong"]
 
 
 @pytest.mark.parametrize("puzzle", ["2020/5", "2024/6"])
 @pytest.mark.parametrize("error", [0, 1])
-@pytest.mark.slow(but=["1-"])
 def test_a_part_that_is_printed_at_the_official_size_only(puzzle, error):
     script = "text = open(0).read(); one, two = solve(text); print(one)\n"
     script += f"if {SIDE} > 100: print(two + {error})"
     write_files(".", {"s.py": QUICK.format("pass") + script})
     result = fastaoc.verify("s.py", puzzle, budget=0.2)
-    assert verdicts(result) == ["right", ("right", "wrong")[error]]
+    assert verdicts_in(result) == ["right", ("right", "wrong")[error]]
 
 
 @pytest.mark.parametrize("habit", [f"assert {SIDE} == 130", f"one += (130 - {SIDE}) * (one % 2)"])
-@pytest.mark.slow(but=["one +="])
 def test_a_solver_for_the_official_size_only(habit):
     result = verify(QUICK.format(habit), "2024/6", budget=2.5)
     assert is_right_in_both_parts(result)
     assert "official size only" in repr(result)
     result = verify(QUICK.format(f"{habit}; two += 1"), "2024/6", budget=2.5)
-    assert verdicts(result) == ["right", "wrong"]
+    assert verdicts_in(result) == ["right", "wrong"]
 
 
 def test_a_flight_too_small_for_a_solver_is_not_held_against_it():
@@ -117,24 +113,21 @@ def test_a_flight_too_small_for_a_solver_is_not_held_against_it():
 
 
 def test_it_says_so_if_no_full_size_input_finished():
-    result = verify(
-        QUICK.format(f"__import__('time').sleep(999 * ({SIDE} > 100))"), "2024/6", budget=0.2
-    )
+    result = verify(QUICK.format(f"sleep(999 * ({SIDE} > 100))"), "2024/6", budget=0.2)
     assert (result.verdict, result.full_size) == ("right", 0)
     assert "No full-size input finished in time" in repr(result)
 
 
-def test_a_failure_that_does_not_come_again_still_counts(apart):
+def test_a_failure_that_does_not_come_again_still_counts(apart, monkeypatch):
+    monkeypatch.setattr("simulated.Simulated.is_whole_process", True)
     mark = f"__import__('pathlib').Path({str(apart / 'mark')!r})"
     once = f"two += one == 998 and not {mark}.exists() and not {mark}.touch()"
-    write_files(".", {"s.py": QUICK.format(once) + "print(*solve(open(0).read()))"})
-    result = fastaoc.verify("s.py", "2020/5", budget=0.01)
+    result = verify(QUICK.format(once), "2020/5", budget=0.01)
     assert (result.verdict, result.counterexample, result.mistake) == ("wrong", None, None)
     assert "by chance" in repr(result)
 
 
 @pytest.mark.parametrize(("puzzle", "verdict"), [("2024/6", "crashed"), ("2023/16", "wrong")])
-@pytest.mark.slow(but=["2023/16"])
 def test_strict_adds_what_the_puzzle_never_gives_out(puzzle, verdict):
     assert verify(RIGHT[puzzle], puzzle, budget=0.5)
     result = verify(RIGHT[puzzle], puzzle, strict=True, budget=2)
@@ -145,25 +138,35 @@ def test_strict_adds_what_the_puzzle_never_gives_out(puzzle, verdict):
     ("fault", "verdict"), [("1 / 0", "crashed"), ("[0 for _ in iter(int, 1) if 0]", "timed out")]
 )
 @pytest.mark.parametrize("form", ["one function", "two functions", "a script"])
-@pytest.mark.slow(but=["1 / 0", "a script"])
 def test_a_crash_or_a_hang_is_blamed_on_a_part_only_when_that_is_known(fault, verdict, form):
-    source = BOARDING + f"def second(t): return {fault} if solve(t)[0] == 998 else solve(t)[1]\n"
+    source = BOARDING + f"def second(t): return {fault} if len(t) < 500 else solve(t)[1]\n"
     source += {
         "one function": "def both(t): return solve(t)[0], second(t)",
         "two functions": "part2 = second\ndef part1(t): return solve(t)[0]",
-        "a script": "print(solve(t := open(0).read())[0])\nprint(second(t))",
+        "a script": "print(solve(t := open(0).read())[0], flush=True)\nprint(second(t))",
     }[form]
     write_files(".", {"s.py": source})
     is_known = form != "one function"
-    result = fastaoc.verify("s.py" if is_known else "s.py:both", "2020/5", budget=0.01, timeout=1)
-    assert (result.verdict, result.counterexample.part) == (verdict, 2 if is_known else None)
-    assert verdicts(result) == (["right", verdict] if is_known else ["unknown"] * 2)
+    text = fastaoc.generate("2020/5", size=20)
+    with discovered("s.py" if is_known else "s.py:both") as rival:
+        rival.run([rival.first_trials[0].case], HANG_SECONDS)
+        limit = 0.5 if verdict == "timed out" else HANG_SECONDS
+        (trial,) = rival.run([Case(text, fastaoc.solve(text))], limit)
+    by_part = ["right", verdict] if is_known else ["unknown"] * 2
+    assert (trial.verdict, [trial.verdict_on(1), trial.verdict_on(2)]) == (verdict, by_part)
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "sleep(999)"])
+def test_a_counterexample_names_no_part_if_that_is_unknown(fault):
+    result = verify(QUICK.format(f"one == 998 and {fault}"), "2020/5", budget=0.01)
+    assert (verdicts_in(result), result.counterexample.part) == (["unknown"] * 2, None)
+    assert fastaoc.solve(result.counterexample.input).part1 == 998
 
 
 def test_every_given_input_is_tried():
     texts = [fastaoc.generate("2020/5", seed=seed) for seed in range(80)]
     source = changed(BOARDING, "max(seats),", f"max(seats) + (text == {texts[-1].decode()!r}),")
-    result = verify(source, None, *texts, budget=0.1)
+    result = verify(source, "2020/5", *texts, budget=0.1)
     assert "79 of 80 right; not input 80" in repr(result)
     assert result.counterexample.input.encode() == texts[-1]
 

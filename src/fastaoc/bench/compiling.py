@@ -1,18 +1,16 @@
 """What a contender pays once, before its first answer, and when that has paid off."""
 
 import math
-from functools import partial
 from statistics import median
 
 from fastaoc.bench.contenders import BASELINE, YARDSTICKS, Contender
-from fastaoc.bench.entrants import calling_once
 from fastaoc.bench.results import Row, Table
 from fastaoc.bench.stopwatch import OWN_LIMIT
-from fastaoc.rivals.child import journal
-from fastaoc.rivals.invocation import Invocation
-from fastaoc.rivals.trial import RIGHT, Case
-from fastaoc.rivals.ways import hook_settings
-from fastaoc.rivals.workspace import Workspace
+from fastaoc.files.given import Case
+from fastaoc.rivals import (
+    Verdict,
+    Workspace,
+)
 
 # A compiler's cache would hide the time of a build.
 WITHOUT_BUILD_CACHES = {"CCACHE_DISABLE": "1", "SCCACHE_RECACHE": "1"}
@@ -22,29 +20,25 @@ def measure_compiling(row: Row, contender: Contender, case: Case, workspace: Wor
     """Run it once more, in a fresh process with empty caches."""
     if not row.samples or (contender.ours and row.name in (BASELINE, *YARDSTICKS)):
         return
-    builds = [member.invocation.build_seconds for member in contender.rival.members]
-    if built := sum(seconds or 0 for seconds in builds):
+    if built := contender.rival.build_seconds:
         row.compile_seconds = row.setup_seconds = round(built, 3)
         return
-    cold = contender.rival.variant(partial(_watched, str(workspace.new_folder())))
-    if cold.attempt([case], OWN_LIMIT if contender.ours else _patience(row))[0].verdict != RIGHT:
+    caches = dict.fromkeys(("NUMBA_CACHE_DIR", "FASTAOC_CACHE_DIR"), str(workspace.new_folder()))
+    cold = contender.rival.watching_numba(caches)
+    if (
+        cold.run([case], OWN_LIMIT if contender.ours else _patience(row))[0].verdict
+        != Verdict.RIGHT
+    ):
         row.note = row.note or "it failed with an empty cache, so its compiling is unknown"
     elif (compiling := cold.usage.compile_seconds) or contender.ours:
         row.compile_seconds = row.setup_seconds = round(compiling, 3)
         if compiling and contender.rival.whole_process and contender.rated:
-            cold.attempt([case], _patience(row) + 2 * compiling)  # what each later run pays again
+            cold.run([case], _patience(row) + 2 * compiling)  # what each later run pays again
             row.setup_seconds = round(max(compiling - cold.usage.compile_seconds, 0), 3)
 
 
 def _patience(row: Row) -> float:
     return 600 + 4 * max(row.samples)
-
-
-def _watched(cache: str, invocation: Invocation) -> Invocation:
-    settings = {"NUMBA_CACHE_DIR": cache, "FASTAOC_CACHE_DIR": cache, journal.WATCH_NUMBA: "1"}
-    return calling_once(invocation).with_settings(
-        {**hook_settings(), **invocation.settings, **settings}
-    )
 
 
 def find_overtaking(table: Table) -> None:

@@ -1,30 +1,25 @@
 """Who races. Our engines run as any rival does: each in a process of its own."""
 
 import os
-import pickle
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from fastaoc.bench.engine_calls import Prepared, prepare_loop, prepare_many, prepare_table
 from fastaoc.bench.plan import Plan
 from fastaoc.bench.provenance import Provenance
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.rivals.commands import FILE
-from fastaoc.rivals.function_runner import FunctionRunner
-from fastaoc.rivals.invocation import Channel, Form, Invocation
-from fastaoc.rivals.mirror import Mirror
-from fastaoc.rivals.printout import Place
-from fastaoc.rivals.program_runner import ProgramRunner
-from fastaoc.rivals.python_ways import CALLEE
-from fastaoc.rivals.rival import Member, Rival
-from fastaoc.rivals.runners import Batch
-from fastaoc.rivals.trial import Trial
-from fastaoc.rivals.ways import hook_settings
-from fastaoc.rivals.workspace import Workspace
+from fastaoc.rivals import (
+    FILE,
+    NEW_FOLDER,
+    Place,
+    Rival,
+    Trial,
+    Workspace,
+    from_command,
+    from_function,
+)
 from fastaoc.runtime.library import SETTING
 from fastaoc.runtime.machine import cores
 
@@ -48,22 +43,6 @@ class Contender(NamedTuple):
     first_trial: Trial | None = None  # of a rival
     advice: str = ""  # for when it fails
     provenance: Provenance = Provenance()
-
-
-def with_own_function(invocation: Invocation, prepare: Callable[..., Prepared]) -> Invocation:
-    """`prepare` takes a list of texts, in a process that can import fastaoc."""
-    settings = hook_settings(list(map(os.path.abspath, sys.path)))
-    return replace(
-        invocation.with_settings(settings), function=pickle.dumps(prepare), takes="batch"
-    )
-
-
-class ColdRunner(ProgramRunner):
-    """Each run has an empty cache."""
-
-    def run(self, invocation: Invocation, texts: Sequence[bytes], limit: float) -> Batch:
-        settings = {"FASTAOC_CACHE_DIR": str(self.workspace.new_folder())}
-        return super().run(invocation.with_settings(settings), texts, limit)
 
 
 class Engines(NamedTuple):
@@ -102,40 +81,28 @@ class Engines(NamedTuple):
             yield self._first_run(FIRST_COMPILE, {SETTING: "jit"})
             for name, code in YARDSTICKS.items():
                 words = (sys.executable, "-P", "-c", code)
-                rival = self._rival(ProgramRunner, self._invocation(Form.COMMAND, *words))
+                rival = from_command(words, {}, self.puzzle, self.workspace).metered({})
                 yield Contender(name, rival, how=f"ran python -c {code!r}", rated=False, parts=())
-
-    def _invocation(self, form: Form, *words: str) -> Invocation:
-        return Invocation(
-            form, "fastaoc", words, Path.cwd(), in_place=True, parts=self.parts, is_metered=True
-        )
-
-    def _rival(self, runner: type[ProgramRunner | FunctionRunner], invocation: Invocation) -> Rival:
-        unused = Mirror(self.workspace.new_folder(), self.workspace.root)
-        return Rival([Member(runner(self.workspace, self.puzzle, unused), invocation)])
 
     def _call(
         self, name: str, function: str, prepare: Callable[..., Prepared], engine: str, threads: int
     ) -> Contender:
         options = {"part": self.part, "engine": engine, "threads": threads}
-        callee = self._invocation(Form.FUNCTION, sys.executable, *CALLEE)
-        invocation = with_own_function(
-            replace(callee, channel=Channel.PARTS),
-            partial(prepare, puzzle=self.puzzle.name, **options),
-        )
+        prepared = partial(prepare, puzzle=self.puzzle.name, **options)
+        rival = from_function(prepared, self.puzzle, self.parts, self.workspace)
         said = ", ".join(f"{option}={value!r}" for option, value in options.items() if value)
         return Contender(
             name,
-            self._rival(FunctionRunner, invocation),
+            rival.metered({}),
             threads,
             how=f"called fastaoc.{function} with {said}",
             needs_threads=threads > 1 and not self.plan.measures_scaling,
         )
 
     def _first_run(self, name: str, settings: dict[str, str]) -> Contender:
-        usual = self._solve(name, "tuned", None, ColdRunner)
+        usual = self._solve(name, "tuned", None)
         said = "".join(f" and {setting}={value}" for setting, value in settings.items())
-        rival = usual.rival.variant(lambda invocation: invocation.with_settings(settings))
+        rival = usual.rival.metered({"FASTAOC_CACHE_DIR": NEW_FOLDER, **settings})
         return usual._replace(
             rival=rival, how=f"{usual.how}, with an empty cache{said}", rated=False
         )
@@ -145,15 +112,14 @@ class Engines(NamedTuple):
         name: str,
         engine: str,
         threads: int | None,
-        runner: type[ProgramRunner] = ProgramRunner,
     ) -> Contender:
         """`fastaoc solve FILE`, which prints one part bare, and both after the puzzle's name."""
         script = os.path.join(os.path.dirname(sys.executable), "fastaoc")
         start = [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", "fastaoc"]
         said = {"engine": engine != "tuned" and engine, "part": self.part, "threads": threads}
         options = [f"--{option}={value}" for option, value in said.items() if value]
-        invocation = self._invocation(Form.COMMAND, *start, "solve", FILE, *options)
-        both = {1: (Place(-1, before=self.puzzle.name),), 2: (Place(-1),)}
-        places = {self.part: (Place(-1),)} if self.part else both
-        rival = self._rival(runner, replace(invocation, places=places))
+        both = {1: Place(-1, before=self.puzzle.name), 2: Place(-1)}
+        places = {self.part: Place(-1)} if self.part else both
+        words = [*start, "solve", FILE, *options]
+        rival = from_command(words, places, self.puzzle, self.workspace).metered({})
         return Contender(name, rival, threads, " ".join(["ran fastaoc solve FILE", *options]))

@@ -2,12 +2,13 @@
 
 import os
 import time
-from contextlib import suppress
 
 import psutil
 
-from fastaoc.rivals.child.meter import Stopwatch
-from fastaoc.rivals.workspace import MARK
+from fastaoc.rivals import (
+    Stopwatch,
+    Workspace,
+)
 
 # Saved runs hold the time of this work, so it must never change.
 STEPS = 20_000
@@ -26,21 +27,18 @@ def time_control() -> float:
 class LoadMeter:
     """Measures how many cores other programs keep busy, from its creation to `load`."""
 
-    def __init__(self) -> None:
-        self._others, self._began = _others_seconds(), time.perf_counter()
+    def __init__(self, workspace: Workspace | None) -> None:
+        self._workspace = workspace
+        self._others, self._began = _others_seconds(workspace), time.perf_counter()
 
     def load(self) -> float:
         seconds = max(time.perf_counter() - self._began, 1)  # the system's counts are coarse
-        return round(max(_others_seconds() - self._others, 0) / seconds, 2)
+        return round(max(_others_seconds(self._workspace) - self._others, 0) / seconds, 2)
 
 
-def _others_seconds() -> float:
+def _others_seconds(workspace: Workspace | None) -> float:
     """Time that a hypervisor has given to other machines counts too."""
     times = psutil.cpu_times()
     busy: float = sum(getattr(times, kind, 0.0) for kind in ("user", "nice", "system", "steal"))
     ours = sum(os.times()[:4])  # with the children that have ended
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            if MARK in child.environ():  # a program that calls `race` may have other children
-                ours += sum(child.cpu_times()[:4])
-    return busy - ours
+    return busy - ours - (workspace.running_seconds() if workspace else 0)

@@ -6,7 +6,7 @@ from fastaoc.bench.results import GROWTH, INCONCLUSIVE, KINDS, REGRESSED, WRONG,
 from fastaoc.bench.series import Series, over_sizes
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.render.text import duration, rounded
-from fastaoc.rivals.invocation import parts_in_words
+from fastaoc.rivals import parts_in_words
 
 TEXT_COLUMNS = ("rank", "contender", "note")
 LEAST_PEAK = 8_000_000  # a smaller peak may be that of the script which started the program

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from fastaoc.engine.generation import generate
 from fastaoc.engine.single import solve
+from fastaoc.files.given import Case
 from fastaoc.model import ENGINES
 from fastaoc.puzzles.catalogue import Puzzle, check_size
-from fastaoc.rivals.commands import Solver
-from fastaoc.rivals.invocation import Overrides
-from fastaoc.rivals.trial import Case
+from fastaoc.rivals import (
+    Overrides,
+    Solver,
+)
 from fastaoc.runtime.machine import cores
 
 BUDGET, GROWTH_BUDGET = 16.0, 4.0  # seconds for each table

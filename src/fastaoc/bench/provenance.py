@@ -7,9 +7,10 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from fastaoc.rivals.setups import Setup
-
-GIT_SECONDS = 10
+from fastaoc.rivals import (
+    Discovery,
+    Limits,
+)
 
 
 class Provenance(NamedTuple):
@@ -24,7 +25,7 @@ def digest_of(contents: list[bytes]) -> str:
     return blake2b(b"".join(digests), digest_size=32).hexdigest()[:16]
 
 
-def provenance_of(setup: Setup) -> Provenance:
+def provenance_of(setup: Discovery) -> Provenance:
     """A function from a notebook has source, but no file."""
     files = setup.sources()
     with suppress(OSError, TypeError):
@@ -44,7 +45,7 @@ def _in_git(files: list[Path]) -> tuple[str | None, bool | None]:
     def git(*words: str) -> str:
         command = ["git", "--no-optional-locks", "--literal-pathspecs", "-C", str(files[0].parent)]
         done = subprocess.run(
-            [*command, *words], capture_output=True, check=True, timeout=GIT_SECONDS
+            [*command, *words], capture_output=True, check=True, timeout=Limits.QUESTION
         )
         return done.stdout.decode(errors="replace").strip()
 

@@ -5,9 +5,12 @@ from functools import cache
 
 from fastaoc.engine.generation import generate
 from fastaoc.engine.single import solve
+from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.rivals.rival import Rival
-from fastaoc.rivals.trial import RIGHT, Case
+from fastaoc.rivals import (
+    Rival,
+    Verdict,
+)
 
 QUICKER = 20  # times, on a repeat; warm caches and branch predictors gain far less
 LEAST_SECONDS = 2e-4  # a shorter run is mostly the cost of waking the process
@@ -34,7 +37,7 @@ def _is_quicker_again(rival: Rival, cases: Sequence[Case]) -> bool:
 
 def _seconds(rival: Rival, cases: Sequence[Case]) -> float:
     """0 if it fails. That is no verdict, since the user has not asked for these inputs."""
-    is_right = all(trial.verdict == RIGHT for trial in rival.attempt(cases, LIMIT))
+    is_right = all(trial.verdict == Verdict.RIGHT for trial in rival.run(cases, LIMIT))
     return rival.usage.seconds if is_right else 0.0
 
 

@@ -14,14 +14,19 @@ from fastaoc.bench.stopwatch import (
     Watcher,
     Workload,
 )
+from fastaoc.rivals import Workspace
 
 
 def race(
-    table: Table, contenders: Sequence[Contender], workload: Workload, watcher: Watcher
+    table: Table,
+    contenders: Sequence[Contender],
+    workload: Workload,
+    watcher: Watcher,
+    workspace: Workspace | None = None,
 ) -> list[tuple[Contender, Row]]:
     """Fill in the table. Returns the contenders that have a row in it."""
     stopwatches = [Stopwatch(contender, workload) for contender in contenders]
-    share, others = workload.budget * LARGEST_SHARE, LoadMeter()
+    share, others = workload.budget * LARGEST_SHARE, LoadMeter(workspace)
     for stopwatch in stopwatches:
         stopwatch.warm_up(share / 2)
     for round_number in range(ROUNDS):

@@ -10,10 +10,15 @@ from fastaoc.bench.control import time_control
 from fastaoc.bench.estimates import spread
 from fastaoc.bench.remembering import remembers
 from fastaoc.bench.results import LEFT_OUT, OK, WRONG, Row
+from fastaoc.files.given import Case
 from fastaoc.render.text import duration
-from fastaoc.rivals.failures import Kind
-from fastaoc.rivals.trial import CANNOT_RUN, RIGHT, TIMED_OUT, Case, Trial
-from fastaoc.rivals.usage import Usage
+from fastaoc.rivals import (
+    Kind,
+    Limits,
+    Trial,
+    Usage,
+    Verdict,
+)
 from fastaoc.runtime.machine import cores
 
 ROUNDS = 40
@@ -27,7 +32,7 @@ MOST_CALLS = 10_000  # in one sample; preparing a call can take far longer than 
 SPINNING_SECONDS = 0.02  # OpenMP's idle threads spin for a while, which would slow the next turn
 LEAST_SHARE_OF_THREADS = 0.1  # of a call's time that further threads must work, to count as used
 CHECKED_AT_ONCE, LONG_CHECK_SECONDS = 64, 5
-OWN_LIMIT = 3600.0
+OWN_LIMIT = Limits.ENGINE
 OVER_BUDGET = "would pass the budget"
 REMEMBERS = "no ratio: far quicker on inputs it has seen, as if it remembers them"
 
@@ -141,12 +146,12 @@ class Stopwatch:
         """Seconds for them all, or 0 if the contender is out of the race."""
         if self.row.status == OK:
             limit = self.limit + 4 * self.call_seconds * (len(cases) - 1)
-            self._judge(self.contender.rival.attempt(cases, limit))
+            self._judge(self.contender.rival.run(cases, limit))
         return max(self.contender.rival.usage.seconds, 1e-9) if self.row.status == OK else 0.0
 
     def _judge(self, trials: list[Trial]) -> None:
         self.checked.update(trial.case.text for trial in trials)
-        failure = next((trial for trial in trials if trial.verdict != RIGHT), None)
+        failure = next((trial for trial in trials if trial.verdict != Verdict.RIGHT), None)
         if not failure or self.role in YARDSTICKS:
             return
         row = self.row
@@ -155,17 +160,17 @@ class Stopwatch:
         limited_by_us = self.contender.ours or self.limit < self.workload.timeout
         if any(each.kind == Kind.DECLINED for each in failure.failures):
             row.note = "does not solve this puzzle"
-        elif failure.verdict == TIMED_OUT and limited_by_us:
+        elif failure.verdict == Verdict.TIMED_OUT and limited_by_us:
             row.note = f"{OVER_BUDGET}: over {duration(self.limit)} a call"
         else:
-            row.status, row.verdict, row.file = WRONG, failure.verdict, failure.case.file
+            row.status, row.verdict, row.file = WRONG, failure.verdict.value, failure.case.file
             row.note = describe(failure) + self.contender.advice
 
     def sum_up(self) -> Row:
         row, contender = self.row, self.contender
         if not row.samples:
             return row
-        row.verdict, row.timed = RIGHT, len(self.timed)
+        row.verdict, row.timed = Verdict.RIGHT.value, len(self.timed)
         row.threads, row.peak_bytes = self._threads_used(), self.usage.peak_bytes
         if self.usage.waiting_seconds is None or self._has_used_threads:
             row.waiting = []  # that of further threads is unknown
@@ -220,8 +225,8 @@ def describe(failure: Trial) -> str:
     last_lines = " ".join(
         line for each in failure.failures[:1] for line in each.detail.splitlines()[-2:]
     )
-    if failure.verdict == CANNOT_RUN:
-        return f"{CANNOT_RUN}: {last_lines}"
+    if failure.verdict == Verdict.CANNOT_RUN:
+        return f"{Verdict.CANNOT_RUN}: {last_lines}"
     expected = " and ".join(str(failure.case.expected(part)) for part in failure.parts)
     got = (
         f"no answers: {last_lines}"

@@ -17,10 +17,13 @@ from fastaoc.bench.results import GROWTH, KINDS, PROCESS, WARM, Row, Run, Table
 from fastaoc.bench.rounds import race
 from fastaoc.bench.series import fit_exponents
 from fastaoc.bench.stopwatch import OVER_BUDGET, OWN_LIMIT, Watcher, Workload
+from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, named
-from fastaoc.rivals.guess import puzzles_of
-from fastaoc.rivals.trial import RIGHT, Case
-from fastaoc.rivals.workspace import Workspace, open_workspace
+from fastaoc.rivals import (
+    Verdict,
+    Workspace,
+    open_workspace,
+)
 from fastaoc.runtime.machine import cores
 
 MOST_TIMED = 64
@@ -57,7 +60,7 @@ def _by_puzzle(
     """The puzzles that are raced, each with its solvers. Most solve only one."""
     entered: dict[Puzzle, list[Entrant]] = {puzzle: [] for puzzle in puzzles}
     for entrant in everyone:
-        solved = puzzles_of(entrant.setup, plan.timeout) if len(puzzles) > 1 else puzzles
+        solved = entrant.setup.puzzles() if len(puzzles) > 1 else puzzles
         for puzzle in set(puzzles).intersection(solved) or puzzles:
             entered[puzzle].append(entrant)
     return {p: own for p, own in entered.items() if own or plan.given or not plan.solvers}
@@ -128,12 +131,12 @@ class Suite:
         """A first call imports and may compile, which must count for nothing."""
         rival, trial = contender.rival, contender.first_trial
         if contender.ours:
-            rival.attempt([case], OWN_LIMIT)
+            rival.run([case], OWN_LIMIT)
             if rival.usage.seconds > COMPILING_SECONDS:
                 rival.restart()  # so that its memory does not depend on the cache
-                rival.attempt([case], OWN_LIMIT)
-        elif trial and trial.verdict == RIGHT:
-            rival.attempt([trial.case], self.plan.timeout)
+                rival.run([case], OWN_LIMIT)
+        elif trial and trial.verdict == Verdict.RIGHT:
+            rival.run([trial.case], self.plan.timeout)
 
     def _programs(self, rivals: list[Contender]) -> list[Contender]:
         """If anyone is timed as a whole process, everyone is."""
@@ -152,7 +155,7 @@ class Suite:
         self.watcher.advance(0, f"timing {self.puzzle.name}, {KINDS[kind]}")
         large = kind == GROWTH or _is_large(self.puzzle, timed)
         workload = Workload(timed, inputs.given, plan.seconds_for_a_table, plan.timeout, large)
-        finishers = race(table, starters, workload, self.watcher)
+        finishers = race(table, starters, workload, self.watcher, self.engines.workspace)
         self.too_slow[kind] = [replace(row) for row in table.rows if OVER_BUDGET in row.note]
         for contender, row in finishers if plan.startup and kind != GROWTH else ():
             self.watcher.advance(0, f"compiling {row.name} with an empty cache")

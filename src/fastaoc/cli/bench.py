@@ -14,12 +14,14 @@ from fastaoc.cli import options, solver_options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, say
 from fastaoc.files import formats, output
+from fastaoc.files.given import Case, read_inputs
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.render import canvas
-from fastaoc.rivals.commands import InPlace, by_name
-from fastaoc.rivals.given import read_paths
-from fastaoc.rivals.trial import Case
+from fastaoc.rivals import (
+    InPlace,
+    by_name,
+)
 
 EXAMPLES = """\
 examples:
@@ -119,7 +121,7 @@ def check_arguments(arguments: Namespace) -> None:
 def measure(arguments: Namespace) -> tuple[Run, bool]:
     """The run, and whether every input could be read."""
     with options.blaming_usage(arguments):
-        given, errors, skipped = read_paths(arguments.paths, arguments.puzzle)
+        given, errors, skipped = read_inputs(arguments.paths, arguments.puzzle)
     for error in errors:
         complain(error)
     if arguments.paths and not given:

@@ -1,8 +1,9 @@
 """The options of `verify` and `bench` that say how a solver is run."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import fields
 
-from fastaoc.rivals.invocation import RUN_AS, TAKES, Overrides
+from fastaoc.rivals import RUN_AS, TAKES, Overrides
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -24,4 +25,5 @@ def add_to(parser: ArgumentParser) -> None:
 
 
 def overrides_in(arguments: Namespace) -> Overrides:
-    return Overrides(*(getattr(arguments, name, None) for name in Overrides._fields))
+    """Collect the options. Raises ValueError for a wrong one."""
+    return Overrides(*(getattr(arguments, each.name, None) for each in fields(Overrides)))

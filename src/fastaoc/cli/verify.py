@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from functools import partial
 
 from fastaoc.cli import options, solver_options
@@ -11,11 +12,12 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, say
 from fastaoc.engine.explanation import examine
 from fastaoc.files import output
+from fastaoc.files.given import read_inputs
 from fastaoc.model import printable
-from fastaoc.rivals.given import read_paths
-from fastaoc.rivals.trial import Case
-from fastaoc.verification import checking, each, roster
-from fastaoc.verification.hunt import Terms
+from fastaoc.puzzles.catalogue import named
+from fastaoc.rivals import Limits, solvers_in
+from fastaoc.verification import each
+from fastaoc.verification.checking import Check
 from fastaoc.verification.report import MOST_ROWS_SHOWN, Verification
 
 EXAMPLES = """\
@@ -35,18 +37,18 @@ exit status: 0 if it is right, or with --each if all are; 1 if not; 2 for wrong 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add_seconds = partial(add, type=options.amount, metavar="SECONDS")
+    add_seconds = partial(add, type=float, metavar="SECONDS")
     add("solver", nargs="?", metavar="SOLVER", help="a file, FILE:FUNCTION, a folder or a command")
     add("paths", nargs="*", metavar="INPUT", help="files or folders to try as well")
     add("--each", metavar="FOLDER", help="check every solver in it, in place of SOLVER")
     options.add_puzzle(parser)
     add("--strict", action="store_true", help="also try what the puzzle never gives out")
-    add_seconds("--budget", default=Terms().budget, help="for the hunt (default: 20)")
+    add_seconds("--budget", default=Limits.budget, help="for the hunt (default: 20)")
     add_seconds("--timeout", help="for one run (default: from 5 up, by the input's size)")
     add("--seed", type=int, default=0, metavar="N", help="of the random inputs (default: 0)")
     add(
         "--format",
-        choices=("text", *roster.FORMATS),
+        choices=("text", *each.FORMATS),
         help="text or json; with --each, the others too",
     )
     options.add_output(parser, "save the failing input here; with --each, the table")
@@ -55,24 +57,25 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    check_arguments(arguments)
     with options.blaming_usage(arguments):
-        given, errors, _ = read_paths(arguments.paths, arguments.puzzle)
+        check_arguments(arguments)
+        limits = Limits(arguments.timeout, arguments.budget)
+        overrides = solver_options.overrides_in(arguments)
+        given, errors, _ = read_inputs(arguments.paths, arguments.puzzle)
     for error in errors:
         complain(error)
     if errors:
         return 1
-    terms = Terms(*(getattr(arguments, name) for name in Terms._fields))
-    return (verify_each if arguments.each else verify_one)(arguments, given, terms)
+    check = Check(arguments.puzzle, given, arguments.strict, arguments.seed, limits, overrides)
+    return (verify_each if arguments.each else verify_one)(arguments, check)
 
 
 def check_arguments(arguments: Namespace) -> None:
-    words = [*[arguments.solver] * (arguments.solver is not None), *arguments.paths]
+    words = [word for word in (arguments.solver, *arguments.paths) if word is not None]
     if arguments.each:
         arguments.paths = words
-        with options.blaming_usage(arguments):
-            own_files = [*words, *map(str, each.solvers_in(arguments.each))]
-        arguments.format = options.format_of(arguments, roster.FORMATS)
+        own_files = [*words, *map(str, solvers_in(arguments.each))]
+        arguments.format = options.format_of(arguments, each.FORMATS)
     elif not words:
         arguments.usage_error("name a SOLVER, or a folder of them with --each")
     elif arguments.format not in (None, "text", "json"):
@@ -83,15 +86,14 @@ def check_arguments(arguments: Namespace) -> None:
     options.check_output(arguments, arguments.output, own_files)
 
 
-def verify_one(arguments: Namespace, given: list[Case], terms: Terms) -> int:
+def verify_one(arguments: Namespace, check: Check) -> int:
     began = time.monotonic()
-    with Bar(terms.budget) as bar, options.blaming_usage(arguments):
+    with Bar(check.limits.budget) as bar, options.blaming_usage(arguments):
 
         def progress(label: str) -> None:
             bar.advance(time.monotonic() - began - bar.done, label)
 
-        overrides = solver_options.overrides_in(arguments)
-        result = checking.verify(arguments.solver, given, terms, overrides, progress)
+        result = replace(check, progress=progress).verify(arguments.solver)
     if arguments.format == "json":
         print(json.dumps(result, indent=1))
     else:
@@ -103,33 +105,25 @@ def verify_one(arguments: Namespace, given: list[Case], terms: Terms) -> int:
     return 0 if result else 1
 
 
-def verify_each(arguments: Namespace, given: list[Case], terms: Terms) -> int:
-    """With --output, the table is still shown."""
+def verify_each(arguments: Namespace, check: Check) -> int:
+    """Verify a folder of solvers. With --output, the table is still shown."""
     with Bar(1, at_once=True) as bar, options.blaming_usage(arguments):
-        overrides = solver_options.overrides_in(arguments)
-        reports = each.verify_each(arguments.each, given, terms, overrides, bar.advance)
-    print(as_text(reports, "table" if arguments.output else arguments.format), end="", flush=True)
+        reports = each.verify_each(arguments.each, check, bar.advance)
+    shown = "table" if arguments.output else arguments.format
+    print(each.as_text(reports, shown), end="", flush=True)
     if arguments.output:
-        text = as_text(reports, arguments.format)
+        text = each.as_text(reports, arguments.format)
         output.save(arguments.output, text.encode(errors="backslashreplace"))
     return 0 if all(reports) else 1
 
 
-def as_text(reports: list[Verification], form: str) -> str:
-    if form in ("json", "csv"):
-        return roster.as_json(reports) if form == "json" else roster.as_csv(reports)
-    lines = roster.as_lines(reports, markdown=form == "markdown")
-    return "".join(f"{printable(line)}\n" for line in lines)
-
-
 def draw(result: Verification) -> None:
-    """The right route or beam, of the part that went wrong."""
+    """Draw the right route or beam on the failing grid, for the part that went wrong."""
     example = result.counterexample
-    if example and len(example.input.split()) <= MOST_ROWS_SHOWN and result.puzzle != "2020/5":
+    if example and len(example.input.split()) <= MOST_ROWS_SHOWN and named(result.puzzle).is_grid:
         from fastaoc.render import glyphs
 
-        picture = examine(example.input.encode(errors="surrogateescape"), result.puzzle)[
-            1
-        ].picture()
+        _, findings = examine(example.input.encode(errors="surrogateescape"), result.puzzle)
+        picture = findings.picture()
         panel = picture.panels[min(example.part or 1, len(picture.panels)) - 1]
         glyphs.draw(type(picture)([panel]), [], sys.stdout)

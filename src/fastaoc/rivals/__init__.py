@@ -1,37 +1,63 @@
-"""Someone else's solver, as a thing that maps an input to answers or to a failure.
+"""Someone else's solver, as an object that maps inputs to answers or to a failure.
 
-Three questions are kept apart. This package settles the first two, and `trial` answers the third.
+This module is the only door: other packages import these names, and none of the modules below.
+Three questions are kept apart, and being right never settles how a solver is run.
 
-How is it run?
-    detect        what the user named: a script, a function, source, a folder, a command
-    commands      the words of a command, and the names of solvers
-    projects      its project's folders and interpreter
-    languages     the table of how each is built; `building` and `cargo` carry that out
-    filenames     the fixed names under which a program may look for its input
-    ways          the invocations that are worth trying, with `python_ways` and `program_ways`
-    attempts      try them until one reads the input and ends well
-    invocation    the record of that, and the options that override it
-What did it answer?
-    probes        the inputs of the experiment
-    sightings     the printed numbers that could be an answer
-    placing       choose among them
-    locating      add the choice to the invocation
-    printout      a place, and the number at it
-    answers       from a run to its answers
-    guess         which puzzle it solves
-Is that right?
-    trial         answers against the expected ones
+discovery/  How is it run? From what the user named to a `Rival`
+answers/    What did it answer? Where the answers are in its output
+results     Is that right? A run's result, and that against the expected answers
 
-Running it:
-    setups        the way in: from the user's words to a rival, through `settle`
-    rival         the settled solver, which `verify` and `bench` use
-    runners       `program_runner` and `function_runner`, and what they share
-    usage         what a run cost
-    pickling      send a function to its process
-    failures      what can go wrong, as values
-    workspace     the temporary folder, and the end of all processes
-    mirror        the copy of the user's folders in which it runs
-    processes     one process
-    child/        what runs inside a Python solver's process
-    given         the user's own inputs
+rival       the settled solver
+launch      how one of its programs is started and fed
+limits      every time limit, and the clock
+running/    builds, the temporary copy of the user's folders, and processes
+child/      what runs inside a Python solver's own process
 """
+
+from fastaoc.rivals.answers.candidates import count_numbers
+from fastaoc.rivals.answers.places import Place
+from fastaoc.rivals.child.lookup import UNSET
+from fastaoc.rivals.child.meter import Stopwatch
+from fastaoc.rivals.discovery.folders import solvers_in
+from fastaoc.rivals.discovery.overrides import RUN_AS, Overrides
+from fastaoc.rivals.discovery.probes import with_line_ends
+from fastaoc.rivals.discovery.solver import Discovery
+from fastaoc.rivals.discovery.targets import InPlace, Solver, by_name
+from fastaoc.rivals.launch import TAKES, parts_in_words
+from fastaoc.rivals.limits import Deadline, Limits
+from fastaoc.rivals.results import Failure, Kind, Trial, Usage, Verdict
+from fastaoc.rivals.rival import Rival, from_command, from_function
+from fastaoc.rivals.running.commands import FILE, NEW_FOLDER
+from fastaoc.rivals.running.workspace import Cancelled, Workspace, open_workspace
+
+__all__ = [
+    "FILE",
+    "NEW_FOLDER",
+    "RUN_AS",
+    "TAKES",
+    "UNSET",
+    "Cancelled",
+    "Deadline",
+    "Discovery",
+    "Failure",
+    "InPlace",
+    "Kind",
+    "Limits",
+    "Overrides",
+    "Place",
+    "Rival",
+    "Solver",
+    "Stopwatch",
+    "Trial",
+    "Usage",
+    "Verdict",
+    "Workspace",
+    "by_name",
+    "count_numbers",
+    "from_command",
+    "from_function",
+    "open_workspace",
+    "parts_in_words",
+    "solvers_in",
+    "with_line_ends",
+]

@@ -1,113 +1,188 @@
 """A solver whose way of running is settled. It maps inputs to trials."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from fastaoc.rivals.answers import judge
-from fastaoc.rivals.failures import Failure
-from fastaoc.rivals.invocation import Invocation
-from fastaoc.rivals.runners import Runner
-from fastaoc.rivals.trial import RIGHT, Case, Trial
-from fastaoc.rivals.usage import Usage
+from fastaoc.files.given import Case
+from fastaoc.puzzles.catalogue import Puzzle
+from fastaoc.rivals.answers.judging import AnswerSpec, Channel, judge
+from fastaoc.rivals.answers.places import Place
+from fastaoc.rivals.child import journal
+from fastaoc.rivals.launch import BATCH, Form, Launch, Program
+from fastaoc.rivals.results import Failure, Trial, Usage
+from fastaoc.rivals.running.functions import CALLEE, FunctionRunner, SingleCallRunner
+from fastaoc.rivals.running.programs import ProgramRunner
+from fastaoc.rivals.running.runner import Runner, Site, hook_settings
+from fastaoc.rivals.running.workspace import Workspace
+
+# Takes a list of texts, and returns the call to time, whose result has the answers of each.
+Prepare = Callable[..., Callable[[], Iterable[Any]]]
 
 
 class Member(NamedTuple):
-    """One program or function of a solver."""
+    """One program or function of a solver. A solver with one for each part has two."""
 
     runner: Runner
-    invocation: Invocation
-    is_placed: bool = True  # whether it has ever given an answer that could be read
+    answers: AnswerSpec | None = None  # None if it has never given one that could be read
     obstacle: Failure | None = None  # why there is no point in running it
-    first_trials: Sequence[Trial] = ()  # from while it was settled
-    doubts: Sequence[str] = ()  # about the reading of its answers, for the user
+    first_trials: Sequence[Trial] = ()  # from while it was discovered
     start_seconds: float = 0.0  # that a run in a fresh process took
+
+    def describe(self) -> str:
+        launch = self.runner.launch
+        answers = self.answers.describe(launch.parts) if self.answers else []
+        return "; ".join([*launch.describe(), *answers])
+
+    def run(self, cases: Sequence[Case], limit: float) -> list[Trial]:
+        parts = self.runner.launch.parts
+        if self.obstacle:
+            failure = self.obstacle._replace(part=parts[0] if len(parts) == 1 else None)
+            return [Trial(case, parts, {}, (failure,)) for case in cases]
+        return [judge(result, parts, self.answers) for result in self.runner.run(cases, limit)]
 
 
 class Rival:
+    """A solver that can be run. One that could not even be built has only an `obstacle`."""
+
     def __init__(self, members: Sequence[Member], obstacle: Failure | None = None) -> None:
-        """A solver that could not even be built has no members, and an `obstacle`."""
-        self.members = members
-        obstacles = [member.obstacle for member in members]
+        self._members = members
+        runners, obstacles = [each.runner for each in members], [each.obstacle for each in members]
+        programs = [runner.launch.program for runner in runners]
         self.obstacle = obstacle or (obstacles[0] if all(obstacles) else None)
-        self.parts = tuple(part for member in members for part in member.invocation.parts) or (1, 2)
-        self.whole_process = not any(
-            member.invocation.is_called and not member.invocation.calls_once for member in members
-        )
-        self.one_at_a_time = self.whole_process or any(
-            member.invocation.takes == "nothing" for member in members
-        )
-        self.usage = Usage()  # of the last attempt
-        self.start_seconds = max((member.start_seconds for member in members), default=0.0)
-        self.was_fresh = self._is_fresh = True  # whether the last attempt began a new process
-
-    @property
-    def how(self) -> str | None:
-        lines = [member.invocation.describe() for member in self.members]
-        isolated = self.one_at_a_time and any(each.invocation.is_called for each in self.members)
-        return "; then ".join(lines) + "; each input got a fresh process" * isolated or None
-
-    @property
-    def is_placed(self) -> bool:
-        return any(member.is_placed for member in self.members)
+        self.obstacles = list(filter(None, obstacles))  # of one program, while the other may run
+        self.parts = tuple(part for runner in runners for part in runner.launch.parts) or (1, 2)
+        self.has_two_programs = len(members) > 1
+        self.is_placed = any(each.answers for each in members)  # it has given readable answers
+        self.doubts = [doubt for each in members if each.answers for doubt in each.answers.doubts]
+        self.is_called = any(program.is_called for program in programs)
+        self.is_library = any(program.form == Form.LIBRARY for program in programs)
+        self.whole_process = all(runner.is_whole_process for runner in runners)
+        self.one_at_a_time = self.whole_process or any(each.reads_once for each in runners)
+        self.build_seconds = sum(program.build_seconds or 0.0 for program in programs)
+        self.start_seconds = max((each.start_seconds for each in members), default=0.0)
+        self.usage = Usage()  # of the last run
+        self.was_fresh = self._is_fresh = True  # whether the last run began a new process
 
     @property
     def first_trials(self) -> list[Trial]:
-        """Of two programs, each was run by itself, so only their failures are worth keeping."""
-        trials = (trial for member in self.members for trial in member.first_trials)
-        return [trial for trial in trials if len(self.members) == 1 or trial.verdict != RIGHT]
+        """The trials of its discovery. Two programs were run apart, so only failures are kept."""
+        trials = (trial for member in self._members for trial in member.first_trials)
+        return [trial for trial in trials if not (self.has_two_programs and trial.is_right)]
 
-    @property
-    def doubts(self) -> list[str]:
-        return [doubt for member in self.members for doubt in member.doubts]
+    def describe(self) -> str | None:
+        """Say how it is run and where its answers are, or return None if it is not run."""
+        how = "; then ".join(member.describe() for member in self._members)
+        if self.one_at_a_time and self.is_called:
+            how += "; each input got a fresh process"
+        return how or None
 
-    def attempt(self, cases: Sequence[Case], limit: float) -> list[Trial]:
-        """Repeats of a case may be left out, and one failure may stand for all the cases."""
-        if not self.members:
+    def run(self, cases: Sequence[Case], limit: float) -> list[Trial]:
+        """Run it on the cases. Repeats may be left out, and one failure may stand for them all."""
+        if not self._members:
             assert self.obstacle
             return [Trial(cases[0], self.parts, {}, (self.obstacle,))]
-        self.usage, self.was_fresh = Usage(), self._is_fresh or self.one_at_a_time
-        by_member = [self._attempt(member, cases, limit) for member in self.members]
+        if self.one_at_a_time:
+            self.restart()
+        self.usage, self.was_fresh, by_member = Usage(), self._is_fresh, []
+        for member in self._members:
+            by_member.append(member.run(cases, limit))
+            self.usage = self.usage.then(member.runner.usage)
         self._is_fresh = bool(by_member[0][0].failures)  # which end a function's process
-        return by_member[0] if len(by_member) == 1 else list(map(_joined, *by_member))
-
-    def variant(self, change: Callable[[Invocation], Invocation]) -> "Rival":
-        """The same solver, run in another way and in processes of its own."""
-        members = [
-            each._replace(runner=each.runner.twin(), invocation=change(each.invocation))
-            for each in self.members
-        ]
-        return Rival(members, self.obstacle)
+        return list(map(_joined, *by_member)) if self.has_two_programs else by_member[0]
 
     def restart(self) -> None:
-        """The next run is in a fresh process."""
+        """Make the next run start a fresh process."""
         self._is_fresh = True
-        for member in self.members:
+        for member in self._members:
             member.runner.stop()
 
     def reset(self) -> None:
-        """The next run also finds its folder as the user left it."""
+        """Make the next run start a fresh process, in the folder as the user left it."""
         self.restart()
-        for member in self.members:
-            member.runner.mirror.reset()
+        for member in self._members:
+            member.runner.reset()
 
     def isolate(self) -> None:
-        """For a function that keeps state from one input to the next."""
+        """Give each input a fresh process, for a function that keeps state between calls."""
         self.one_at_a_time = True
 
-    def _attempt(self, member: Member, cases: Sequence[Case], limit: float) -> list[Trial]:
-        invocation = member.invocation
-        if member.obstacle:
-            part = invocation.parts[0] if len(invocation.parts) == 1 else None
-            return [
-                Trial(case, invocation.parts, {}, (member.obstacle._replace(part=part),))
-                for case in cases
-            ]
-        if self.one_at_a_time:
-            member.runner.stop()
-        batch = member.runner.run(invocation, [case.text for case in cases], limit)
-        compile_seconds = batch.outputs[0][1].compile_seconds
-        self.usage = self.usage.then(batch.usage._replace(compile_seconds=compile_seconds))
-        return [judge(invocation, cases[index], output) for index, output in batch.outputs]
+    def metered(self, settings: Mapping[str, str], *, whole_process: bool = False) -> "Rival":
+        """Return a twin whose whole usage is measured, with further environment variables.
+
+        With `whole_process`, a function gets a process for each call, which is timed whole.
+        """
+        return self._twin(lambda launch: launch.with_settings(settings), whole_process)
+
+    def watching_numba(self, settings: Mapping[str, str]) -> "Rival":
+        """Return a twin that runs as a whole process, and whose usage has its compiling."""
+
+        def watched(launch: Launch) -> Launch:
+            own = {**hook_settings(), **launch.program.settings, journal.WATCH_NUMBA: "1"}
+            return launch.with_settings({**own, **settings})
+
+        return self._twin(watched, whole_process=True)
+
+    def called_through(self, prepare: Callable[[str, str], Prepare]) -> "Rival":
+        """Return a twin of a shared library, which is called by a function of ours.
+
+        `prepare` gives that function for the library's path and the name of its export.
+        """
+
+        def through(launch: Launch) -> Launch:
+            path, name = map(str, launch.program.function)
+            return _calling(launch, prepare(path, name))
+
+        return self._twin(through, whole_process=False)
+
+    def _twin(self, change: Callable[[Launch], Launch], whole_process: bool) -> "Rival":
+        """Return the same solver in processes of its own. The two share files, so take turns."""
+        self.restart()
+        members = []
+        for member in self._members:
+            launch, site = change(member.runner.launch), member.runner.site
+            runner = new_runner(launch, site._replace(is_metered=True), whole_process)
+            members.append(member._replace(runner=runner))
+        return Rival(members, self.obstacle)
+
+
+def new_runner(launch: Launch, site: Site, whole_process: bool = False) -> Runner:
+    """Return the runner for that kind of launch."""
+    if not launch.program.is_called:
+        return ProgramRunner(launch, site)
+    return (SingleCallRunner if whole_process else FunctionRunner)(launch, site)
+
+
+def from_function(
+    prepare: Prepare, puzzle: Puzzle, parts: tuple[int, ...], workspace: Workspace
+) -> Rival:
+    """Make a rival of a function of ours, which needs no discovery."""
+    program = Program(Form.FUNCTION, "fastaoc", (sys.executable, *CALLEE))
+    launch = _calling(Launch(program, Path.cwd(), in_place=True, parts=parts), prepare)
+    site = Site(workspace, workspace.new_mirror(), puzzle)
+    return Rival([Member(new_runner(launch, site), AnswerSpec(Channel.PARTS))])
+
+
+def from_command(
+    words: Sequence[str], places: Mapping[int, Place], puzzle: Puzzle, workspace: Workspace
+) -> Rival:
+    """Make a rival of a command of ours, which prints each part at its place."""
+    program = Program(Form.COMMAND, "fastaoc", tuple(words))
+    launch = Launch(program, Path.cwd(), in_place=True, parts=tuple(places))
+    answers = AnswerSpec(Channel.STDOUT, {part: (place,) for part, place in places.items()})
+    site = Site(workspace, workspace.new_mirror(), puzzle)
+    return Rival([Member(new_runner(launch, site), answers)])
+
+
+def _calling(launch: Launch, prepare: Prepare) -> Launch:
+    """Make the launch call `prepare`, in a process that can import what we can."""
+    launch = launch.with_settings(hook_settings(list(map(os.path.abspath, sys.path))))
+    program = replace(launch.program, function=pickle.dumps(prepare))
+    return replace(launch, program=program, takes=BATCH)
 
 
 def _joined(first: Trial, second: Trial) -> Trial:

@@ -4,25 +4,28 @@ A mistake is named if its own answers equal the solver's on every input tried, s
 wrong. One that shows in a crash needs its own error message. A hang is evidence of nothing.
 """
 
+import json
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
-from fastaoc.rivals.failures import Kind
-from fastaoc.rivals.trial import Trial
-from fastaoc.verification import schedule, shares
+from fastaoc.puzzles.catalogue import Puzzle
+from fastaoc.rivals import (
+    Kind,
+    Trial,
+    Verdict,
+)
+from fastaoc.verification import line_ends, schedule
 from fastaoc.verification.examiner import Examiner
-from fastaoc.verification.findings import Findings
-from fastaoc.verification.inquiry import TINY_BYTES, Inquiry, Theory, names_of
+from fastaoc.verification.findings import Findings, Mistake
 from fastaoc.verification.puzzles.catalogue import CASES, RULES
 from fastaoc.verification.puzzles.variants import Flaw, flaws_of, with_flaws
+from fastaoc.verification.theories import TINY_BYTES, Inquiry, Theory, names_of
 
-
-class Mistake(NamedTuple):
-    name: str
-    advice: str
-    parts: tuple[int, ...]  # that it is known to be in
-    share: float | None  # of real-like full-size inputs that it spoils
+# By puzzle and mistake, for each form in order: the inputs tried, and those spoiled in each part.
+SPOILED = Path(__file__).with_name("spoiled.json")  # from `make spoiled`
 
 
 class Diagnosis(NamedTuple):
@@ -30,12 +33,23 @@ class Diagnosis(NamedTuple):
     doubts: list[str]
 
 
-def diagnose(
-    examiner: Examiner, findings: Findings, parts: Sequence[int], shrunk: Trial, seconds: float
-) -> Diagnosis:
-    """Many solvers have separate code for each part, so each is looked at by itself."""
+def diagnose(examiner: Examiner, findings: Findings, shrunk: Trial) -> Diagnosis:
+    """Name the mistakes. Line ends go first, as a newline taken for a row looks like bad bounds."""
+    failing = [part for part in findings.parts if findings.verdict_on(part) != Verdict.RIGHT]
+    by_ends = {p: m for p in failing if (m := line_ends.mistake_in(examiner, findings, p))}
+    # The numbers may tell more exactly what it does with a last line that has no newline.
+    explained = [p for p in by_ends if by_ends[p].name != line_ends.OF_NO_NEWLINE.name]
+    wrong = [p for p in failing if p not in explained and findings.verdict_on(p) == Verdict.WRONG]
+    mistakes, doubts = _by_numbers(examiner, findings, wrong)
+    mistakes += _by_symptom(examiner, findings, shrunk)
+    named = {part for mistake in mistakes for part in mistake.parts}
+    return Diagnosis(mistakes + [by_ends[part] for part in by_ends if part not in named], doubts)
+
+
+def _by_numbers(examiner: Examiner, findings: Findings, parts: Sequence[int]) -> Diagnosis:
+    """Look at each part by itself, since many solvers have separate code for each."""
     examiner.progress("comparing with the usual mistakes")
-    theories = {part: Inquiry(examiner, findings, part, seconds).theories() for part in parts}
+    theories = {part: Inquiry(examiner, findings, part).theories() for part in parts}
     mistakes, doubts = list[Mistake](), list[str]()
     for part, own in theories.items():
         shared = [theory for theory in own if theory in theories.get(3 - part, ())]
@@ -47,23 +61,23 @@ def diagnose(
             doubts.append(f"Part {part} fits more than one mistake: {choices}.")
         elif chosen:
             mistakes += _as_mistakes(findings, chosen, part)
-    return Diagnosis(mistakes + _by_symptom(examiner, findings, shrunk), doubts)
+    return Diagnosis(mistakes, doubts)
 
 
 def _as_mistakes(findings: Findings, theories: list[Theory], part: int) -> Iterator[Mistake]:
-    """The theories differ in their forms only."""
+    """Yield each mistake of theories that differ in their forms only."""
     for flaws in zip(*theories, strict=True):
         mistake = flaws[0].mistake
         share = (
             findings.failing_share()
             if mistake.is_loose
-            else shares.share_of(findings.puzzle, flaws, part)
+            else _share_of(findings.puzzle, flaws, part)
         )
         yield Mistake(mistake.name, mistake.advice, (part,), share)
 
 
 def _by_symptom(examiner: Examiner, findings: Findings, shrunk: Trial) -> list[Mistake]:
-    """The first mistake that has the crashes' message, and fits the inputs that they were on."""
+    """Find the first mistake that has the crashes' message, and fits their inputs."""
     failures = [shrunk, *findings.failures()]
     crashes = [(t, f) for t in failures for f in t.failures if f.kind == Kind.CRASHED]
     for flaw in flaws_of(RULES[examiner.puzzle]):
@@ -75,17 +89,16 @@ def _by_symptom(examiner: Examiner, findings: Findings, shrunk: Trial) -> list[M
             not mistake.is_endless or _never_ends(examiner, flaw, [trial for trial, _ in own])
         ):
             parts = tuple(sorted({failure.part for _, failure in own if failure.part}))
-            share = max(
-                shares.share_of(examiner.puzzle, [flaw], p) for p in parts or findings.parts
-            )
+            share = max(_share_of(examiner.puzzle, [flaw], p) for p in parts or findings.parts)
             return [Mistake(mistake.name, mistake.advice, parts, share)]
     return []
 
 
 def _never_ends(examiner: Examiner, flaw: Flaw, crashed: Sequence[Trial]) -> bool:
-    """A tiny input has too few steps to be too deep, unless they go round in a circle.
+    """Return whether the solver's recursion goes round in a circle, and is not merely deep.
 
-    That holds if the solver gets through a longer input that has no circle.
+    A tiny input has too few steps to be too deep. That holds if the solver gets through a longer
+    input that has no circle.
     """
     tiny = [trial for trial in crashed if len(trial.case.text) < TINY_BYTES]
     variants = ((with_flaws(trial.case.clean, flaw), trial.parts) for trial in tiny)
@@ -94,3 +107,10 @@ def _never_ends(examiner: Examiner, flaw: Flaw, crashed: Sequence[Trial]) -> boo
     long = (schedule.case_of(examiner.puzzle, text) for text in CASES[examiner.puzzle].TELLING)
     failures = (each for case in long for each in examiner.run(case, examiner.limit(case)).failures)
     return not any(re.search(flaw.mistake.symptom, failure.detail) for failure in failures)
+
+
+def _share_of(puzzle: Puzzle, flaws: Sequence[Flaw], part: int) -> float:
+    """Return the share of real-like inputs that a mistake spoils, as the mean over its forms."""
+    recorded = json.loads(SPOILED.read_bytes())[puzzle.name]
+    counts = (recorded[mistake.__name__][mistake.forms.index(form)] for mistake, form in flaws)
+    return float(mean(each[part] / each[0] for each in counts))

@@ -1,18 +1,15 @@
 """Mistakes about line ends. They show when the same rows, ended otherwise, are answered rightly."""
 
-import time
 from collections.abc import Sequence
 from itertools import cycle, takewhile
 from typing import NamedTuple
 
-from fastaoc.rivals.probes import with_line_ends
-from fastaoc.rivals.trial import CRASHED, RIGHT, UNKNOWN, WRONG, Case, Trial
-from fastaoc.verification.diagnosis import Mistake
+from fastaoc.files.given import Case
+from fastaoc.rivals import Deadline, Trial, Verdict, with_line_ends
 from fastaoc.verification.examiner import Examiner
-from fastaoc.verification.findings import Findings
+from fastaoc.verification.findings import Findings, Mistake
 
 MOST_TRIED, LEAST_CURED = 5, 3
-PATIENCE_SECONDS = 30
 LF, CRLF = b"\n", b"\r\n"
 
 
@@ -54,23 +51,24 @@ OF_NO_NEWLINE = Cure(
 
 
 def mistake_in(examiner: Examiner, findings: Findings, part: int) -> Mistake | None:
-    failures = [trial for trial in findings.failures(part) if _kind_of(trial) is not None]
-    alike = [trial for trial in failures if _kind_of(trial) == _kind_of(failures[0])]
+    """Name the part's mistake if other line ends cure its failures."""
+    failures = [trial for trial in findings.failures(part) if _cures_for(trial) is not None]
+    alike = [trial for trial in failures if _cures_for(trial) == _cures_for(failures[0])]
     # A tiny input is too easily right by chance, and a large one takes long.
     alike.sort(key=lambda trial: abs(len(trial.case.text) - 500))
     examiner.progress("trying other line ends")
-    until = time.monotonic() + PATIENCE_SECONDS
-    for cure in (_kind_of(failures[0]) or ()) if failures else ():
+    until = examiner.limits.deadline(examiner.limits.TRYING_LINE_ENDS)
+    for cure in (_cures_for(failures[0]) or ()) if failures else ():
         if _cures(examiner, cure, alike[:MOST_TRIED], part, until):
-            is_known = findings.verdict_on(part) != UNKNOWN
+            is_known = findings.verdict_on(part) != Verdict.UNKNOWN
             # What it does to a download depends on the solver, so its own runs are the measure.
             share = findings.failing_share() if cure in OF_A_DOWNLOAD else 0.0
-            return Mistake(cure.name, cure.advice, (part,) * is_known, share)
+            return Mistake(cure.name, cure.advice, (part,) if is_known else (), share)
     return None
 
 
-def _kind_of(trial: Trial) -> tuple[Cure, ...] | None:
-    """The cures that are worth trying on its input."""
+def _cures_for(trial: Trial) -> tuple[Cure, ...] | None:
+    """Return the cures that are worth trying on its input."""
     text, clean = trial.case.text, trial.case.clean
     if text in (clean, clean[:-1]):
         return OF_A_DOWNLOAD if text == clean else (OF_NO_NEWLINE,)
@@ -78,21 +76,23 @@ def _kind_of(trial: Trial) -> tuple[Cure, ...] | None:
 
 
 def _cures(
-    examiner: Examiner, cure: Cure, failures: Sequence[Trial], part: int, until: float
+    examiner: Examiner, cure: Cure, failures: Sequence[Trial], part: int, until: Deadline
 ) -> bool:
-    """Most of them must be cured, but not all, since it may have a second mistake.
+    """Return whether most of the failures are cured. A second mistake may keep some from that.
 
     Each is also run again as it was, so that a solver which fails by chance is not taken for cured.
     """
 
     def is_cured(case: Case, failure: Trial) -> bool:
-        """A crash that is gone counts too, even if a further mistake then shows."""
+        """Return whether it is right now, or has stopped crashing and shows a further mistake."""
         limit = examiner.limit(case) if case.file else examiner.hasty_limit(case)
         verdict = examiner.run(case, limit).verdict_on(part)
-        return verdict == RIGHT or (verdict == WRONG and failure.verdict == CRASHED)
+        return verdict == Verdict.RIGHT or (
+            verdict == Verdict.WRONG and failure.verdict == Verdict.CRASHED
+        )
 
     cured = missed = 0
-    for trial in takewhile(lambda _: time.monotonic() < until, cycle(failures)):
+    for trial in takewhile(lambda _: not until.has_passed, cycle(failures)):
         if is_cured(with_line_ends(trial.case, cure.between, cure.last), trial):
             if is_cured(trial.case, trial):
                 return False

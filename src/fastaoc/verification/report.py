@@ -6,19 +6,26 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.rivals.failures import Failure
-from fastaoc.rivals.trial import RIGHT, verdict_of
-from fastaoc.verification import shares
-from fastaoc.verification.diagnosis import Mistake
-from fastaoc.verification.findings import Findings
+from fastaoc.rivals import (
+    Failure,
+    Trial,
+    Verdict,
+)
+from fastaoc.verification.findings import Findings, Mistake
+from fastaoc.verification.hunt import LEAST_LISTS
+from fastaoc.verification.schedule import is_fair
 from fastaoc.verification.shrinking import Counterexample
 
-MOST_ROWS_SHOWN = 40
+MOST_ROWS_SHOWN, MOST_FILES_NAMED = 40, 3
+BY_CHANCE = "It failed, but not when those inputs were run again, so its runs differ by chance."
+UNFAIR = "The failing input is of a kind that no player gets."
 SHRUNK = "The smallest input that shows it"
 NOT_SHRUNK = "An input that shows it, not shrunk to the end"
 
 
 class Fields(dict[str, Any]):
+    """A dict whose keys are attributes too."""
+
     def __getattr__(self, name: str) -> Any:
         if name not in self:
             raise AttributeError(name)
@@ -31,13 +38,15 @@ class Verification(Fields):
     def __bool__(self) -> bool:
         # The json module writes {} for any dict that is false, and has no hook to say otherwise.
         is_being_dumped = sys._getframe(1).f_globals.get("__name__") == "json.encoder"
-        return is_being_dumped or bool(self.verdict == RIGHT)
+        return is_being_dumped or bool(self.verdict == Verdict.RIGHT)
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
 
     def lines(self) -> list[str]:
-        lines = [self._headline(), *[f"How: {self.how}"] * bool(self.how)]
+        lines = [self._headline()]
+        if self.how:
+            lines.append(f"How: {self.how}")
         if not self and len(self.parts) > 1:
             lines.append(" ".join(f"Part {each.part}: {each.verdict}." for each in self.parts))
         lines += self.notes
@@ -47,7 +56,7 @@ class Verification(Fields):
                 "",
                 f"Mistake: {mistake.name}{where}.",
                 mistake.advice,
-                shares.in_words(mistake.share),
+                share_in_words(mistake.share),
             ]
         if self.counterexample:
             lines += ["", f"{self.origin}:", *_describe(self.counterexample)]
@@ -57,7 +66,9 @@ class Verification(Fields):
 
     def _headline(self) -> str:
         headline = f"{self.puzzle}: {self.verdict}" if self.puzzle else str(self.verdict)
-        tried = f"{'on all' if self else 'after'} {self.tried:,} input{'s' * (self.tried != 1)}"
+        tried = (
+            f"{'on all' if self else 'after'} {self.tried:,} input{'' if self.tried == 1 else 's'}"
+        )
         return f"{headline}, {tried}" if self.tried else headline
 
 
@@ -73,15 +84,15 @@ def _describe(example: Fields) -> Iterator[str]:
         yield f"Part {example.part}: expected {example.expected}, got {got}"
 
 
-def _blank(puzzle: Puzzle | None, verdict: str, how: str | None) -> Verification:
+def _blank(puzzle: Puzzle | None, verdict: Verdict, how: str | None) -> Verification:
     fields = dict.fromkeys(("mistake", "counterexample", "advice", "origin", "detail"))
-    start = {"puzzle": puzzle and puzzle.name, "verdict": verdict, "tried": 0}
+    start = {"puzzle": puzzle and puzzle.name, "verdict": verdict.value, "tried": 0}
     return Verification(start | fields, notes=[], how=how, parts=[], mistakes=[], full_size=0)
 
 
 def of_obstacle(puzzle: Puzzle | None, how: str | None, obstacle: Failure) -> Verification:
-    """No input is to blame, so there is no counterexample, and no part has been judged."""
-    return Verification(_blank(puzzle, verdict_of(obstacle), how), detail=obstacle.detail)
+    """Report a solver that no input is to blame for, so without parts or a counterexample."""
+    return Verification(_blank(puzzle, obstacle.verdict, how), detail=obstacle.detail)
 
 
 def of_findings(
@@ -94,7 +105,7 @@ def of_findings(
     failure = example.trial if example else next(iter(findings.failures()), None)
     merged = _merged(mistakes)
     return Verification(
-        _blank(findings.puzzle, failure.verdict if failure else RIGHT, how),
+        _blank(findings.puzzle, failure.verdict if failure else Verdict.RIGHT, how),
         tried=_tried(findings),
         mistake=_names(merged),
         counterexample=example and _counterexample(example),
@@ -105,7 +116,7 @@ def of_findings(
         parts=[
             Fields(
                 part=part,
-                verdict=findings.verdict_on(part),
+                verdict=findings.verdict_on(part).value,
                 mistake=_names([m for m in merged if part in m.parts]),
             )
             for part in findings.parts
@@ -116,7 +127,7 @@ def of_findings(
 
 
 def _tried(findings: Findings) -> int:
-    """Inputs on which no part could be judged, for their size, are left out."""
+    """Count the inputs, less those on which no part could be judged for their size."""
     return len({trial.case.text for part in findings.parts for trial in findings.counted(part)})
 
 
@@ -125,7 +136,7 @@ def _names(mistakes: Sequence[Mistake]) -> str | None:
 
 
 def _merged(mistakes: Sequence[Mistake]) -> list[Mistake]:
-    """One that is in both parts is named once, and spoils what it spoils in either."""
+    """Join a mistake that is in both parts into one, with the larger share."""
     by_name: dict[str, Mistake] = {}
     for mistake in mistakes:
         first = by_name.get(mistake.name, mistake)
@@ -150,3 +161,57 @@ def _origin(example: Counterexample) -> str:
     if file := example.trial.case.file:
         return f"The given input {file}"
     return SHRUNK if example.is_smallest else NOT_SHRUNK
+
+
+def notes_on_coverage(findings: Findings) -> Iterator[str]:
+    """Say what was tried, and what was not."""
+    if given := findings.given:
+        failed = [trial.case.file or "an input" for trial in given if not trial.is_right]
+        some = failed if len(failed) <= MOST_FILES_NAMED else [*failed[:MOST_FILES_NAMED], "..."]
+        but = f"; not {', '.join(some)}" if failed else ""
+        yield f"Given inputs: {len(given) - len(failed)} of {len(given)} right{but}"
+    if len(findings.parts) == 1:
+        yield f"Only part {findings.parts[0]} was checked."
+    if sized := [part for part in findings.parts if findings.needs_official_size(part)]:
+        who = "It" if len(sized) == len(findings.parts) else f"Part {sized[0]}"
+        yield f"{who} fails on smaller grids, so it was judged at the official size only."
+    if findings.overdue and not findings.failures():
+        yield "A run was given up as unusually long, and may have hung; --timeout would tell."
+    yield from _on_full_size(findings)
+
+
+def _on_full_size(findings: Findings) -> Iterator[str]:
+    count, is_right = len(findings.full_size), not findings.failures()
+    if findings.unfinished_after and not count:
+        seconds = f"{findings.unfinished_after:.3g} s"
+        yield f"No full-size input finished in time ({seconds}); a larger --budget gives it longer."
+    elif is_right and not findings.puzzle.is_grid and count < LEAST_LISTS:
+        yield f"Only {count} full-size lists were tried; a larger --budget may find a rare fault."
+    elif is_right:
+        yield f"{count:,} of them had the official size."
+    elif count and all(trial.is_right for trial in findings.full_size):
+        yield f"It was right on every full-size input of ours that it finished ({count:,})."
+
+
+def notes_on_failure(findings: Findings, failure: Trial) -> Iterator[str]:
+    """Say what is unusual about the failing input."""
+    case, own = failure.case, [trial for trial in findings.trials if not trial.case.file]
+    lacks_newline = not case.file and case.text != case.clean and findings.puzzle.is_grid
+    if lacks_newline or not is_fair(findings.puzzle, case):
+        yield UNFAIR
+    elif case.text != case.clean:
+        yield "The failing input is as an editor may save it, and not as the site sends it."
+    ends = {(trial.verdict, trial.failures[0].detail if trial.failures else "") for trial in own}
+    if len(own) > 1 and len(ends) == 1 and Verdict.CRASHED in ends.pop():
+        yield "It crashed alike on every input, so the input is probably not to blame."
+
+
+def share_in_words(share: float | None) -> str:
+    if share is None:
+        return "No full-size run ended, so there is no telling whether it would cost the star."
+    if share == 0:
+        return "It would hardly cost the star: it spoiled 0% of the real-like inputs measured."
+    if share == 1:
+        return "It would cost the star: it spoiled 100% of the real-like inputs measured."
+    rounded = max(0.01, round(share, 2)) if share < 0.1 else min(0.95, round(share * 20) / 20)
+    return f"It would cost the star on about {rounded:.0%} of real-like full-size inputs."

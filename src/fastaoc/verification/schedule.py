@@ -5,9 +5,9 @@ from itertools import count, cycle, islice
 from math import inf
 
 from fastaoc.engine.single import solve
+from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.puzzles.dice import Dice
-from fastaoc.rivals.trial import Case
 from fastaoc.verification.puzzles.catalogue import CASES
 
 # Small grids find most faults, and a full-size one may use up the budget, so many of them go first.
@@ -21,21 +21,21 @@ def case_of(puzzle: Puzzle, text: bytes) -> Case:
 
 
 def is_fair(puzzle: Puzzle, case: Case) -> bool:
-    """Whether it has, apart from its size, the properties that all real inputs have."""
-    return bool(CASES[puzzle].is_fair(case.clean))
+    """Return whether it has, apart from its size, the properties that all real inputs have."""
+    return CASES[puzzle].is_fair(case.clean)
 
 
 def is_full_size(puzzle: Puzzle, case: Case) -> bool:
-    return bool(CASES[puzzle].is_full_size(case.clean))
+    return CASES[puzzle].is_full_size(case.clean)
 
 
 def aimed_cases(puzzle: Puzzle) -> list[Case]:
-    """Those that are tried however small the budget is."""
+    """Return the cases that are tried however small the budget is."""
     return [case_of(puzzle, text) for text in CASES[puzzle].AIMED]
 
 
 def random_cases(puzzle: Puzzle, seed: int, strict: bool) -> Iterator[Case]:
-    """Without end. The fair ones are the same with `strict` as without."""
+    """Yield cases without end. The fair ones are the same with `strict` as without."""
     unfair = _unfair_texts(puzzle, seed)
     for text in _fair_texts(puzzle, seed):
         yield case_of(puzzle, text)
@@ -50,8 +50,7 @@ def small_texts(puzzle: Puzzle, dice: Dice, most_bytes: float = inf) -> Iterator
 
 
 def full_size_texts(puzzle: Puzzle, seed: int) -> Iterator[bytes]:
-    texts: Iterator[bytes] = CASES[puzzle].full_size(Dice(3 * seed))
-    return texts
+    return CASES[puzzle].full_size(Dice(3 * seed))
 
 
 def _fair_texts(puzzle: Puzzle, seed: int) -> Iterator[bytes]:

@@ -1,12 +1,12 @@
 """Make a failing input as small as it will go, and confirm that it fails in a fresh process."""
 
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from fastaoc.files.given import Case
 from fastaoc.model import InputError
 from fastaoc.puzzles.dice import Dice
-from fastaoc.rivals.trial import RIGHT, UNKNOWN, WRONG, Case, Trial
+from fastaoc.rivals import Deadline, Trial, Verdict
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings
 from fastaoc.verification.puzzles.catalogue import CASES
@@ -21,22 +21,24 @@ class Counterexample(NamedTuple):
     is_smallest: bool = False
 
 
-def blamed_part(findings: Findings, trial: Trial) -> int | None:
-    """The first that is wrong, or else the one that it failed in."""
+def _blamed_part(findings: Findings, trial: Trial) -> int | None:
+    """Return the first part that is wrong, or else the one that it failed in."""
     counted = [part for part in trial.parts if findings.counted(part, [trial])]
-    failing = [part for part in counted if trial.verdict_on(part) not in (RIGHT, UNKNOWN)]
-    return min(failing, key=lambda part: trial.verdict_on(part) != WRONG, default=None)
+    failing = [
+        part for part in counted if trial.verdict_on(part) not in (Verdict.RIGHT, Verdict.UNKNOWN)
+    ]
+    return min(failing, key=lambda part: trial.verdict_on(part) != Verdict.WRONG, default=None)
 
 
 def counterexample_of(
-    examiner: Examiner, findings: Findings, seconds: float, strict: bool
+    examiner: Examiner, findings: Findings, strict: bool
 ) -> Counterexample | None:
-    """None if no failure can be made to happen again."""
+    """Shrink the most telling failure and confirm it. Returns None if no failure comes again."""
     failures = findings.failures()
-    first = Counterexample(failures[0], blamed_part(findings, failures[0]))
+    first = Counterexample(failures[0], _blamed_part(findings, failures[0]))
     can_shrink = _can_shrink(examiner, findings, first, strict)
-    shrunk = _shrink(examiner, findings, first, time.monotonic() + seconds) if can_shrink else first
-    others = (Counterexample(trial, blamed_part(findings, trial)) for trial in failures)
+    shrunk = _shrink(examiner, findings, first) if can_shrink else first
+    others = (Counterexample(trial, _blamed_part(findings, trial)) for trial in failures)
     for _, example in zip(range(MOST_CONFIRMATIONS), [shrunk, *others], strict=False):
         examiner.progress("confirming it in a fresh process")
         examiner.rival.reset()
@@ -47,7 +49,7 @@ def counterexample_of(
 
 
 def _is_right(trial: Trial, part: int | None) -> bool:
-    return (trial.verdict_on(part) if part else trial.verdict) == RIGHT
+    return (trial.verdict_on(part) if part else trial.verdict) == Verdict.RIGHT
 
 
 def _fails_alike(trial: Trial, example: Counterexample) -> bool:
@@ -57,20 +59,19 @@ def _fails_alike(trial: Trial, example: Counterexample) -> bool:
 
 
 def _is_off_alike(trial: Trial, example: Counterexample) -> bool:
-    """No real list of passes is short, so a short one must show the same error, not just some."""
+    """Return whether a short list, which no player gets, shows the same error as a real one."""
     part = example.part or 0
     got, before = trial.got.get(part), example.trial.got.get(part)
     if got == before or not (isinstance(got, int) and isinstance(before, int)):
         return True
-    return got - (trial.case.expected(part) or 0) == before - (
-        example.trial.case.expected(part) or 0
-    )
+    expected, expected_before = (each.case.expected(part) or 0 for each in (trial, example.trial))
+    return got - expected == before - expected_before
 
 
 def _can_shrink(
     examiner: Examiner, findings: Findings, example: Counterexample, strict: bool
 ) -> bool:
-    """An input that is not fair is shrunk only if such inputs were asked for."""
+    """Return whether a smaller input could show the same. An unfair one needs `strict`."""
     case, parts = example.trial.case, [example.part] if example.part else findings.parts
     is_as_saved = case.text not in (case.clean, case.clean[:-1])
     if is_as_saved or any(map(findings.needs_official_size, parts)):
@@ -80,14 +81,12 @@ def _can_shrink(
     return not (not examiner.puzzle.is_grid and _needs_long_lists(examiner, findings, example.part))
 
 
-def _shrink(
-    examiner: Examiner, findings: Findings, example: Counterexample, until: float
-) -> Counterexample:
-    """A fair input stays fair."""
+def _shrink(examiner: Examiner, findings: Findings, example: Counterexample) -> Counterexample:
+    """Take smaller inputs for as long as they fail alike. A fair input stays fair."""
+    until = examiner.limits.deadline(examiner.limits.shrinking)
     stays_fair, tried = is_fair(examiner.puzzle, example.trial.case), set[bytes]()
-    is_rare = 2 * sum(_is_right(t, example.part) for t in findings.full_size) > len(
-        findings.full_size
-    )
+    right = [trial for trial in findings.full_size if _is_right(trial, example.part)]
+    is_rare = 2 * len(right) > len(findings.full_size)
     must_be_off_alike = not examiner.puzzle.is_grid and is_rare
     smaller = _smaller(examiner, example.trial.case, stays_fair, tried, until)
     while case := next(smaller, None):
@@ -98,12 +97,11 @@ def _shrink(
         ):
             example = example._replace(trial=trial)
             smaller = _smaller(examiner, case, stays_fair, tried, until)
-    return example._replace(is_smallest=time.monotonic() < until)
+    return example._replace(is_smallest=not until.has_passed)
 
 
 def _needs_long_lists(examiner: Examiner, findings: Findings, part: int | None) -> bool:
-    """Then a short list would fail for being short, and would hide the fault that was found."""
-
+    """Return whether short lists fail for being short, which would hide the fault in hand."""
     cases, dice = CASES[examiner.puzzle], Dice(0)
     short = (
         case_of(examiner.puzzle, cases.draw_fair(dice, cases.TINY)) for _ in range(SHORT_LISTS)
@@ -115,11 +113,11 @@ def _needs_long_lists(examiner: Examiner, findings: Findings, part: int | None) 
 
 
 def _smaller(
-    examiner: Examiner, case: Case, stays_fair: bool, tried: set[bytes], until: float
+    examiner: Examiner, case: Case, stays_fair: bool, tried: set[bytes], until: Deadline
 ) -> Iterator[Case]:
     puzzle, cases = examiner.puzzle, CASES[examiner.puzzle]
     for text in cases.smaller(case.clean):
-        if time.monotonic() >= until:
+        if until.has_passed:
             return
         if text == case.clean or text in tried or not text.strip():
             continue

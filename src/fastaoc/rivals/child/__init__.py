@@ -5,16 +5,16 @@ happens in the processes that the solver starts, such as the workers of multipro
 
 sitecustomize  makes this folder the package `_fastaoc`, and installs the hooks
 journal        the settings that the parent gives, and the events that it is told
-redirect       hand over the input, under whatever name the solver opens
-offline        keep the solver away from the puzzle's site
-fake_aocd      what it gets for `import aocd`
+hooks          replace Python's functions that take a path, and those that reach the site
+overlay        send every change of a file to its copy in the mirror
+inputs         hand over the input, under whatever name the solver opens
+aocd           what the solver gets for `import aocd`
+meter          measure its time and its memory
 numba_watch    time its compiling
-meter          measure its time and memory
-cells          run a notebook
+notebook       run a notebook
 callee         serve calls of a function, and time them
 lookup         find that function
 arguments      hand the input to it
-returns        what it returned, as JSON can hold it
 
-A script's time includes the first four, so they import next to nothing.
+A script's time includes the first five, so they import next to nothing.
 """

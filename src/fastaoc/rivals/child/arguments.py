@@ -18,9 +18,8 @@ from typing import Any
 from . import journal
 from .lookup import Functions, parameters_of
 
-PARSED = (
-    "parsed "  # in front of a form: the module's parser takes that, and the function its result
-)
+# In front of a form: the module's parser takes that form, and the function takes its result.
+PARSED = "parsed "
 USUAL_FORMS = ("text", "stripped", "lines", "grid", "path", "file")
 # Each pattern is searched for in the first parameter, with its annotation. The first match counts.
 BY_SIGNATURE = {
@@ -62,6 +61,8 @@ class Rows(list[str]):
 
 
 class Text(str):
+    """A text that raises `Seen` as soon as the way in which it is handled shows a form."""
+
     def __iter__(self) -> Iterator[str]:
         return map(Character, super().__iter__())
 
@@ -84,7 +85,7 @@ class Text(str):
 
 
 def form_by_handling(function: Callable[..., Any], text: str) -> str:
-    """A function that wants lines, or no last newline, may return nonsense and raise nothing."""
+    """Watch how a function handles a text. With the wrong form, it may raise no error."""
     inner = function.func if isinstance(function, partial) else function
     if not inspect.isfunction(inner) and not inspect.ismethod(inner):
         return "text"
@@ -99,14 +100,14 @@ def form_by_handling(function: Callable[..., Any], text: str) -> str:
 
 
 def cuts_last_row(function: Callable[..., Any]) -> bool:
-    """As in `[list(row) for row in text.split("\\n")][:-1]`, where the cut comes too late."""
+    """Find a cut too late to be watched, as in `[list(row) for row in text.split("\\n")][:-1]`."""
     with suppress(OSError):
         return bool(re.search(r"split\(.\\n.\).*\[0?:-1\]", inspect.getsource(function)))
     return False
 
 
 def forms_of(function: Callable[..., Any], text: str) -> list[str]:
-    """The likeliest first."""
+    """List the forms that a function may take, the likeliest first."""
     parameters = parameters_of(function)
     needed = [each for each in parameters if each.default is each.empty]
     has_keywords = any(each.kind is each.VAR_KEYWORD for each in needed)
@@ -117,11 +118,12 @@ def forms_of(function: Callable[..., Any], text: str) -> list[str]:
     first = str(parameters[0]).lower()
     said = next((forms for sign, forms in BY_SIGNATURE.items() if re.search(sign, first)), None)
     likeliest = said or (form_by_handling(function, text),)
-    return list(dict.fromkeys([*likeliest, *USUAL_FORMS, *["nothing"] * (not needed)]))
+    last = [] if needed else ["nothing"]
+    return list(dict.fromkeys([*likeliest, *USUAL_FORMS, *last]))
 
 
 def forms_to_try(functions: Functions, text: str) -> list[str]:
-    """What the module's parser returns comes first, unless the function is meant to get text."""
+    """List the forms to try. The parser's come first, unless the function is meant to get text."""
     function = next(iter(functions.by_part.values()))
     forms = forms_of(function, text)
     if not functions.parser or forms == ["nothing"] or forms == ["aocd by name"]:
@@ -182,7 +184,7 @@ def call_of(
 def bind(
     functions: Functions, part: int, form: str, text: bytes, date: tuple[int, int]
 ) -> Callable[[], Any]:
-    """One call, with its arguments ready, so that making them is not timed."""
+    """Return one call with its arguments ready, so that making them is not timed."""
     function, (year, day) = functions.by_part[part], date
     call_with = partial(call_of, function, told=functions.told)
     if form.startswith(PARSED):

@@ -29,12 +29,13 @@ from types import SimpleNamespace
 from typing import Any
 
 from . import arguments, journal, lookup, meter
-from .returns import one_answer, one_or_two_answers
 
 MOST_PRINTED = 1 << 22  # characters that are kept, of the end of what a call prints
 
 
 class Printed(io.StringIO):
+    """Keeps only the end of an output that does not stop."""
+
     def write(self, text: str) -> int:
         if self.tell() > 2 * MOST_PRINTED:
             kept = self.getvalue()[-MOST_PRINTED:]
@@ -44,7 +45,7 @@ class Printed(io.StringIO):
 
 
 def time_calls(calls: list[Callable[[], Any]], reply: dict[str, Any]) -> tuple[list[Any], str]:
-    """The results, and what was printed. The collector stays on, as a solver may need it."""
+    """Time the calls, and return their results and what they printed. The collector stays on."""
     gc.collect(0)
     with redirect_stdout(Printed()) as printed:
         stopwatch = meter.Stopwatch()
@@ -55,18 +56,47 @@ def time_calls(calls: list[Callable[[], Any]], reply: dict[str, Any]) -> tuple[l
     return results, printed.getvalue()
 
 
+def is_whole_number(value: Any) -> bool:
+    return isinstance(value, (int, float)) and not isinstance(value, bool) and value % 1 == 0
+
+
+def one_answer(value: Any) -> int | str | dict[str, str] | None:
+    """Convert a returned value for JSON. A number may come with more, as in `len(seen), seen`."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, tuple) and len(numbers := list(filter(is_whole_number, value))) == 1:
+        value = numbers[0]
+    if isinstance(value, (list, set)) and len(value) == 1:
+        (value,) = value
+    if is_whole_number(value):
+        return int(value)
+    return value if value is None or isinstance(value, str) else {"other": repr(value)[:200]}
+
+
+def one_or_two_answers(value: Any) -> Any:
+    """Convert the value of a function for both parts. Two answers become a list."""
+    if hasattr(value, "part1") and hasattr(value, "part2"):
+        value = value.part1, value.part2
+    value = value.tolist() if hasattr(value, "tolist") else value
+    value = list(value.values()) if isinstance(value, dict) else value
+    if isinstance(value, (tuple, list)) and len(value) == 2:
+        return list(map(one_answer, value))
+    return one_answer(value)
+
+
 def plain(part: int, value: Any) -> Any:
     return one_or_two_answers(value) if part == lookup.BOTH else one_answer(value)
 
 
 class Server:
+    """Loads the functions at the first request, and answers each request."""
+
     def __init__(self, message_file: Path) -> None:
         self.message_file = message_file
         self.functions: lookup.Functions | None = None
         self.own_seconds = time.perf_counter() - journal.BEGAN  # a script is running by then
 
     def reply_to(self, request: Any) -> dict[str, Any]:
-        """Each of the `results` has a text's index, what it returned by part, and its printout."""
+        """Serve a request. Each result has a text's index, its values by part, and its printout."""
         reply: dict[str, Any] = {"usage": {}, "results": [], "own_seconds": self.own_seconds}
         try:
             functions = self.functions = self.functions or self.load(request)
@@ -99,21 +129,21 @@ class Server:
         reply["forms"] = arguments.forms_to_try(functions, arguments.decoded(request.texts[0]))
 
     def call_one_by_one(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
-        """The reply is saved before each call, so that the parent knows which part never ended."""
+        """Make each call alone. The reply is saved before it, to show which part never ended."""
         for index, text in enumerate(request.texts):
             result: list[Any] = [index, {}, ""]
             reply["results"].append(result)
             for part in parts_of(functions, request):
                 reply["calling"] = part
                 if len(request.texts) == 1:
-                    self.message_file.write_text(json.dumps(reply | {"unfinished": True}))
+                    self.message_file.write_text(json.dumps(reply))
                 call = arguments.bind(functions, part, request.form, text, request.date)
                 (value,), printed = time_calls([call], reply)
                 result[1][part] = plain(part, value)
                 result[2] += printed
 
     def call_in_one_loop(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
-        """Only the distinct results are sent back."""
+        """Time all the calls at once, and send back only the distinct results."""
         parts = parts_of(functions, request)
         if request.form == "batch":  # our own function, which prepares one call for all the texts
             (results,), _ = time_calls([functions.by_part[lookup.BOTH](request.texts)], reply)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from types import TracebackType
 
 # The names of the variables. Those that hold several paths have one on each line.
-INPUT, JOURNAL, MIRROR = "FASTAOC_INPUT", "FASTAOC_JOURNAL", "FASTAOC_MIRROR"
+INPUT, MIRROR, WORKSPACE = "FASTAOC_INPUT", "FASTAOC_MIRROR", "FASTAOC_WORKSPACE"
 READS, GUESSING, IMPORT_PATH = "FASTAOC_READS", "FASTAOC_GUESSING", "FASTAOC_IMPORT_PATH"
 EXAMPLE, WATCH_NUMBA = "FASTAOC_EXAMPLE", "FASTAOC_WATCH_NUMBA"
 
@@ -41,13 +41,13 @@ def input_bytes() -> bytes:
 
 
 def record(event: str, detail: str = "") -> None:
-    if setting(JOURNAL):
-        with open_unhooked(setting(JOURNAL), "ab") as file:
+    if folder := os.path.dirname(setting(INPUT)):
+        with open_unhooked(os.path.join(folder, "journal"), "ab") as file:
             file.write(os.fsencode(f"{event}\t{detail}\n"))
 
 
 def record_error(error: BaseException) -> None:
-    """Those errors that may mean that the solver cannot run here, whatever its input."""
+    """Record an error that may mean that the solver cannot run here, whatever its input."""
     if isinstance(error, ImportError):
         record(NO_PACKAGE, error.name or "")
     elif isinstance(error, SyntaxError) and not (error.filename or "").startswith("<"):

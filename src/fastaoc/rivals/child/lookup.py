@@ -40,7 +40,7 @@ def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
 
 
 def default_part(function: Callable[..., Any]) -> object:
-    """The default of a parameter `part` that may be a number, or 0 if there is no such one."""
+    """Return the default of a parameter `part` that may be a number, or 0 if there is none."""
     for each in parameters_of(function)[1:]:
         may_be_number = each.annotation is each.empty or "int" in str(each.annotation)
         if each.name == "part" and may_be_number and not isinstance(each.default, bool):
@@ -49,27 +49,27 @@ def default_part(function: Callable[..., Any]) -> object:
 
 
 def part_to_tell(functions: Functions, parts: tuple[int, ...]) -> int | None:
-    """As in `solve(data, part=None)`, the signature of our own engines."""
+    """Return the part to pass to a function like our engines' `solve(data, part=None)`."""
     if len(parts) > 1 or BOTH not in functions.by_part:
         return None
     return parts[0] if default_part(functions.by_part[BOTH]) in (None, 1, 2) else None
 
 
 def by_part_of(function: Callable[..., Any]) -> dict[int, Callable[..., Any]]:
-    """One that must be told its part is called once for each."""
+    """Return the function for both parts, or a call for each if it must be told its part."""
     if default_part(function) is not inspect.Parameter.empty:
         return {BOTH: function}
     return {part: partial(function, part=part) for part in PART_NAMES}
 
 
 def is_installed(name: str) -> bool:
-    """Whether the interpreter has a module of that name."""
+    """Return whether the interpreter has a module of that name."""
     spec = None if name == "__main__" else util.find_spec(name)
     return bool(spec and (spec.origin or "").startswith((sys.prefix, sys.base_prefix)))
 
 
 def import_file(path: str) -> Any:
-    """Under its own name where that is free, so that multiprocessing's workers can import it."""
+    """Import a file, under its own name if that is free, which multiprocessing's workers need."""
     folder, name = os.path.split(os.path.splitext(path)[0])
     hides_a_library = "." not in name and is_installed(name)
     sys.path.insert(len(sys.path) if hides_a_library else 0, folder)
@@ -109,7 +109,7 @@ def find(owner: Any, pattern: str) -> Callable[..., Any] | None:
 
 
 def functions_in(module: Any) -> Functions:
-    """A function for each part, in the module or in a class of its own, or else `solve`."""
+    """Find a function for each part, in the module or in a class of its own, or else `solve`."""
     classes = (each for _, each in inspect.getmembers(module, inspect.isclass))
     own_classes = [each for each in classes if each.__module__ == getattr(module, "__name__", None)]
     for owner in (module, *own_classes):
@@ -148,7 +148,7 @@ def from_library(path: str, name: str) -> Functions:
 
 
 def load(source: bytes | tuple[str, str], is_library: bool) -> Functions:
-    """`source` is a pickle, or a file or module with the name of a function in it."""
+    """Load the functions of a pickle, or of a file or module and a name in it."""
     if not isinstance(source, bytes):
         return from_library(*source) if is_library else from_python(*source)
     named = pickle.loads(source)

@@ -8,8 +8,8 @@ program is started from this small script, and not from fastaoc.
 
 from __future__ import annotations
 
+import _io  # whose functions are never hooked
 import _signal as signal  # type: ignore[import-not-found]  # `signal` would make this larger
-import io
 import os
 import sys
 import time
@@ -18,18 +18,18 @@ RSS_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss, in bytes
 
 
 def _kernel_file(path: str) -> bytes:
-    """It is empty on a system that has no such file. `open` may be hooked, and FileIO is not."""
+    """Read a file of /proc, or return nothing on a system that has none."""
     if sys.platform == "win32":  # Wine shows the files of another process
         return b""
     try:
-        with io.FileIO(path) as file:
+        with _io.FileIO(path) as file:
             return file.readall()
     except OSError:
         return b""
 
 
 def running_and_waiting(task: str = "thread-self") -> list[float]:
-    """The seconds for which a thread has had a core, and has waited for one. Only Linux tells."""
+    """Return for how long a thread has had a core, and has waited for one. Only Linux tells."""
     return [int(word) / 1e9 for word in _kernel_file(f"/proc/{task}/schedstat").split()[:2]]
 
 
@@ -53,7 +53,7 @@ class Stopwatch:
         self.began = time.perf_counter()
 
     def usage(self) -> dict[str, float]:
-        """Some of the fields of a `Usage`."""
+        """Return those fields of a `Usage` that it has measured."""
         seconds = time.perf_counter() - self.began
         own, cpu = time.thread_time() - self.own, time.process_time() - self.cpu
         # Reading the clocks takes processor time, which a short span would show as a second thread.
@@ -94,7 +94,7 @@ def _run(words: list[str]) -> tuple[int, dict[str, float]]:
 
 
 def main(report: str, *words: str) -> None:
-    """It ends as the command did."""
+    """Run the command, save its usage, and end as it did."""
     status, usage = _run(list(words))
     import json
 

@@ -5,18 +5,18 @@ import sys
 
 
 def install_hooks() -> None:
-    """Our folder leaves the import path, where its modules could hide those of the solver."""
+    """Install the hooks, and take our folder off the import path, where it could hide modules."""
     here = os.path.dirname(os.path.abspath(__file__))
     sys.path[:] = [folder for folder in sys.path if os.path.abspath(folder) != here]
     package = sys.modules["_fastaoc"] = type(sys)("_fastaoc")
     package.__path__ = [here]
     on_request = ["numba_watch"] if os.environ.get("FASTAOC_WATCH_NUMBA") else []
-    for name in ("journal", "offline", "redirect", *on_request):
-        __import__(f"_fastaoc.{name}", fromlist=["install"]).install()
+    for name in ("journal", "hooks", *on_request):
+        __import__("_fastaoc." + name, fromlist=["install"]).install()
 
 
 def import_the_hidden_one() -> None:
-    """The interpreter may have a sitecustomize of its own. Homebrew's does not work without it."""
+    """Import the interpreter's own sitecustomize, without which Homebrew's does not work."""
     ours = sys.modules.pop("sitecustomize")
     try:
         __import__("sitecustomize")
@@ -25,5 +25,10 @@ def import_the_hidden_one() -> None:
 
 
 if __name__ == "sitecustomize":
-    install_hooks()
+    try:
+        install_hooks()
+    except Exception:
+        if sys.version_info >= (3, 9):  # noqa: UP036  # a command may name an older Python
+            sys.excepthook(*sys.exc_info())
+            os._exit(1)  # Python would go on, and run the solver on the user's real files
     import_the_hidden_one()

@@ -22,10 +22,6 @@ class Cases(Protocol):
         """A size that even a very slow solver gets through."""
 
     @property
-    def MIDDLING(self) -> int:
-        """The least size at which an input is like a real one."""
-
-    @property
     def SIZES(self) -> Sequence[int]:
         """The sizes of the small fair inputs."""
 

@@ -1,0 +1,116 @@
+"""Turn what a user calls a solver into a `Rival`, and tell which puzzle it is meant for."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import IntEnum
+from pathlib import Path
+
+from fastaoc.files.given import Case
+from fastaoc.files.paths import naming_of
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
+from fastaoc.rivals.discovery.overrides import Overrides
+from fastaoc.rivals.discovery.probes import Draw, sizes_of
+from fastaoc.rivals.discovery.settling import Settler
+from fastaoc.rivals.discovery.targets import InPlace, Solver, targets_of
+from fastaoc.rivals.discovery.ways import ways_of
+from fastaoc.rivals.launch import AOCD, Launch
+from fastaoc.rivals.limits import Limits
+from fastaoc.rivals.results import CannotRun, Failure
+from fastaoc.rivals.rival import Member, Rival
+from fastaoc.rivals.running.commands import DAY
+from fastaoc.rivals.running.workspace import Workspace
+
+
+class Fit(IntEnum):
+    """How well a solver's answers fit a puzzle."""
+
+    NO_ANSWER, ANSWERS, NEAR, RIGHT = range(4)
+
+
+class Discovery:
+    """Finds out how one solver is run. Raises ValueError if there is no such solver."""
+
+    def __init__(
+        self, solver: Solver, overrides: Overrides, workspace: Workspace, limits: Limits, draw: Draw
+    ) -> None:
+        self.solver, self._limits, self._draw = solver, limits, draw
+        self._obstacle: Failure | None = None
+        try:
+            targets = targets_of(solver, overrides.run_as)
+        except CannotRun as error:
+            targets, self._obstacle = [], error.failure
+        wanted = (
+            each for each in targets if not overrides.part or each.part in (None, overrides.part)
+        )
+        self._ways = [ways_of(target, overrides, workspace) for target in wanted]
+
+    def sources(self) -> list[Path]:
+        """Return the user's files that make up the solver, as far as they are known."""
+        return list(dict.fromkeys(path for ways in self._ways for path in ways.sources()))
+
+    def rival(self, puzzle: Puzzle, given: Sequence[Case] = (), size: int | None = None) -> Rival:
+        """Settle it on probes of each size until it answers, and failing that on the given inputs.
+
+        With `size`, only probes of that size are tried.
+        """
+        sizes = [size] if size else sizes_of(puzzle)
+        return Rival(self._members(puzzle, self._limits, sizes, given), self._obstacle)
+
+    def puzzles(self) -> list[Puzzle]:
+        """Return those that it may be meant for: by its path, or else by its answers to each."""
+        every, solver = list(PUZZLES.values()), self.solver
+        if isinstance(solver, InPlace) or DAY in str(solver):
+            return every
+        if isinstance(solver, str | os.PathLike):
+            naming = naming_of(os.path.abspath(solver))
+            fitting = list(filter(naming.allows, every))
+            if len(fitting) == 1 and (naming.spelled or (naming.year and naming.days)):
+                return fitting
+            every.sort(key=lambda puzzle: puzzle not in fitting)
+        small = {puzzle: sizes_of(puzzle)[0] for puzzle in every}
+        official = {puzzle: puzzle.official_size for puzzle in every}
+        return self._best_fits(small) or self._best_fits(official) or every
+
+    def _members(
+        self, puzzle: Puzzle, limits: Limits, sizes: Sequence[int], given: Sequence[Case] = ()
+    ) -> list[Member]:
+        settlers = [Settler(ways, puzzle, limits, self._draw, sizes, given) for ways in self._ways]
+        try:
+            return [member for settler in settlers for member in settler.members()]
+        except CannotRun as error:
+            self._ways, self._obstacle = [], error.failure
+            return []
+
+    def _best_fits(self, sizes: dict[Puzzle, int]) -> list[Puzzle]:
+        """Probe it on each puzzle at that size, and return those on which it does best."""
+        fits, limits = {}, replace(self._limits, timeout=self._limits.guessing_run)
+        for puzzle, size in sizes.items():
+            rival = Rival(members := self._members(puzzle, limits, [size]), self._obstacle)
+            if rival.obstacle and not rival.obstacle.may_depend_on_puzzle:
+                return list(sizes)
+            if any(_is_told_the_day(member.runner.launch) for member in members):
+                fits[puzzle] = Fit.NO_ANSWER if rival.obstacle or not rival.is_placed else Fit.RIGHT
+            elif (fit := _fit_of(members)) == Fit.RIGHT:
+                return [puzzle]
+            else:
+                fits[puzzle] = fit
+        return [puzzle for puzzle in sizes if fits[puzzle] == max(fits.values()) > Fit.NO_ANSWER]
+
+
+def _is_told_the_day(launch: Launch) -> bool:
+    return (launch.program.is_called and launch.takes.startswith(AOCD)) or DAY in launch.arguments
+
+
+def _fit_of(members: Sequence[Member]) -> Fit:
+    numbers = [
+        (got, trial.case.expected(part) or 0)
+        for member in members
+        for trial in member.first_trials
+        for part, got in trial.got.items()
+        if isinstance(got, int)
+    ]
+    if any(got == expected for got, expected in numbers):
+        return Fit.RIGHT
+    near = sum(abs(got - expected) < 0.2 * expected for got, expected in numbers)
+    return Fit.NEAR if 3 * near > len(numbers) else Fit.ANSWERS if numbers else Fit.NO_ANSWER
