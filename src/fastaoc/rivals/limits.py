@@ -58,6 +58,10 @@ class Limits:
     # Timing a solver of a folder, after it has been verified.
     TIMING = 1.0
 
+    # Racing.
+    TABLE, GROWTH_TABLE = 16.0, 4.0  # the budgets, unless the user names one
+    REPEATED_RUN = 10.0  # while we find out whether a function remembers its inputs
+
     def __post_init__(self) -> None:
         model.seconds("budget", self.budget)
         if self.timeout is not None:
@@ -73,6 +77,11 @@ class Limits:
     def later_probe(self, limit: float, seconds: float) -> float:
         """Return the limit on further probes, after one has ended well in so many seconds."""
         return min(limit, max(self.LEAST_LATER_PROBE, self.SLOWING * seconds))
+
+    @staticmethod
+    def loop(limit: float, seconds: float) -> float:
+        """Return the limit on a loop of calls, if all but the first should take so many seconds."""
+        return limit + 4 * seconds
 
     @property
     def guessing_run(self) -> float:

@@ -61,12 +61,13 @@ class Rival:
         self.doubts = [doubt for each in members if each.answers for doubt in each.answers.doubts]
         self.is_called = any(program.is_called for program in programs)
         self.is_library = any(program.form == Form.LIBRARY for program in programs)
+        self.python = next((each.words[0] for each in programs if each.is_python), None)
         self.whole_process = all(runner.is_whole_process for runner in runners)
         self.one_at_a_time = self.whole_process or any(each.reads_once for each in runners)
         self.build_seconds = sum(program.build_seconds or 0.0 for program in programs)
         self.start_seconds = max((each.start_seconds for each in members), default=0.0)
         self.usage = Usage()  # of the last run
-        self.was_fresh = self._is_fresh = True  # whether the last run began a new process
+        self.was_fresh = self.is_fresh = True  # the last run, and the next, start a process
 
     @property
     def first_trials(self) -> list[Trial]:
@@ -88,16 +89,16 @@ class Rival:
             return [Trial(cases[0], self.parts, {}, (self.obstacle,))]
         if self.one_at_a_time:
             self.restart()
-        self.usage, self.was_fresh, by_member = Usage(), self._is_fresh, []
+        self.usage, self.was_fresh, by_member = Usage(), self.is_fresh, []
         for member in self._members:
             by_member.append(member.run(cases, limit))
             self.usage = self.usage.then(member.runner.usage)
-        self._is_fresh = bool(by_member[0][0].failures)  # which end a function's process
+        self.is_fresh = bool(by_member[0][0].failures)  # which end a function's process
         return list(map(_joined, *by_member)) if self.has_two_programs else by_member[0]
 
     def restart(self) -> None:
         """Make the next run start a fresh process."""
-        self._is_fresh = True
+        self.is_fresh = True
         for member in self._members:
             member.runner.stop()
 

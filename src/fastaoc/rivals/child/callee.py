@@ -116,6 +116,10 @@ class Server:
         reply["usage"]["peak_bytes"] = meter.own_peak_bytes()
         return reply | {"loaded": self.functions is not None}
 
+    def save(self, reply: dict[str, Any]) -> None:
+        self.message_file.unlink(missing_ok=True)  # which is far quicker than truncating it
+        self.message_file.write_text(json.dumps(reply))
+
     def load(self, request: Any) -> lookup.Functions:
         name = "" if isinstance(request.source, bytes) else request.source[0]
         sys.argv = [name, journal.setting(journal.INPUT)]
@@ -136,7 +140,7 @@ class Server:
             for part in parts_of(functions, request):
                 reply["calling"] = part
                 if len(request.texts) == 1:
-                    self.message_file.write_text(json.dumps(reply))
+                    self.save(reply)
                 call = arguments.bind(functions, part, request.form, text, request.date)
                 (value,), printed = time_calls([call], reply)
                 result[1][part] = plain(part, value)
@@ -169,7 +173,7 @@ def serve(message_file: Path) -> None:
     os.dup2(2, 1)
     while os.read(requests, 1):
         request = SimpleNamespace(**pickle.loads(message_file.read_bytes()))
-        message_file.write_text(json.dumps(server.reply_to(request)))
+        server.save(server.reply_to(request))
         os.write(replies, b".")
 
 

@@ -86,6 +86,7 @@ class FunctionRunner(Runner):
         if not self._process:
             self._lay_out(cases[0].text)  # for a module that reads it as it is imported
         (message := self._input.with_name("message")).parent.mkdir(parents=True, exist_ok=True)
+        message.unlink(missing_ok=True)  # ext4 writes a file to the disk at once if it is truncated
         message.write_bytes(pickle.dumps(self._request(form, cases), PICKLE_PROTOCOL))
         try:
             process, reply = self._serve([*self.launch.program.words, str(message)], limit)
