@@ -17,9 +17,9 @@ from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import Scratch
-from gate import gate
 from hostile import count_quadratic, nanoseconds_a_cell, search_thin
 from pipelines import archives, arrow, batches, cluster, folders, parquet
+from rates import rates
 from shapes import HOSTILE
 from turns import at_once, full_size, in_turns, looping
 
@@ -119,7 +119,7 @@ def bench(name, *arguments):
     subprocess.run([*command, *arguments], cwd=ROOT, check=True)
 
 
-SECTIONS = (levels, parts, growth, shapes, thin, threads, memory, gate)
+SECTIONS = (levels, parts, growth, shapes, thin, threads, memory, rates)
 SECTIONS += (batches, folders, archives, arrow, parquet, cluster)
 YARDSTICK = "advent-of-code (Rust)=benchmarks/yardstick.py:solve"
 RACES = {

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from fastaoc.bench import contenders, record
-from fastaoc.bench.charts.sheet import draw
-from fastaoc.bench.reports import setting_of
+from fastaoc.bench import saved
+from fastaoc.bench.charts import draw_sheet
+from fastaoc.bench.report import setting_of
+from fastaoc.bench.results import Role
 from fastaoc.render.text import duration, rounded
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +30,7 @@ def section(name):
 
 
 def race(name):
-    return record.load(str(RECORDED / f"{name}.json"))
+    return saved.load(str(RECORDED / f"{name}.json"))
 
 
 def times(ratio):
@@ -41,7 +42,7 @@ def setting():
 
 
 def lead(ours, peer):
-    ratio = times(peer.median / ours.median)
+    ratio = times(ours.speedup / peer.speedup)
     return f"{ratio} (tied)" if ours.rank == peer.rank else ratio
 
 
@@ -59,7 +60,7 @@ def peers():
     for table in race("peers").tables:
         (peer,) = (row for row in table.rows if row.rival)
         ours = {row.name: row for row in table.rows}
-        leads = [lead(ours[name], peer) for name in (contenders.TABLED, "tuned")]
+        leads = [lead(ours[name], peer) for name in (Role.TABLE, "tuned")]
         work = table.puzzle + ", part 1" * (table.parts == [1])
         cells.append([work, peer.name.partition(",")[0], duration(peer.median), *leads])
     return markdown_table(cells)
@@ -69,9 +70,9 @@ def startup():
     rows = {row.name: row.median for row in race("startup").tables[-1].rows}
     names = {
         "bare interpreter": "`python -c pass`",
-        contenders.FIRST_RUN: "`fastaoc solve FILE`, with an empty cache",
+        Role.FIRST_RUN: "`fastaoc solve FILE`, with an empty cache",
         "import numba": "`python -c 'import numba'`",
-        contenders.FIRST_COMPILE: "`fastaoc solve FILE`, if the JIT has to compile",
+        Role.FIRST_COMPILE: "`fastaoc solve FILE`, if the JIT has to compile",
     }
     bare = rows["bare interpreter"]
     cells = [[name, duration(rows[row]), times(rows[row] / bare)] for row, name in names.items()]
@@ -217,4 +218,4 @@ def with_figures(text):
 if __name__ == "__main__":
     for page in PAGES:
         page.write_text(with_figures(page.read_text()))
-    (ROOT / "docs" / "images" / "engines.png").write_bytes(draw(race("engines"), "png"))
+    (ROOT / "docs" / "images" / "engines.png").write_bytes(draw_sheet(race("engines"), "png"))

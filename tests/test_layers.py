@@ -62,7 +62,7 @@ def test_imports_run_in_no_circle():
         for name, module in names.items()
     }
     TopologicalSorter(graph).prepare()  # raises CycleError
-    assert "fastaoc.bench.estimates" in graph["fastaoc.bench.record"]
+    assert "fastaoc.bench.statistics" in graph["fastaoc.bench.saved"]
 
 
 def test_what_runs_in_a_solvers_process_needs_nothing_of_ours():
@@ -100,7 +100,16 @@ def test_init_files_hold_no_functions():
     assert not any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes)
 
 
-PLAINLY_WRITTEN = ("jit", "puzzles", "render", "runtime", "shipping", "verification", "rivals")
+PLAINLY_WRITTEN = (
+    "bench",
+    "jit",
+    "puzzles",
+    "render",
+    "runtime",
+    "shipping",
+    "verification",
+    "rivals",
+)
 each_plain_module = pytest.mark.parametrize(
     "module", [m for m in MODULES if m.as_posix().startswith(PLAINLY_WRITTEN)], ids=str
 )

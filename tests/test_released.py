@@ -9,7 +9,7 @@ from dataclasses import asdict
 import pytest
 
 import fastaoc
-from fastaoc.bench import record
+from fastaoc.bench import saved
 from support import BEAMS, CASES, INPUTS, PASSES, PATROL, cli
 
 SAVED = CASES.parent / "saved"
@@ -28,7 +28,7 @@ SIGNATURES = {
     "budget=20.0, timeout=None, seed=0, python=None, **how)",
     "race": "(against=(), puzzle=None, inputs=(), *, engines=('python', 'direct', 'tuned'), "
     "part=None, reads=None, threads=None, budget=None, timeout=60.0, startup=False, sizes=None, "
-    "compare=None, threshold=None, python=None, **how)",
+    "compare=None, threshold=None, since=(), python=None, **how)",
 }
 HOW = "run-as python build cwd takes answer1 answer2"
 FLAGS = {
@@ -37,7 +37,7 @@ FLAGS = {
     "show": "puzzle obstruct enter format output",
     "generate": "seed size count output force",
     "bench": "puzzle threads budget startup sizes against against-command timeout format output "
-    "plot compare threshold engines part reads from " + HOW,
+    "plot compare threshold engines part reads from since " + HOW,
     "warmup": "tuned-only",
     "verify": "puzzle part reads strict budget timeout seed format output each " + HOW,
 }
@@ -111,9 +111,9 @@ def holds(new, old):
     )
 
 
-def test_a_stored_bench_json_opens_whole():
-    path = SAVED / "bench-version-1.json"
-    run, stored = record.load(str(path)), json.loads(path.read_text())
+@pytest.mark.parametrize("path", sorted(SAVED.glob("bench-*.json")), ids=lambda path: path.stem)
+def test_a_stored_bench_json_opens_whole(path):
+    run, stored = saved.load(str(path)), json.loads(path.read_text())
     assert holds({"format": "fastaoc-bench", "version": 1, **asdict(run)}, stored)
     assert holds(json.loads(cli("bench", "--from", path, "--format", "json").stdout), stored)
     assert cli("bench", "--from", path, "--format", "csv").stdout.startswith(BENCH_COLUMNS)

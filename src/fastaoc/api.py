@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 
-from fastaoc.model import TYPE_CHECKING, Data, LazyModule, whole_number
+from fastaoc.model import TYPE_CHECKING, Data, LazyModule
 
 if TYPE_CHECKING:
     from fastaoc import rivals
-    from fastaoc.bench import standings
+    from fastaoc.bench import export
     from fastaoc.files import given
     from fastaoc.render import notebook
     from fastaoc.verification import checking, each, report
 else:  # each is imported when it is first used, by a call or by `typing.get_type_hints`
     rivals = LazyModule("fastaoc.rivals")
-    standings = LazyModule("fastaoc.bench.standings")
+    export = LazyModule("fastaoc.bench.export")
     given = LazyModule("fastaoc.files.given")
     notebook = LazyModule("fastaoc.render.notebook")
     checking = LazyModule("fastaoc.verification.checking")
@@ -102,43 +102,38 @@ def race(
     sizes: Iterable[int] | None = None,
     compare: str | PathLike[str] | None = None,
     threshold: float | None = None,
+    since: str | Iterable[str] = (),
     python: str | PathLike[str] | None = None,
     **how: str | int | PathLike[str],
-) -> standings.Results:
+) -> export.Results:
     """Time solvers against each other and against our `engines`, as `fastaoc bench` does.
 
     `against` is what `verify` takes, or several of those, or a dict of them by name. Returns the
     ranked rows, which go into a DataFrame as they are. Their `save` writes a report or a chart.
     """
-    from fastaoc.bench import changes, record
-    from fastaoc.bench.plan import Plan
-    from fastaoc.bench.standings import Results
-    from fastaoc.bench.suites import run_plan
-    from fastaoc.engine.single import Options
+    from fastaoc.bench import saved
+    from fastaoc.bench.compare import review
+    from fastaoc.bench.plan import Plan, several
+    from fastaoc.bench.schedule import run_plan
 
-    rivals.Limits(timeout, 1 if budget is None else budget)
-    overrides = _overrides(None, reads=reads, python=python, **how)
-    ours = (engines,) if isinstance(engines, str) else tuple(engines)
-    parts, counts = _numbers("part", part), _numbers("threads", threads)
-    for engine in ours or ("tuned",):
-        Options(puzzle, max(parts, default=None), engine, None)
-    if threshold is not None and not (compare and threshold >= 0):
-        raise ValueError("threshold must be a percentage from 0 up, and needs compare")
-    saved = record.load(fspath(compare)) if compare else None
-    cases = given.read_data(inputs, puzzle)
-    if cases and sizes is not None:
-        raise ValueError("sizes generates its own inputs, so it takes no others")
     plan = Plan(
-        rivals.by_name(against), puzzle, cases, ours, overrides, parts, counts, budget, timeout
+        solvers=rivals.by_name(against),
+        puzzle=puzzle,
+        given=given.read_data(inputs, puzzle),
+        engines=several(engines),
+        overrides=_overrides(None, reads=reads, python=python, **how),
+        parts=several(part),
+        threads=several(threads),
+        budget=budget,
+        timeout=timeout,
+        startup=startup,
+        sizes=None if sizes is None else several(sizes),
+        since=several(since),
+        compare=saved.load(fspath(compare)) if compare else None,
+        threshold=threshold,
     )
-    growth = None if sizes is None else _numbers("sizes", sizes)
-    run = run_plan(plan._replace(startup=startup, sizes=growth))
-    return Results(run, *changes.review(run, saved, threshold)) if saved else Results(run)
-
-
-def _numbers(name: str, numbers: int | Iterable[int] | None) -> list[int]:
-    several = () if numbers is None else numbers if isinstance(numbers, Iterable) else [numbers]
-    return sorted({whole_number(name, number, least=1) for number in several})
+    run = run_plan(plan)
+    return export.Results(run, *review(run, plan))
 
 
 def _overrides(part: int | None, **how: object) -> rivals.Overrides:

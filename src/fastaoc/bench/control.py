@@ -1,21 +1,21 @@
-"""What shows how fast and how busy the machine was, apart from any contender."""
+"""Measure how fast and how busy the machine is, apart from any contender.
+
+Pairs need neither figure. They are saved for a later comparison with this run.
+"""
 
 import os
 import time
 
 import psutil
 
-from fastaoc.rivals import (
-    Stopwatch,
-    Workspace,
-)
+from fastaoc.rivals import Stopwatch, Workspace
 
 # Saved runs hold the time of this work, so it must never change.
 STEPS = 20_000
 
 
 def time_control() -> float:
-    """Seconds for a few milliseconds of fixed work, less any wait for a free core."""
+    """Time a few milliseconds of fixed work, less any wait for a free core."""
     stopwatch, state, cells = Stopwatch(), 1, [0] * 1024
     for _ in range(STEPS):
         state = (state * 75 + 74) % 65537
@@ -27,18 +27,17 @@ def time_control() -> float:
 class LoadMeter:
     """Measures how many cores other programs keep busy, from its creation to `load`."""
 
-    def __init__(self, workspace: Workspace | None) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._others, self._began = _others_seconds(workspace), time.perf_counter()
+        self._others, self._began = self._others_seconds(), time.perf_counter()
 
     def load(self) -> float:
         seconds = max(time.perf_counter() - self._began, 1)  # the system's counts are coarse
-        return round(max(_others_seconds(self._workspace) - self._others, 0) / seconds, 2)
+        return round(max(self._others_seconds() - self._others, 0) / seconds, 2)
 
-
-def _others_seconds(workspace: Workspace | None) -> float:
-    """Time that a hypervisor has given to other machines counts too."""
-    times = psutil.cpu_times()
-    busy: float = sum(getattr(times, kind, 0.0) for kind in ("user", "nice", "system", "steal"))
-    ours = sum(os.times()[:4])  # with the children that have ended
-    return busy - ours - (workspace.running_seconds() if workspace else 0)
+    def _others_seconds(self) -> float:
+        """Return their processor time, with what a hypervisor has given to other machines."""
+        times = psutil.cpu_times()
+        busy: float = sum(getattr(times, kind, 0.0) for kind in ("user", "nice", "system", "steal"))
+        ours = sum(os.times()[:4])  # with the children that have ended
+        return busy - ours - self._workspace.running_seconds()

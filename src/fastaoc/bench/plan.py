@@ -1,50 +1,21 @@
-"""What the user has asked for, and the inputs for it."""
+"""What the user has asked for, and the inputs for it. The command and `race` both check it here."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from fastaoc.bench.results import GROWTH, WARM, Run
 from fastaoc.engine.generation import generate
-from fastaoc.engine.single import solve
+from fastaoc.engine.single import Options, solve
 from fastaoc.files.given import Case
-from fastaoc.model import ENGINES
-from fastaoc.puzzles.catalogue import Puzzle, check_size
-from fastaoc.rivals import (
-    Overrides,
-    Solver,
-)
+from fastaoc.model import ENGINES, percent, whole_number
+from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, check_size, named
+from fastaoc.rivals import Limits, Overrides, Solver
 from fastaoc.runtime.machine import cores
 
-BUDGET, GROWTH_BUDGET = 16.0, 4.0  # seconds for each table
 GENERATED_INPUTS = 24  # too many for a branch predictor to learn
 MOST_GENERATED_BYTES = 1 << 21
 GROWTH_FACTORS = (0.25, 0.5, 1, 2, 4, 10)  # of the official size
-
-
-class Plan(NamedTuple):
-    solvers: dict[str, Solver]
-    puzzle: str | None = None
-    given: Sequence[Case] = ()
-    engines: Sequence[str] = ENGINES
-    overrides: Overrides = Overrides()
-    parts: Sequence[int] = ()  # each gets tables of its own
-    threads: Sequence[int] = ()
-    budget: float | None = None
-    timeout: float = 60.0
-    startup: bool = False
-    sizes: Sequence[int] | None = None  # to measure growth at; if empty, the usual ones
-
-    @property
-    def seconds_for_a_table(self) -> float:
-        return self.budget or (BUDGET if self.sizes is None else GROWTH_BUDGET)
-
-    @property
-    def thread_counts(self) -> list[int]:
-        """Those that the machine has. None at all means that nobody is limited."""
-        return sorted({cores(count) for count in self.threads})
-
-    @property
-    def measures_scaling(self) -> bool:
-        return len(set(self.threads)) > 1
 
 
 class InputSet(NamedTuple):
@@ -52,6 +23,101 @@ class InputSet(NamedTuple):
 
     given: Sequence[Case] = ()
     size: int | None = None
+
+
+@dataclass
+class Plan:
+    """The options of a run. Raises ValueError or TypeError for a wrong one."""
+
+    solvers: dict[str, Solver] = field(default_factory=dict)
+    puzzle: str | None = None
+    given: Sequence[Case] = ()
+    engines: Sequence[str] = ENGINES
+    overrides: Overrides = field(default_factory=Overrides)
+    parts: Sequence[int] = ()  # each gets tables of its own
+    threads: Sequence[int] = ()
+    budget: float | None = None
+    timeout: float = 60.0
+    startup: bool = False
+    sizes: Sequence[int] | None = None  # to measure growth at; if empty, the usual ones
+    since: Sequence[str] = ()  # git revisions
+    compare: Run | None = None
+    threshold: float | None = None
+
+    def __post_init__(self) -> None:
+        self.puzzles = [named(self.puzzle)] if self.puzzle is not None else list(PUZZLES.values())
+        self.parts, self.threads = _numbers("part", self.parts), _numbers("threads", self.threads)
+        self.sizes = None if self.sizes is None else _numbers("sizes", self.sizes)
+        self.limits()
+        for engine in self.engines or ENGINES:
+            Options(None, max(self.parts, default=None), engine, None)
+        self.engines = [engine for engine in ENGINES if engine in self.engines]
+        if self.threshold is not None:
+            percent("threshold", self.threshold)
+        self._check_together()
+        self.puzzles = [each for each in self.puzzles if self.input_sets(each)]
+        for puzzle in self.puzzles:
+            self.growth_sets(puzzle)
+
+    def _check_together(self) -> None:
+        if not (self.engines or self.solvers):
+            raise ValueError("there is nobody to race; name an engine or a solver")
+        if self.given and self.sizes is not None:
+            raise ValueError("sizes generates its own inputs, so it takes no others")
+        if self.threshold is not None and not (self.compare or self.since):
+            raise ValueError("threshold needs since or compare")
+        if self.since and self.compare:
+            raise ValueError("since and compare each give the change; choose one")
+        if self.since and not self.solvers:
+            raise ValueError("since needs a solver of yours to race")
+
+    def limits(self, kind: str = WARM) -> Limits:
+        """Return the limits on a table of that kind."""
+        usual = Limits.GROWTH_TABLE if kind == GROWTH else Limits.TABLE
+        return Limits(self.timeout, usual if self.budget is None else self.budget)
+
+    @property
+    def thread_counts(self) -> list[int]:
+        """The counts that the machine has. An empty list means that nobody is limited."""
+        return sorted({cores(count) for count in self.threads})
+
+    @property
+    def measures_scaling(self) -> bool:
+        return len(self.threads) > 1
+
+    @property
+    def has_main_table(self) -> bool:
+        """Whether calls are ranked at one size, which compiling and threads need."""
+        return self.sizes is None or self.startup or bool(self.threads)
+
+    def input_sets(self, puzzle: Puzzle) -> list[InputSet]:
+        """Return the inputs of the main tables. Those over twofold apart in size are kept apart."""
+        if not self.given:
+            return [InputSet(size=puzzle.official_size)]
+        groups: list[list[Case]] = []
+        own = (case for case in self.given if case.answer.puzzle == puzzle.name)
+        for case in sorted(own, key=lambda case: len(case.text)):
+            if not groups or len(case.text) > 2 * len(groups[-1][0].text):
+                groups.append([])
+            groups[-1].append(case)
+        return [InputSet(group) for group in groups]
+
+    def growth_sets(self, puzzle: Puzzle) -> list[InputSet]:
+        if self.sizes is None:
+            return []
+        sizes = self.sizes or [int(puzzle.official_size * factor) for factor in GROWTH_FACTORS]
+        return [InputSet(size=check_size(puzzle, size)) for size in sizes]
+
+
+def _numbers(name: str, numbers: Iterable[int]) -> list[int]:
+    return sorted({whole_number(name, number, least=1) for number in numbers})
+
+
+def several(given: Any) -> list[Any]:
+    """Make a list of an argument that may be one value, several or None."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def generated(puzzle: Puzzle, size: int | None) -> Iterator[Case]:
@@ -63,17 +129,5 @@ def generated(puzzle: Puzzle, size: int | None) -> Iterator[Case]:
         yield Case(text, solve(text, puzzle.name), name)
 
 
-def input_sets_of(plan: Plan, puzzle: Puzzle) -> list[InputSet]:
-    """Given inputs that differ more than twofold in size get tables of their own."""
-    if plan.sizes is not None:
-        sizes = plan.sizes or [int(puzzle.official_size * factor) for factor in GROWTH_FACTORS]
-        return [InputSet(size=check_size(puzzle, size)) for size in sorted(set(sizes))]
-    if not plan.given:
-        return [InputSet(size=puzzle.official_size)]
-    groups: list[list[Case]] = []
-    own = (case for case in plan.given if case.answer.puzzle == puzzle.name)
-    for case in sorted(own, key=lambda case: len(case.text)):
-        if not groups or len(case.text) > 2 * len(groups[-1][0].text):
-            groups.append([])
-        groups[-1].append(case)
-    return [InputSet(group) for group in groups]
+def is_large(puzzle: Puzzle, cases: Sequence[Case]) -> bool:
+    return len(cases[-1].text) > 2 * puzzle.text_size(puzzle.official_size)

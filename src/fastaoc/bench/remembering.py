@@ -7,20 +7,17 @@ from fastaoc.engine.generation import generate
 from fastaoc.engine.single import solve
 from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import PUZZLES
-from fastaoc.rivals import (
-    Rival,
-    Verdict,
-)
+from fastaoc.rivals import Limits, Rival
 
 QUICKER = 20  # times, on a repeat; warm caches and branch predictors gain far less
 LEAST_SECONDS = 2e-4  # a shorter run is mostly the cost of waking the process
 SLOWEST_LOOKUP = 0.05  # seconds; a slower function is not tried
 ENOUGH_SECONDS, MOST_AT_ONCE = 0.01, 8
-FIRST_SEED, SMALLEST, LIMIT = 1_000_003, 8, 10.0
+FIRST_SEED, SMALLEST = 1_000_003, 8
 
 
 def remembers(rival: Rival, like: Case, call_seconds: float) -> bool:
-    """It gets new inputs, each time twice. Two such trials must agree, since one may be noise."""
+    """Time it on new inputs, and again. Two such trials must agree, since one may be noise."""
     if call_seconds > SLOWEST_LOOKUP or rival.one_at_a_time:
         return False
     first, *rest = _unseen(like.answer.puzzle, len(like.clean))
@@ -36,14 +33,14 @@ def _is_quicker_again(rival: Rival, cases: Sequence[Case]) -> bool:
 
 
 def _seconds(rival: Rival, cases: Sequence[Case]) -> float:
-    """0 if it fails. That is no verdict, since the user has not asked for these inputs."""
-    is_right = all(trial.verdict == Verdict.RIGHT for trial in rival.run(cases, LIMIT))
+    """Time a run, or return 0 if it fails. Nobody asked for these inputs, so that is no verdict."""
+    is_right = all(trial.is_right for trial in rival.run(cases, Limits.REPEATED_RUN))
     return rival.usage.seconds if is_right else 0.0
 
 
 @cache
 def _unseen(name: str, length: int) -> list[Case]:
-    """Of the official size, or of about that many bytes if that could take too long."""
+    """Generate inputs of the official size, or of about that many bytes if that is less."""
     puzzle = PUZZLES[name]
     sizes = () if not puzzle.is_grid else range(SMALLEST, puzzle.official_size)
     size = next((n for n in sizes if puzzle.text_size(n) >= length), puzzle.official_size)

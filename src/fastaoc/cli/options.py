@@ -10,7 +10,7 @@ from functools import partial
 
 from fastaoc.engine.single import Options
 from fastaoc.files import formats
-from fastaoc.model import ENGINES, Any, InputError, percent, seconds, whole_number
+from fastaoc.model import ENGINES, Any, InputError, whole_number
 from fastaoc.puzzles.catalogue import PUZZLES, named
 
 
@@ -34,14 +34,6 @@ def positive(text: str) -> int:
     return int(checked(int, partial(whole_number, "it", least=1), text))
 
 
-def percentage(text: str) -> float:
-    return float(checked(float, partial(percent, "it"), text.removesuffix("%")))
-
-
-def amount(text: str) -> float:
-    return float(checked(float, partial(seconds, "it"), text))
-
-
 @contextmanager
 def blaming_usage(arguments: argparse.Namespace) -> Iterator[None]:
     """Report a ValueError as wrong usage, since it means that an argument cannot be used."""
@@ -58,7 +50,7 @@ class StoreOnce(argparse.Action):
         self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: object, *_: Any
     ) -> None:
         given = vars(namespace).setdefault("_given", {})
-        if given.setdefault(self.dest, value) != value and self.option_strings:
+        if given.setdefault(self.dest, value) not in [value] and self.option_strings:
             raise argparse.ArgumentError(self, "is given twice, but takes one value")
         setattr(namespace, self.dest, value)
 

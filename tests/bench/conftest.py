@@ -1,0 +1,31 @@
+import pytest
+
+from fastaoc.bench import contenders, control, turns
+from staged import Staged
+
+# Seconds for a byte of input.
+COSTS = {"python": 1e-5, "direct": 1e-7, "tuned": 1e-9}
+
+
+@pytest.fixture(autouse=True)
+def without_waiting(monkeypatch):
+    monkeypatch.setattr(control, "STEPS", 100)
+    monkeypatch.setattr(turns, "SPINNING_SECONDS", 0)
+
+
+@pytest.fixture
+def staged_engines(monkeypatch):
+    """Our engines start no process. Only `direct` compiles, and uses the threads that it gets."""
+
+    def called(prepare, puzzle, parts, workspace):
+        engine, threads = prepare.keywords["engine"], prepare.keywords["threads"]
+        threads = threads if engine == "direct" else 1
+        rival = Staged(lambda case, _: len(case.text) * COSTS[engine] / threads, parts=parts)
+        rival.threads, rival.compiling = threads, 3.0 if engine == "direct" else 0.0
+        return rival
+
+    def run(words, places, puzzle, workspace):
+        return Staged(0.001, parts=tuple(places), whole_process=True)
+
+    monkeypatch.setattr(contenders, "from_function", called)
+    monkeypatch.setattr(contenders, "from_command", run)
