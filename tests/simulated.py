@@ -17,7 +17,7 @@ from fastaoc.rivals.running.runner import Runner
 from fastaoc.verification.checking import Check
 from fastaoc.verification.puzzles.variants import with_flaws
 
-CALL, STEP, READING = 0.01, 1e-5, 1e-3  # seconds for a call, a round of a `while`, and a look
+CALL, STEP, READING = 0.01, 1e-5, 0.01  # seconds for a call, a round of a `while`, and a look
 SIMULATING = 1e-8  # seconds to simulate a mistake, by the square of the bytes
 LARGE = 5000  # bytes; a solver that takes steps is too slow for such a grid
 
@@ -49,7 +49,7 @@ class Simulated(Runner):
     is_whole_process = reads_once = False
 
     def __init__(self, source, clock):
-        super().__init__(Launch(Program(Form.FUNCTION, "solve", ()), Path.cwd()), None)
+        super().__init__(Launch(Program(Form.FUNCTION, "solve", ("python",)), Path.cwd()), None)
         self.code = compile(CountSteps().visit(ast.parse(source)), "s.py", "exec")
         self.clock, self.texts = clock, []
         self.stop()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
-from os import PathLike, fspath
+from os import PathLike, environ, fspath
 
 from fastaoc.model import TYPE_CHECKING, Data, LazyModule
 
@@ -58,7 +59,11 @@ def verify(
         _overrides(part, reads=reads, python=python, **how),
     )
     cases = given.read_data(inputs, puzzle)
-    return checking.Check(puzzle, cases, strict, seed, limits, overrides).verify(solver)
+    result = checking.Check(puzzle, cases, strict, seed, limits, overrides).verify(solver)
+    # pytest would cut the report of a failed assertion to one line, but it shows what was printed.
+    if not result and "PYTEST_CURRENT_TEST" in environ:
+        print(result, file=sys.stderr)
+    return result
 
 
 def verify_each(

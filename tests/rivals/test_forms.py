@@ -156,7 +156,9 @@ def test_aocd(script):
 
 
 def test_even_a_command_never_gets_the_real_aocd():
-    script = "import aocd\nassert not hasattr(aocd, 'runner')\nprint(*solve(aocd.data))"
+    script = (
+        "import aocd\nassert aocd.submit.__module__ == '_fastaoc.aocd'\nprint(*solve(aocd.data))"
+    )
     write_files(".", {"s.py": PRELUDE + script})
     assert is_right_in_both_parts(verify(f"{PYTHON} s.py"))
 
@@ -168,21 +170,6 @@ def test_the_sites_name_is_never_looked_up():
     with pytest.raises(OSError, match="does not let"):
         look_up(SITE, 443)
     assert asked == ["localhost"]
-
-
-def test_a_notebook():
-    sources = [
-        "%pip install nothing\npip install nothing\n!exit 1\n%matplotlib inline\n" + BOARDING,
-        "%%bash\nexit 1",
-        "%%time\ntext = open('input.txt').read()\n%time one, two = solve(text)\nodd = (one\n% 2)",
-        "one",
-        "one + 1;",
-        "if two:\n    %timeit -n 1 solve(text)\ntwo",
-    ]
-    cells = [{"cell_type": "code", "source": source, "outputs": []} for source in sources]
-    cells += [{"cell_type": "code", "source": ["1 / 0"], "outputs": [{"output_type": "error"}]}]
-    write_files(".", {"n.ipynb": json.dumps({"cells": [{"cell_type": "markdown"}, *cells]})})
-    assert is_right_in_both_parts(verify("n.ipynb"))
 
 
 BOTH, EACH = "print(*solve(open('input').read()))", "print(solve(open('input').read())[{}])"

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 import fastaoc
+from fastaoc.rivals.results import abridged
 from solvers import discovered, how_it_is_run, is_right_in_both_parts
 from support import needs_posix, snapshot, write_files
 
@@ -53,7 +54,8 @@ fn main() {
 JAVA = """
 package aoc.days;
 import java.nio.file.*;
-public class Day05 {
+class Helper {}
+public record Day05() {
     public static void main(String[] words) throws Exception {
         var seats = new java.util.BitSet();
         for (var line : Files.readAllLines(Path.of("data/five.txt")))
@@ -68,6 +70,29 @@ const seats = String(text).trim().split("\\n").map(require("../lib/seat")).sort(
 console.log(seats.at(-1), seats.find((seat, n) => seats[n + 1] == seat + 2) + 1);
 """
 SEAT_JS = "module.exports = (line) => [...line].reduce((n, c) => 2 * n + 'BR'.includes(c), 0);"
+GO = """
+package main
+import (_ "embed"; "fmt"; "sort"; "strings")
+//go:embed input.txt
+var text string
+func main() {
+    var seats []int
+    for _, pass := range strings.Fields(text) { seats = append(seats, seat(pass)) }
+    sort.Ints(seats)
+    gap := sort.Search(len(seats), func(n int) bool { return seats[n] > seats[0]+n })
+    fmt.Println(seats[len(seats)-1], seats[0]+gap)
+}
+"""
+SEAT_GO = """
+package main
+func seat(pass string) (n int) { for _, c := range pass { n += n + int(^c>>2&1) }; return }
+"""
+RUBY = """
+require_relative "../lib/seat"
+seats = File.readlines("input.txt").map { |pass| seat(pass) }
+puts seats.max, (seats.min..seats.max).to_a - seats
+"""
+SEAT_RUBY = 'def seat(pass) pass.tr("FBLR", "0101").to_i(2) end'
 MANIFEST = '[package]\nname = "aoc"\nversion = "0.1.0"\nedition = "2021"\n'
 READ = 'std::fs::read_to_string(format!("inputs/day{:02}.txt", 5)).unwrap()'
 
@@ -101,9 +126,17 @@ SOLVERS = {
             "p/Cargo.toml": MANIFEST,
             "p/src/bin/a.rs": RUST.replace("INPUT", READ),
             "p/src/bin/b.rs": "broken",
+            "p/.cargo/config.toml": '[build]\ntarget = "host-tuple"\n',
         },
     ),
     "Java": ("javac", "src/aoc/days/Day05.java", {"src/aoc/days/Day05.java": JAVA}),
+    "Go": (
+        "go",
+        "day/main.go",
+        {"day/main.go": GO, "day/seat.go": SEAT_GO, "go.mod": "module a\ngo 1.16"},
+    ),
+    "Ruby": ("ruby", "day/s.rb", {"day/s.rb": RUBY, "lib/seat.rb": SEAT_RUBY}),
+    "TypeScript": ("tsx", "day/s.ts", {"day/s.ts": JAVASCRIPT, "lib/seat.ts": SEAT_JS}),
     "JavaScript": ("node", "day/s.js", {"day/s.js": JAVASCRIPT, "lib/seat.js": SEAT_JS}),
 }
 
@@ -149,6 +182,38 @@ def test_a_build_command_of_the_users():
     )
     assert is_right_in_both_parts(
         verify("day/main.c", build="cc -DFROM=stdin {source} seats.c -o {program}")
+    )
+
+
+def test_a_build_command_serves_any_source():
+    need("cc")
+    write_files(".", in_c("main.c", "stdin"))
+    os.rename("day/main.c", "day/main.zz")
+    assert "built with cc -x c" in how_it_is_run(
+        "day/main.zz", build="cc -x c {source} seats.c -o {program}"
+    )
+
+
+def test_a_fixed_absolute_name_is_named_with_advice_that_works():
+    need("cc")
+    fail = '(perror("the cause"), exit(1), stdin)'
+    files = in_c("main.c", f'fopen("/no/such/input.txt", "r") ?: {fail}')
+    files["day/seats.h"] += "#include <stdlib.h>\n"
+    write_files(".", files)
+    result = verify("day/main.c")
+    assert (result.verdict, "--reads" in result.detail) == ("cannot run", False)
+    assert all(
+        words in result.detail for words in ("the cause", "/no/such/input.txt", "relative name")
+    )
+
+
+def test_a_long_error_keeps_its_cause_at_either_end():
+    frames = "\tat some.Frame(File.java:1)\n" * 20
+    shown = abridged(f"first cause\n{frames}" + "chatter\n" * 20 + f"last cause\n{frames}end")
+    assert (shown.startswith("first cause"), "last cause" in shown, shown.count("\n")) == (
+        True,
+        True,
+        11,
     )
 
 

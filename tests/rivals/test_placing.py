@@ -59,11 +59,18 @@ ONE = {
     "Part 1: {b}": 2,  # copied from the program for part 1
     "Part 1: 41\nPart 2: {b}": 2,
 }
+SURROUNDED = [
+    "Part 1: {a}\nsteps {near_a}\nPart 2: {b}\ntried {near_b}\nTotal: {far}",
+    "Part 1\n{a}\nsteps {near_a}\nPart 2\n{b}\ntried {near_b}",
+    "Cells: {a} (of {far})\nLoops: {b} (of {far})\nTotal: {total}\nTook {t} ms",
+]
 
 
 def printout(form, a, b):
     lines = "".join(f"trying ({n}, {a % 7 + n})\n" for n in range(20 + a % 9))
-    return form.format(a=a, b=b, t=next(CLOCK), n=lines)
+    return form.format(
+        a=a, b=b, t=next(CLOCK), n=lines, near_a=a + 1, near_b=b - 1, far=70 * a, total=a + b
+    )
 
 
 def place(form, bend=lambda a, b: (a, b), puzzle=PATROL, hint=None):
@@ -107,6 +114,25 @@ def test_a_part_that_never_changes_is_not_taken_for_absent(rest, got):
     assert read(form, place(form)) == {1: 5124, 2: got}
 
 
+@pytest.mark.parametrize("form", [*BOTH, *ONE, *SURROUNDED])
+def test_right_answers_need_no_option(form):
+    assert place(form).contenders == {}
+
+
+@pytest.mark.parametrize(
+    ("form", "part"),
+    [
+        ("Cells: {a}\ndebug: found {b}\nLoops: {near_b}", 2),
+        ("Cells: {a}\ndebug: found {b}\nLoops: {far}", 2),
+        ("seen {a}\nCells: {near_a}\nLoops: {b}", 1),
+        ("{a}\n{b}\n{near_b}", 2),
+        ("Part 1: {a}\nPart 2 so far: {b}\nPart 2: {near_b}", 2),
+    ],
+)
+def test_a_later_number_that_could_be_the_answer_contends(form, part):
+    assert list(place(form).contenders) == [part]
+
+
 def test_labels_that_are_swapped_are_not_put_right():
     form = "Part 1: {a}\nPart 2: {b}"
     assert read(form, place(form, lambda a, b: (b, a)), 1890, 5124) == {1: 1890, 2: 5124}
@@ -147,7 +173,7 @@ def test_a_part_that_goes_missing_does_not_take_the_others_number():
     ],
 )
 def test_a_guess_is_never_silent(form, bend, words):
-    assert words in " ".join(place(form, bend).doubts)
+    assert words in " ".join(place(form, bend).doubts.values())
 
 
 @pytest.mark.parametrize("form", ["", "done", "\n".join(map(str, range(100))), "0.{t}"])

@@ -15,7 +15,6 @@ from support import PASSES, cli, installed, needs_posix, write_files
 pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
 SCRIPT = BOARDING + "from pathlib import Path\nprint(*solve(Path('/absent/in.txt').read_text()))\n"
-NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": SCRIPT}]})
 
 
 def verify(solver, **options):
@@ -30,10 +29,10 @@ def environment_with_a_package(folder):
 
 
 @pytest.mark.parametrize("version", ["3.9", "3.10", "3.13"])
-@pytest.mark.parametrize("solver", ["s.py", "s.py:solve", "n.ipynb", "a.py"])
+@pytest.mark.parametrize("solver", ["s.py", "s.py:solve", "a.py"])
 def test_other_versions_of_python(version, solver):
     with_aocd = BOARDING + "import aocd\nprint(*solve(aocd.puzzle.input_data))"
-    write_files(".", {"s.py": SCRIPT, "n.ipynb": NOTEBOOK, "a.py": with_aocd})
+    write_files(".", {"s.py": SCRIPT, "a.py": with_aocd})
     assert str(python := installed(version)) in how_it_is_run(solver, python=str(python))
 
 
@@ -71,8 +70,8 @@ def test_a_command_may_use_an_environment_by_a_relative_path():
         ("checks.py", (), ["example.txt", "not there"]),
         ("s.py", ("--python", "absent/python"), ["absent/python", "not found"]),
         ("cat {} | sort", (), ["`|`", "sh -c"]),
-        ("s.rb", (), ["'ruby "]),
-        ("absent-interpreter s.rb", (), ["absent-interpreter", "install"]),
+        ("s.pl", (), ["'perl ", "--build"]),
+        ("absent-interpreter s.pl", (), ["absent-interpreter", "install"]),
         ("several", (), ["one.py", "--each"]),
         ("s.so:solve", (), ["cannot be loaded"]),
     ],
@@ -85,7 +84,7 @@ def test_a_solver_that_cannot_start(solver, options, words):
         "early.py": "1 / 0",
         "checks.py": BOARDING + "assert solve(open('example.txt').read())[0] == 820",
     }
-    files |= dict.fromkeys(("s.py", "s.rb", "s.so", "several/one.py", "several/other.py"), SCRIPT)
+    files |= dict.fromkeys(("s.py", "s.pl", "s.so", "several/one.py", "several/other.py"), SCRIPT)
     write_files(".", files)
     done = cli("verify", solver, *options, "--format", "json")
     report = json.loads(done.stdout)

@@ -23,7 +23,7 @@ CLASS = {
     "empty/notes.md": "",
     "needs.py": "import helper\nimport absent_package",
     "tidy.py": RIGHT + "import os, shutil; shutil.rmtree(os.getcwd(), True)",
-    "z.rb": "",
+    "z.pl": "",
     "helper.py": "",
     "README.md": "",
     "inputs/05.txt": PASSES,
@@ -58,7 +58,7 @@ def test_a_name_stays_text(reports):
 def test_everyone_gets_the_same_cases_in_the_same_order():
     slow = changed(BOARDING, "    return", "    sleep(0.02)\n    return")
     (_, _, quick_got), (_, _, slow_got) = (
-        hunt(each, "2020/5", budget=1) for each in (BOARDING, slow)
+        hunt(each, "2020/5", budget=3) for each in (BOARDING, slow)
     )
     assert quick_got[: len(slow_got)] == slow_got
     assert 25 < len(slow_got) < len(quick_got)

@@ -12,7 +12,6 @@ from fastaoc.puzzles.dice import Dice
 from fastaoc.verification.diagnosis import SPOILED
 from fastaoc.verification.puzzles.catalogue import CASES, RULES
 from fastaoc.verification.puzzles.variants import flaws_of, with_flaws
-from fastaoc.verification.report import share_in_words
 from simulated import verify
 from solvers import BEAMS, BOARDING, PATROL, RIGHT, changed
 from support import cli, run, write_files
@@ -110,7 +109,7 @@ def test_a_usual_mistake_is_named_with_a_small_input(words):
     assert example.got != example.expected == answer[example.part]
     assert len(example.input.split()) <= 8 or words == "passes is fixed"
     assert CASES[PUZZLES[puzzle]].is_fair(example.input.encode())
-    assert "%" in repr(result)
+    assert "generated full-size inputs" in repr(result)
 
 
 def test_each_part_has_its_own_verdict_and_mistake():
@@ -126,7 +125,7 @@ def test_each_part_has_its_own_verdict_and_mistake():
 
 def test_two_mistakes_in_one_part():
     source = changed(PATROL, *FLAWED["on her start"][1], *FLAWED["one turn a step"][1])
-    mistake = verify(source, "2024/6", budget=4).parts[1].mistake
+    mistake = verify(source, "2024/6", budget=20).parts[1].mistake
     assert ("on her start" in mistake, "one turn a step" in mistake) == (True, True)
 
 
@@ -213,18 +212,20 @@ def test_a_solver_for_crlf_is_right_on_a_given_crlf_file():
     )
 
 
-@pytest.mark.parametrize(
-    ("share", "words"),
-    [
-        (0, "spoiled 0%"),
-        (0.004, "about 1%"),
-        (0.07, "about 7%"),
-        (0.33, "about 35%"),
-        (1, "spoiled 100%"),
-    ],
-)
-def test_a_share_is_given_roughly(share, words):
-    assert words in share_in_words(share)
+def test_what_a_mistake_spoils_is_given_in_counts():
+    result = verify(changed(PATROL, *FLAWED["on her start"][1]), "2024/6")
+    (tried, _, spoiled), (mistake,) = (
+        json.loads(SPOILED.read_text())["2024/6"]["ObstructionOnStart"][0],
+        result.mistakes,
+    )
+    assert (mistake.spoiled, mistake.tried, mistake.share) == (spoiled, tried, spoiled / tried)
+    assert f"It spoiled {spoiled} of {tried} generated full-size inputs." in repr(result)
+
+
+def test_a_fault_that_a_carriage_return_only_hides_is_not_blamed_on_line_ends():
+    flawed = "len(cells) + ('\\r' not in text and len(cells) % 2),"
+    result = verify(changed(PATROL, "len(cells),", flawed), "2024/6", budget=2)
+    assert (result.verdict, result.mistake) == ("wrong", None)
 
 
 def test_the_command():

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib.metadata import distribution
 from itertools import islice
 
 import pytest
@@ -13,7 +14,7 @@ from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.verification import schedule
 from simulated import verdicts, verify
 from solvers import BOARDING, PATROL, RIGHT, changed, discovered, is_right_in_both_parts
-from support import HANG_SECONDS, cli, run, write_files
+from support import HANG_SECONDS, cli, write_files
 
 pytestmark = pytest.mark.usefixtures("apart")
 
@@ -163,6 +164,21 @@ def test_a_counterexample_names_no_part_if_that_is_unknown(fault):
     assert fastaoc.solve(result.counterexample.input).part1 == 998
 
 
+@pytest.mark.usefixtures("few_lists")
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_right_debugging_number_does_not_make_it_right(stream):
+    script = (
+        f"import sys\none, two = solve(open(0).read())\nprint('stopped at', two, file=sys.{stream})"
+    )
+    write_files(".", {"s.py": f"{BOARDING}{script}\nprint('My seat is', two - 1)"})
+    done = cli("verify", "s.py", "--puzzle=2020/5", "--budget=0.01")
+    assert (done.returncode, done.stdout.startswith("2020/5: unsure")) == (1, True)
+    for option, is_right in (("stopped at", True), ("My seat is", False)):
+        assert f"'--answer2={option}'" in done.stdout
+        with discovered("s.py", answer2=option) as rival:
+            assert (rival.unsure, rival.first_trials[0].is_right) == ([], is_right)
+
+
 def test_every_given_input_is_tried():
     texts = [fastaoc.generate("2020/5", seed=seed) for seed in range(80)]
     source = changed(BOARDING, "max(seats),", f"max(seats) + (text == {texts[-1].decode()!r}),")
@@ -180,19 +196,21 @@ def test_a_given_input_that_no_player_gets_is_still_judged():
 
 @pytest.mark.parametrize("indent", [None, 1])
 def test_a_failed_result_is_dumped_whole(indent):
-    result = fastaoc.verify(lambda text: (1, 2), "2020/5", budget=0.01)
+    result = verify("def solve(text): return 1, 2", "2020/5", budget=0.01)
     assert not result
     assert json.loads(json.dumps([result], indent=indent)) == [dict(result)]
 
 
-def test_a_failing_assertion_shows_the_whole_report():
-    call = "fastaoc.verify(lambda text: (1, 2), '2020/5', budget=0.01)"
-    write_files(
-        ".",
-        {"test_it.py": f"import fastaoc\ndef test_it():\n    assert {call}"},
-    )
-    lines = run([sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]).stdout.splitlines()
-    assert any(line.lstrip("E ").startswith("Part 1: expected") for line in lines)
+def test_a_failed_result_is_shown_under_pytest_alone(capsys, monkeypatch):
+    assert not fastaoc.verify("absent-interpreter " + sys.executable, "2020/5")
+    assert "2020/5: cannot run" in capsys.readouterr().err
+    monkeypatch.delenv("PYTEST_CURRENT_TEST")
+    assert not fastaoc.verify("absent-interpreter " + sys.executable, "2020/5")
+    assert capsys.readouterr().err == ""
+
+
+def test_other_projects_tests_load_nothing_of_ours():
+    assert not distribution("fastaoc").entry_points.select(group="pytest11")
 
 
 @pytest.mark.parametrize(

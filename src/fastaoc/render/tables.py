@@ -3,15 +3,13 @@
 A user's text stays text in each of them.
 """
 
-import csv
-import io
 from collections.abc import Container, Iterable, Mapping, Sequence
 
 from tabulate import tabulate
 
 from fastaoc.model import printable
 from fastaoc.render.text import as_markdown_text
-from fastaoc.text.csv_text import as_csv_text
+from fastaoc.text.csv_text import as_csv_text, csv_lines
 
 STYLES = {"table": "plain", "markdown": "pipe", "html": "html"}  # tabulate's names
 
@@ -35,10 +33,7 @@ def as_table(rows: Sequence[Mapping[str, str]], form: str, text_columns: Contain
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     """Write those columns of the rows as CSV, under a header."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    for row in rows:
-        cells = (row[name] for name in columns)
-        writer.writerow([as_csv_text(cell) if isinstance(cell, str) else cell for cell in cells])
-    return text.getvalue()
+    table = [[row[name] for name in columns] for row in rows]
+    texts = [cell for cells in table for cell in cells if isinstance(cell, str)]
+    safe = ([as_csv_text(x) if isinstance(x, str) else x for x in cells] for cells in table)
+    return csv_lines([columns, *safe], texts)

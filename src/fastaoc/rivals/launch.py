@@ -85,7 +85,11 @@ class Launch:
     takes: str = ""  # one of TAKES, or empty while it has not been seen to read the input
     reads: tuple[Path, ...] = ()  # the fixed names at which the input is put
     guessing: int = NO_GUESS  # which other files of a Python solver are taken for the input
+    served: frozenset[str] = frozenset()  # if any, the only ways in which it gets the input
     prints: bool = False  # a function prints its answers, so each call's printout is kept apart
+
+    def serves(self, way: str) -> bool:
+        return not self.served or way in self.served
 
     def with_settings(self, settings: Mapping[str, str]) -> "Launch":
         merged = {**self.program.settings, **settings}

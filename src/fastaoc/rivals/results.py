@@ -1,5 +1,6 @@
 """What came of running a solver on one input, and whether that is right."""
 
+import re
 from collections.abc import Mapping
 from enum import Enum, StrEnum, auto
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fastaoc.files.given import Case
 
-LAST_LINES, LONGEST_LINE = 8, 200  # of a message that is shown
+FIRST_LINES, LAST_LINES, LONGEST_LINE = 3, 8, 200  # of a message that is shown
 
 
 class Verdict(StrEnum):
@@ -17,6 +18,7 @@ class Verdict(StrEnum):
     TIMED_OUT = "timed out"
     NO_ANSWER = "no answer"
     CANNOT_RUN = "cannot run"
+    UNSURE = "unsure"  # right, but only if the answers are where we took them to be
     UNKNOWN = "unknown"  # of a part, in a run that failed and cannot be blamed on either
 
 
@@ -68,7 +70,9 @@ class RunResult(NamedTuple):
     took: str | None = ""  # how it took the input: empty if it did not, None if we cannot tell
     read: tuple[Path, ...] = ()  # under which fixed names
     examples: tuple[str, ...] = ()  # that it wanted, and got a substitute for
+    spared: frozenset[int] = frozenset()  # the levels of guessing that would replace a file it read
     failed_assertion: bool = False
+    failed_to_compile: bool = False
     seconds: float = 0.0  # with the start of its process; only discovery measures this
 
 
@@ -153,6 +157,9 @@ def _sum_if_known(first: float | None, second: float | None) -> float | None:
     return None if first is None or second is None else first + second
 
 
-def end_of(text: str) -> str:
-    """Return as much of the end of a solver's message as a report shows."""
-    return "\n".join(line[:LONGEST_LINE] for line in text.strip().splitlines()[-LAST_LINES:])
+def abridged(text: str) -> str:
+    """Cut a solver's message to its two ends, since languages differ in where the cause is."""
+    lines = re.sub(r"(?m)(^\s+at .*\n)(\s+at .*\n)+", r"\1", text.strip()).splitlines()
+    if len(lines) > FIRST_LINES + LAST_LINES:
+        lines[FIRST_LINES:-LAST_LINES] = ["..."]
+    return "\n".join(line[:LONGEST_LINE] for line in lines)

@@ -59,6 +59,7 @@ class Rival:
         self.has_two_programs = len(members) > 1
         self.is_placed = any(each.answers for each in members)  # it has given readable answers
         self.doubts = [doubt for each in members if each.answers for doubt in each.answers.doubts]
+        self.unsure = [part for each in members if each.answers for part in each.answers.unsure]
         self.is_called = any(program.is_called for program in programs)
         self.is_library = any(program.form == Form.LIBRARY for program in programs)
         self.python = next((each.words[0] for each in programs if each.is_python), None)

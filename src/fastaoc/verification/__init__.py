@@ -12,5 +12,4 @@ diagnosis  name the mistake: by its numbers (`theories`), by its error, or by `l
 report     the result, as fields and as text
 
 puzzles/   each puzzle's inputs, plain rules and usual mistakes
-assertion  show the report when an assertion fails under pytest
 """

@@ -86,15 +86,15 @@ class Check:
     def conclude(self, hunt: Hunt) -> Verification:
         """Shrink and diagnose what the hunt has found, and report on it."""
         examiner, findings = hunt.examiner, hunt.findings
-        how, failures = examiner.rival.describe(), findings.failures()
-        notes = [*report.notes_on_coverage(findings), *examiner.rival.doubts]
-        if not failures or not _blames_input(examiner.rival, failures[0]):
-            return report.of_findings(findings, how, None, [], notes)
+        rival, failures = examiner.rival, findings.failures()
+        notes = [*report.notes_on_coverage(findings), *rival.doubts]
+        if not failures or not _blames_input(rival, failures[0]):
+            return report.of_findings(findings, rival, None, [], notes)
         if not (example := counterexample_of(examiner, findings, self.strict)):
-            return report.of_findings(findings, how, None, [], [*notes, report.BY_CHANCE])
+            return report.of_findings(findings, rival, None, [], [*notes, report.BY_CHANCE])
         mistakes, doubts = diagnose(examiner, findings, example.trial)
         notes += [*report.notes_on_failure(findings, example.trial), *doubts]
-        return report.of_findings(findings, how, example, mistakes, notes)
+        return report.of_findings(findings, rival, example, mistakes, notes)
 
     def _puzzles(self, discovery: Discovery) -> list[Puzzle]:
         names = {self.puzzle} if self.puzzle else {case.answer.puzzle for case in self.given}

@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import mean
 from typing import NamedTuple
 
 from fastaoc.puzzles.catalogue import Puzzle
@@ -19,7 +18,7 @@ from fastaoc.rivals import (
 )
 from fastaoc.verification import line_ends, schedule
 from fastaoc.verification.examiner import Examiner
-from fastaoc.verification.findings import Findings, Mistake
+from fastaoc.verification.findings import Findings, Mistake, Spoiled
 from fastaoc.verification.puzzles.catalogue import CASES, RULES
 from fastaoc.verification.puzzles.variants import Flaw, flaws_of, with_flaws
 from fastaoc.verification.theories import TINY_BYTES, Inquiry, Theory, names_of
@@ -68,12 +67,9 @@ def _as_mistakes(findings: Findings, theories: list[Theory], part: int) -> Itera
     """Yield each mistake of theories that differ in their forms only."""
     for flaws in zip(*theories, strict=True):
         mistake = flaws[0].mistake
-        share = (
-            findings.failing_share()
-            if mistake.is_loose
-            else _share_of(findings.puzzle, flaws, part)
-        )
-        yield Mistake(mistake.name, mistake.advice, (part,), share)
+        own = mistake.is_loose  # the record has no such mistake, so the solver's own runs count
+        cost = findings.spoiled() if own else _spoiled_by(findings.puzzle, flaws, [part])
+        yield Mistake(mistake.name, mistake.advice, (part,), cost)
 
 
 def _by_symptom(examiner: Examiner, findings: Findings, shrunk: Trial) -> list[Mistake]:
@@ -89,8 +85,8 @@ def _by_symptom(examiner: Examiner, findings: Findings, shrunk: Trial) -> list[M
             not mistake.is_endless or _never_ends(examiner, flaw, [trial for trial, _ in own])
         ):
             parts = tuple(sorted({failure.part for _, failure in own if failure.part}))
-            share = max(_share_of(examiner.puzzle, [flaw], p) for p in parts or findings.parts)
-            return [Mistake(mistake.name, mistake.advice, parts, share)]
+            cost = _spoiled_by(examiner.puzzle, [flaw], parts or findings.parts)
+            return [Mistake(mistake.name, mistake.advice, parts, cost)]
     return []
 
 
@@ -109,8 +105,9 @@ def _never_ends(examiner: Examiner, flaw: Flaw, crashed: Sequence[Trial]) -> boo
     return not any(re.search(flaw.mistake.symptom, failure.detail) for failure in failures)
 
 
-def _share_of(puzzle: Puzzle, flaws: Sequence[Flaw], part: int) -> float:
-    """Return the share of real-like inputs that a mistake spoils, as the mean over its forms."""
+def _spoiled_by(puzzle: Puzzle, flaws: Sequence[Flaw], parts: Sequence[int]) -> Spoiled:
+    """Look up what a mistake spoils, in the form and the part in which that is most."""
     recorded = json.loads(SPOILED.read_bytes())[puzzle.name]
     counts = (recorded[mistake.__name__][mistake.forms.index(form)] for mistake, form in flaws)
-    return float(mean(each[part] / each[0] for each in counts))
+    costs = (Spoiled(each[part], each[0]) for each in counts for part in parts)
+    return max(costs, key=lambda cost: cost.share)

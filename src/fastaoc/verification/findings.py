@@ -19,11 +19,23 @@ LEAST_NEAR_FAILURES = 4
 LUCK = 0.01  # the chance, at most, that it was right at full size with the same rate of failure
 
 
+class Spoiled(NamedTuple):
+    """How many generated full-size inputs a mistake has spoiled, and how many were tried."""
+
+    spoiled: int
+    tried: int
+
+    @property
+    def share(self) -> float:
+        return self.spoiled / self.tried
+
+
 class Mistake(NamedTuple):
     name: str
     advice: str
     parts: tuple[int, ...]  # that it is known to be in
-    share: float | None  # of real-like full-size inputs that it spoils
+    cost: Spoiled | None  # None if nothing was measured
+    spoils_downloads: bool = True  # one about line ends that the site never sends does not
 
 
 class Findings:
@@ -138,10 +150,16 @@ class Findings:
             return Verdict.WRONG
         return (known or verdicts or [Verdict.RIGHT])[0]
 
-    def failing_share(self) -> float | None:
-        """Return the share of its full-size runs that failed, on inputs as the site sends them."""
+    def always_crashes_alike(self) -> bool:
+        """Return whether several of our inputs were tried, and all crashed it with one error."""
+        own = [trial for trial in self.trials if not trial.case.file]
+        errors = {trial.failures[0].detail if trial.failures else "" for trial in own}
+        return bool(own[1:]) and len(errors) == 1 and own[0].verdict == Verdict.CRASHED
+
+    def spoiled(self) -> Spoiled | None:
+        """Count its full-size runs that failed, on inputs as the site sends them."""
         trials = [trial for trial in self.full_size if trial.case.text == trial.case.clean]
-        return sum(not trial.is_right for trial in trials) / len(trials) if trials else None
+        return Spoiled(sum(not trial.is_right for trial in trials), len(trials)) if trials else None
 
     def _group_of(self, trial: Trial) -> list[Trial]:
         if trial.case.file:

@@ -8,6 +8,7 @@ from fastaoc.files.given import Case
 from fastaoc.rivals import Deadline, Trial, Verdict, with_line_ends
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings, Mistake
+from fastaoc.verification.puzzles.catalogue import CASES
 
 MOST_TRIED, LEAST_CURED = 5, 3
 LF, CRLF = b"\n", b"\r\n"
@@ -52,6 +53,8 @@ OF_NO_NEWLINE = Cure(
 
 def mistake_in(examiner: Examiner, findings: Findings, part: int) -> Mistake | None:
     """Name the part's mistake if other line ends cure its failures."""
+    if not examiner.rival.is_placed:  # not even with the other line ends that discovery has tried
+        return None
     failures = [trial for trial in findings.failures(part) if _cures_for(trial) is not None]
     alike = [trial for trial in failures if _cures_for(trial) == _cures_for(failures[0])]
     # A tiny input is too easily right by chance, and a large one takes long.
@@ -59,12 +62,26 @@ def mistake_in(examiner: Examiner, findings: Findings, part: int) -> Mistake | N
     examiner.progress("trying other line ends")
     until = examiner.limits.deadline(examiner.limits.TRYING_LINE_ENDS)
     for cure in (_cures_for(failures[0]) or ()) if failures else ():
+        if cure.between == CRLF and _reads_lf_rows(findings, part):
+            continue  # a carriage return only happens to hide its fault
         if _cures(examiner, cure, alike[:MOST_TRIED], part, until):
-            is_known = findings.verdict_on(part) != Verdict.UNKNOWN
+            parts = () if findings.verdict_on(part) == Verdict.UNKNOWN else (part,)
             # What it does to a download depends on the solver, so its own runs are the measure.
-            share = findings.failing_share() if cure in OF_A_DOWNLOAD else 0.0
-            return Mistake(cure.name, cure.advice, (part,) if is_known else (), share)
+            is_download = cure in OF_A_DOWNLOAD
+            cost = findings.spoiled() if is_download else None
+            return Mistake(cure.name, cure.advice, parts, cost, is_download)
     return None
+
+
+def _reads_lf_rows(findings: Findings, part: int) -> bool:
+    """Return whether it is right on LF more often than a solver that sees one row could be.
+
+    Such a solver may get the lowest answers of tiny grids, and the aimed lists whose first pass
+    decides the answer.
+    """
+    aimed = set(CASES[findings.puzzle].AIMED)
+    trials = (t for t in findings.small + findings.full_size if t.case.text not in aimed)
+    return len({t.case.expected(part) for t in trials if t.is_right_in(part)}) >= LEAST_CURED
 
 
 def _cures_for(trial: Trial) -> tuple[Cure, ...] | None:

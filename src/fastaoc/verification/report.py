@@ -8,10 +8,11 @@ from typing import Any
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals import (
     Failure,
+    Rival,
     Trial,
     Verdict,
 )
-from fastaoc.verification.findings import Findings, Mistake
+from fastaoc.verification.findings import Findings, Mistake, Spoiled
 from fastaoc.verification.hunt import LEAST_LISTS
 from fastaoc.verification.schedule import is_fair
 from fastaoc.verification.shrinking import Counterexample
@@ -56,7 +57,7 @@ class Verification(Fields):
                 "",
                 f"Mistake: {mistake.name}{where}.",
                 mistake.advice,
-                share_in_words(mistake.share),
+                _cost_in_words(mistake),
             ]
         if self.counterexample:
             lines += ["", f"{self.origin}:", *_describe(self.counterexample)]
@@ -97,15 +98,17 @@ def of_obstacle(puzzle: Puzzle | None, how: str | None, obstacle: Failure) -> Ve
 
 def of_findings(
     findings: Findings,
-    how: str | None,
+    rival: Rival,
     example: Counterexample | None,
     mistakes: Sequence[Mistake],
     notes: list[str],
 ) -> Verification:
     failure = example.trial if example else next(iter(findings.failures()), None)
-    merged = _merged(mistakes)
+    merged, verdicts = _merged(mistakes), {p: findings.verdict_on(p) for p in findings.parts}
+    verdicts |= {part: Verdict.UNSURE for part in rival.unsure if verdicts[part] == Verdict.RIGHT}
+    without_failure = Verdict.UNSURE if rival.unsure else Verdict.RIGHT
     return Verification(
-        _blank(findings.puzzle, failure.verdict if failure else Verdict.RIGHT, how),
+        _blank(findings.puzzle, failure.verdict if failure else without_failure, rival.describe()),
         tried=_tried(findings),
         mistake=_names(merged),
         counterexample=example and _counterexample(example),
@@ -116,12 +119,12 @@ def of_findings(
         parts=[
             Fields(
                 part=part,
-                verdict=findings.verdict_on(part).value,
+                verdict=verdicts[part].value,
                 mistake=_names([m for m in merged if part in m.parts]),
             )
             for part in findings.parts
         ],
-        mistakes=[Fields(mistake._asdict(), parts=list(mistake.parts)) for mistake in merged],
+        mistakes=list(map(_fields_of, merged)),
         full_size=len(findings.full_size),
     )
 
@@ -140,10 +143,20 @@ def _merged(mistakes: Sequence[Mistake]) -> list[Mistake]:
     by_name: dict[str, Mistake] = {}
     for mistake in mistakes:
         first = by_name.get(mistake.name, mistake)
-        known = [share for share in (first.share, mistake.share) if share is not None]
+        costs = [each for each in (first.cost, mistake.cost) if each]
+        cost = max(costs, key=lambda cost: cost.share, default=None)
         parts = tuple(sorted({*first.parts, *mistake.parts}))
-        by_name[mistake.name] = mistake._replace(parts=parts, share=max(known, default=None))
+        by_name[mistake.name] = mistake._replace(parts=parts, cost=cost)
     return list(by_name.values())
+
+
+def _fields_of(mistake: Mistake) -> Fields:
+    cost = mistake.cost
+    share = cost.share if cost else None if mistake.spoils_downloads else 0.0
+    fields = Fields(
+        name=mistake.name, advice=mistake.advice, parts=list(mistake.parts), share=share
+    )
+    return Fields(fields, **(cost or Spoiled(0, 0))._asdict())
 
 
 def _counterexample(example: Counterexample) -> Fields:
@@ -195,23 +208,19 @@ def _on_full_size(findings: Findings) -> Iterator[str]:
 
 def notes_on_failure(findings: Findings, failure: Trial) -> Iterator[str]:
     """Say what is unusual about the failing input."""
-    case, own = failure.case, [trial for trial in findings.trials if not trial.case.file]
+    case = failure.case
     lacks_newline = not case.file and case.text != case.clean and findings.puzzle.is_grid
     if lacks_newline or not is_fair(findings.puzzle, case):
         yield UNFAIR
     elif case.text != case.clean:
         yield "The failing input is as an editor may save it, and not as the site sends it."
-    ends = {(trial.verdict, trial.failures[0].detail if trial.failures else "") for trial in own}
-    if len(own) > 1 and len(ends) == 1 and Verdict.CRASHED in ends.pop():
+    if findings.always_crashes_alike():
         yield "It crashed alike on every input, so the input is probably not to blame."
 
 
-def share_in_words(share: float | None) -> str:
-    if share is None:
+def _cost_in_words(mistake: Fields) -> str:
+    if mistake.share is None:
         return "No full-size run ended, so there is no telling whether it would cost the star."
-    if share == 0:
-        return "It would hardly cost the star: it spoiled 0% of the real-like inputs measured."
-    if share == 1:
-        return "It would cost the star: it spoiled 100% of the real-like inputs measured."
-    rounded = max(0.01, round(share, 2)) if share < 0.1 else min(0.95, round(share * 20) / 20)
-    return f"It would cost the star on about {rounded:.0%} of real-like full-size inputs."
+    if not mistake.tried:
+        return "It would not cost the star, since the site never sends such line ends."
+    return f"It spoiled {mistake.spoiled:,} of {mistake.tried:,} generated full-size inputs."

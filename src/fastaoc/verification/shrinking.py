@@ -74,7 +74,8 @@ def _can_shrink(
     """Return whether a smaller input could show the same. An unfair one needs `strict`."""
     case, parts = example.trial.case, [example.part] if example.part else findings.parts
     is_as_saved = case.text not in (case.clean, case.clean[:-1])
-    if is_as_saved or any(map(findings.needs_official_size, parts)):
+    is_blameless = not examiner.rival.is_placed and findings.always_crashes_alike()
+    if is_as_saved or is_blameless or any(map(findings.needs_official_size, parts)):
         return False
     if not (strict or is_fair(examiner.puzzle, case)):
         return False

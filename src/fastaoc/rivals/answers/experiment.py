@@ -7,7 +7,9 @@ taken for an answer, so a candidate that is never right needs a label or a telli
 """
 
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -24,6 +26,7 @@ from fastaoc.rivals.answers.judging import AnswerSpec, Channel, text_in
 from fastaoc.rivals.answers.places import Place, without_colours
 from fastaoc.rivals.results import RunResult
 
+CHANNELS = (Channel.RESULT, Channel.STDOUT, Channel.STDERR)  # the first is preferred among equals
 CLOSE, PLAUSIBLE = 0.15, 0.3  # distances, as a share of the larger number
 MOST_BARE_NUMBERS = 4  # both parts of an example, and then of the input
 # The answers to the puzzles' own examples, which many solvers print as well.
@@ -31,34 +34,59 @@ EXAMPLE_ANSWERS = {"2020/5": (119, 357, 567, 820), "2023/16": (46, 51), "2024/6"
 
 
 class Placing(NamedTuple):
+    chosen: dict[int, Candidate]
     places: dict[int, tuple[Place, ...]]
-    matched: frozenset[int] = frozenset()  # the parts whose number was the expected one
-    doubts: tuple[str, ...] = ()  # for the user
+    matched: frozenset[int]  # the parts whose number was the expected one
+    doubts: dict[int, str]  # for the user
+    contenders: dict[int, Candidate]  # by part, a number that could be its answer just as well
 
 
 def find_answers(
     results: Sequence[RunResult],
     repeat: RunResult,
     parts: tuple[int, ...],
+    said: Mapping[int, Place],
     hint: int | None,
     example: Case,
 ) -> tuple[AnswerSpec, bool]:
     """Find where the answers are in these runs, and say whether any was the expected one.
 
-    `repeat` is a second run on the first input, and `hint` the part that the solver's name
-    speaks of. aocd hands out the `example`.
+    `repeat` is a second run on the first input. The user has `said` where some parts are, and
+    `hint` is the part that the solver's name speaks of. aocd hands out the `example`.
     """
-    cases, found = [result.case for result in results], []
-    for channel in (Channel.RESULT, Channel.STDOUT, Channel.STDERR):  # the first wins a tie
-        if channel == Channel.RESULT and not results[0].returned:
-            continue
+    cases, placings, merits = [result.case for result in results], {}, {}
+    for channel in CHANNELS if results[0].returned else CHANNELS[1:]:
+        texts = [text_in(each, channel) for each in results]
         again = None if repeat.failure else text_in(repeat, channel)
-        experiment = Experiment(cases, [text_in(each, channel) for each in results], again, example)
-        places, matched, doubts = experiment.place(parts, hint)
-        merit = bool(matched), bool(experiment.varying), bool(places)
-        found.append((merit, AnswerSpec(channel, places, doubts)))
-    merit, answers = max(found, key=lambda each: each[0])
-    return answers, merit[0]
+        experiment = Experiment(cases, texts, again, example)
+        placing = placings[channel] = experiment.place(parts, hint)
+        has_said = all(place.find(without_colours(texts[0])) for place in said.values())
+        is_right = bool(placing.matched) and not said
+        merits[channel] = has_said, is_right, bool(experiment.varying), bool(placing.places)
+    best = max(merits, key=merits.__getitem__)
+    chosen, places, matched, doubts, contenders = placings[best]
+    # A channel that comes earlier has lost only because its numbers are not right.
+    for channel in takewhile(lambda channel: channel != best, placings):
+        for part, other in placings[channel].chosen.items():
+            if part in matched and chosen[part].token.label != part and _varies(other):
+                contenders[part] = other
+    unsure = {p: _contest(p, chosen[p], other) for p, other in contenders.items() if p not in said}
+    notes = (*(() if said else doubts.values()), *unsure.values())
+    places |= {part: (place,) for part, place in said.items()}
+    return AnswerSpec(best, places, notes, tuple(unsure)), bool(matched)
+
+
+def _contest(part: int, ours: Candidate, other: Candidate) -> str:
+    """Show both places that a part could be at, each with the option that chooses it."""
+
+    def choice(candidate: Candidate) -> str:
+        options = filter(None, (place.as_option() for place in candidate.places))
+        option = next(
+            (shlex.quote(f"--answer{part}={each}") for each in options), "give it a label"
+        )
+        return f"{candidate.places[0].describe()} ({option})"
+
+    return f"Part {part} could be {choice(ours)}, which is right, or {choice(other)}. Say which."
 
 
 class Experiment:
@@ -69,6 +97,7 @@ class Experiment:
     ) -> None:
         self.cases = cases
         texts = list(map(without_colours, printed))
+        self.first_text = texts[0]
         seen = candidates_in(texts, repeat and without_colours(repeat))
         # What follows a label in brackets is a list to be read by eye, unless it holds the answer.
         self.candidates = [
@@ -99,12 +128,34 @@ class Experiment:
             if part in parts and part not in chosen:
                 places[part] = (Place(-1, before=label),)  # where its answer is missing
         only = hint or (parts[0] if len(parts) == 1 else None)
-        doubts = (
-            self._doubt(chosen, p, only)
-            for p in parts
-            if chosen and (p in chosen or p not in places)
-        )
-        return Placing(places, matched, tuple(filter(None, doubts)))
+        doubtful = (p for p in parts if chosen and (p in chosen or p not in places))
+        doubts = {p: doubt for p in doubtful if (doubt := self._doubt(chosen, p, only))}
+        return Placing(chosen, places, matched, doubts, self._contenders(chosen, matched))
+
+    def _contenders(
+        self, chosen: dict[int, Candidate], matched: frozenset[int]
+    ) -> dict[int, Candidate]:
+        """Find the later numbers that only being wrong has kept from being taken for an answer."""
+        totals = tuple(case.answer.part1 + (case.answer.part2 or 0) for case in self.cases)
+        known = {totals, *(candidate.values for candidate in chosen.values())}
+        found = {}
+        for other in self.varying:
+            if other.values not in known and not other.in_list and not is_a_time(other.token):
+                parts = [part for part in matched if self._contends(other, chosen, part)]
+                if parts:
+                    found[min(parts, key=lambda part: self._distance(other, part))] = other
+        return found
+
+    def _contends(self, other: Candidate, chosen: dict[int, Candidate], part: int) -> bool:
+        """Return whether a later number could be the part's: it is near, or follows all answers."""
+        ours, token = chosen[part].token, other.token
+        if _start(token) < _start(ours) or token.label == 3 - part:
+            return False
+        if ours.label == part and ours.opens_label:  # then only the same label again can contend
+            return token.label == part and token.opens_label and self._is_near(other, part)
+        last = max(_start(candidate.token) for candidate in chosen.values())
+        is_below_all = "\n" in self.first_text[last : _start(token)]
+        return self._is_near(other, part) or (is_below_all and _start(ours) == last)
 
     def _distance(self, candidate: Candidate, part: int) -> float:
         """Measure how far it lies from the part's answers: from 0 for the same to about 1."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from fastaoc.rivals.answers.places import Place, read_answers, without_colours
 from fastaoc.rivals.child.lookup import BOTH
 from fastaoc.rivals.launch import parts_in_words
-from fastaoc.rivals.results import Failure, Kind, RunResult, Trial, end_of
+from fastaoc.rivals.results import Failure, Kind, RunResult, Trial, abridged
 
 DECLINED = "it returned (None, None), which means that it does not solve this puzzle"
 MOST_KEPT = 2000  # characters of what it printed, for a second look at where its answers are
@@ -32,6 +32,7 @@ class AnswerSpec(NamedTuple):
     # Each part has all the places that fitted the experiment. The first is the one that is used.
     places: Mapping[int, tuple[Place, ...]] = {}
     doubts: tuple[str, ...] = ()  # about this reading, for the user
+    unsure: tuple[int, ...] = ()  # the parts whose number was preferred only for being right
 
     def describe(self, parts: tuple[int, ...]) -> list[str]:
         """Say where the answers are, in a clause for each."""
@@ -156,7 +157,7 @@ def unreadable(result: RunResult, is_placed: bool = False) -> Failure:
         return Failure(Kind.DECLINED, DECLINED)
     if others := [value["other"] for value in result.returned.values() if isinstance(value, dict)]:
         return Failure(Kind.UNREADABLE, f"it returned {others[0]}, and not one answer or two")
-    if not (printed := end_of(without_colours(result.stdout or result.stderr))):
+    if not (printed := abridged(without_colours(result.stdout or result.stderr))):
         return Failure(Kind.UNREADABLE, "it read the input, but printed and returned nothing")
     if is_placed:
         return Failure(Kind.UNREADABLE, f"{printed}\nits answers are missing from this output")

@@ -53,6 +53,13 @@ class Place(NamedTuple):
             return cls(-1, before=text.strip())
         return cls(int(text) - (int(text) > 0))
 
+    def as_option(self) -> str | None:
+        """Return the text that `from_option` reads as this place, if there is one."""
+        if self.before and self.index == -1:
+            return self.before
+        is_position = not (self.before or self.after or self.alone)
+        return str(self.index + (self.index >= 0)) if is_position else None
+
     def find(self, text: str) -> Number | None:
         matches = _matches(text, self.before, self.after, self.alone)
         is_there = -len(matches) <= self.index < len(matches)

@@ -1,19 +1,31 @@
-"""Stands in for the package advent-of-code-data. It hands out our input, and prints submissions."""
+"""Stand in for those parts of the package advent-of-code-data that would reach the site.
+
+They hand out our input, and print submissions. The rest is the real package's, if it is installed.
+"""
 
 from __future__ import annotations
 
 import json
 import os
+import sys
 from collections.abc import Callable
 from datetime import datetime, timezone
+from functools import cache, partial
 from importlib import import_module
+from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from . import journal
 
 SUBMODULES = ("examples", "exceptions", "get", "models", "post", "transforms", "types", "utils")
-ERRORS = ("PuzzleLockedError", "PuzzleUnsolvedError", "DeadTokenError", "UnknownUserError")
+ERRORS = (
+    "AocdError",
+    "PuzzleLockedError",
+    "PuzzleUnsolvedError",
+    "DeadTokenError",
+    "UnknownUserError",
+)
 
 
 class AocdError(Exception):
@@ -38,6 +50,8 @@ class User:
 
 def get_data(*_: object, **__: object) -> str:
     """Return the input without its last line end, as the real function does."""
+    if journal.setting(journal.NO_AOCD):
+        raise journal.Lacking("it asks aocd for the input, which --takes or --reads rules out")
     journal.record(journal.READ_AOCD)
     return journal.input_bytes().decode(errors="surrogateescape").rstrip("\r\n")
 
@@ -54,6 +68,9 @@ class Puzzle:
 
     def __init__(self, year: int = 0, day: int = 0, user: User | None = None) -> None:
         self.year, self.day, self.user = year, day, user or User()
+
+    def __getattr__(self, name: str) -> Any:
+        raise journal.Lacking(f"only the site knows the puzzle's {name}, and we do not ask it")
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "answers":
@@ -97,23 +114,73 @@ def get_puzzle(session: str | None = None, day: int = 0, year: int = 0, **_: obj
     return Puzzle(year, day)
 
 
+def default_user() -> User:
+    return User()
+
+
+STAND_INS = {
+    each.__name__: each for each in (Puzzle, User, default_user, get_data, get_puzzle, submit)
+}
+# For an interpreter that lacks the package. The function `lines` went in version 1.2.
+WITHOUT_THE_PACKAGE = {
+    "Example": Example,
+    "lines": str.splitlines,
+    **dict.fromkeys(ERRORS, AocdError),
+}
+
+
+class RealFinder:
+    """Finds the installed package, ahead of the finder that gives the stand-ins."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any = None, *_: object) -> Any:
+        return PathFinder.find_spec(name, path) if name.split(".")[0] == "aocd" else None
+
+
+def _take_modules() -> dict[str, Any]:
+    return {n: sys.modules.pop(n) for n in list(sys.modules) if n.split(".")[0] == "aocd"}
+
+
+@cache
+def real_modules() -> dict[str, Any]:
+    """Import the installed package beside the stand-ins, and take out its ways to the site."""
+    if not PathFinder.find_spec("aocd"):
+        return {}
+    stand_ins = _take_modules()
+    sys.meta_path.insert(0, RealFinder)
+    try:
+        import_module("aocd")
+    finally:
+        sys.meta_path.remove(RealFinder)
+        modules = _take_modules()
+        sys.modules.update(stand_ins)
+    for names in (module.__dict__ for module in modules.values()):
+        names.update({name: STAND_INS.get(name) for name in (*STAND_INS, "http") if name in names})
+    return modules
+
+
+def has_module(name: str) -> bool:
+    return name == "aocd" or name.removeprefix("aocd.") in SUBMODULES or name in real_modules()
+
+
 def fill(module: ModuleType) -> None:
-    """Give the package, or any of its submodules, all the names of the stand-in."""
-    errors = dict.fromkeys(("AocdError", *ERRORS), AocdError)
-    vars(module).update(errors, Example=Example, Puzzle=Puzzle, User=User, default_user=User)
-    vars(module).update(get_data=get_data, get_puzzle=get_puzzle, submit=submit)
-    vars(module).update(extra=json.loads(os.environ.get("AOCD_EXTRA", "{}")))
-    vars(module).update(__getattr__=on_first_use, __all__=["data", "get_data", "puzzle", "submit"])
-    if module.__name__ == "aocd.transforms":
-        module.lines = str.splitlines  # type: ignore[attr-defined]
+    """Give the package, or one of its modules, the stand-ins. Other names come when asked for."""
+    vars(module).update(STAND_INS, __getattr__=partial(look_up, module.__name__))
+    vars(module).update(__all__=["data", "get_data", "puzzle", "submit"])
 
 
-def on_first_use(name: str) -> Any:
-    """Make a name when it is asked for, so that only `from aocd import data` reads the input."""
-    values: dict[str, Callable[[], Any]] = {"data": get_data, "puzzle": Puzzle}
-    values["lines"] = lambda: get_data().splitlines()  # until version 1.2
-    if name in SUBMODULES:
-        return import_module(f"aocd.{name}")
-    if name not in values:
-        raise AttributeError(f"fastaoc's stand-in for aocd has no {name}")
-    return values[name]()
+def look_up(module: str, name: str) -> Any:
+    """Find a name on first use, so that `from aocd import data` reads the input only then."""
+    if name.startswith("__"):
+        raise AttributeError(name)
+    own: dict[str, Callable[[], Any]] = {"data": get_data, "puzzle": Puzzle}
+    own["lines"] = lambda: get_data().splitlines()
+    own["extra"] = lambda: json.loads(os.environ.get("AOCD_EXTRA", "{}"))
+    if module == "aocd" and (name in own or has_module(f"aocd.{name}")):
+        return own[name]() if name in own else import_module(f"aocd.{name}")
+    found = getattr(real_modules().get(module), name, WITHOUT_THE_PACKAGE.get(name, look_up))
+    if found is look_up:
+        raise journal.Lacking(
+            f"{module}.{name} is missing; install an advent-of-code-data that has it"
+        )
+    return found

@@ -30,30 +30,31 @@ from typing import Any
 
 from . import arguments, journal, lookup, meter
 
-MOST_PRINTED = 1 << 22  # characters that are kept, of the end of what a call prints
+MOST_PRINTED = 1 << 22  # bytes that are kept, of the end of what a call prints
 
 
-class Printed(io.StringIO):
+class Printed(io.BytesIO):
     """Keeps only the end of an output that does not stop."""
 
-    def write(self, text: str) -> int:
+    def write(self, data: Any) -> int:
         if self.tell() > 2 * MOST_PRINTED:
             kept = self.getvalue()[-MOST_PRINTED:]
             self.truncate(self.seek(0))
             super().write(kept)
-        return super().write(text)
+        return super().write(data)
 
 
 def time_calls(calls: list[Callable[[], Any]], reply: dict[str, Any]) -> tuple[list[Any], str]:
     """Time the calls, and return their results and what they printed. The collector stays on."""
     gc.collect(0)
-    with redirect_stdout(Printed()) as printed:
+    with redirect_stdout(io.TextIOWrapper(printed := Printed(), "utf-8", newline="")) as stdout:
         stopwatch = meter.Stopwatch()
         results = [call() for call in calls]
         usage = stopwatch.usage()
     for name, seconds in usage.items():
         reply["usage"][name] = reply["usage"].get(name, 0.0) + seconds
-    return results, printed.getvalue()
+    stdout.flush()
+    return results, printed.getvalue().decode(errors="replace")
 
 
 def is_whole_number(value: Any) -> bool:
@@ -168,7 +169,7 @@ def parts_of(functions: lookup.Functions, request: Any) -> list[int]:
 
 def serve(message_file: Path) -> None:
     requests, replies, server = os.dup(0), os.dup(1), Server(message_file)
-    with journal.open_unhooked(journal.setting(journal.INPUT), "rb") as file:
+    with journal.open_unhooked(message_file.with_name("stdin"), "rb") as file:
         os.dup2(file.fileno(), 0)
     os.dup2(2, 1)
     while os.read(requests, 1):

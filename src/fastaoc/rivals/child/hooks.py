@@ -278,7 +278,11 @@ class Finder:
         if name.partition(".")[0] == "aocd":
             from importlib.machinery import ModuleSpec
 
-            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+            from . import aocd
+
+            loader: Any = self
+            spec = ModuleSpec(name, loader, is_package=name == "aocd")
+            return spec if aocd.has_module(name) else None
         if name == "socket":
             native = vars(__import__("_socket"))
             native["getaddrinfo"] = without_the_site(native["getaddrinfo"])

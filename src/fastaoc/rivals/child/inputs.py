@@ -10,7 +10,11 @@ import os
 from . import journal, overlay
 
 # Which data files are taken for the input. Each level takes those of the levels before it too.
-NO_GUESS, USUAL_FILES, SMALL_FILES, EXAMPLES_TOO = range(4)
+NO_GUESS = 0
+USUAL_FILES = 1  # those that are missing or empty, or that hold a large input
+SMALL_FILES = 2  # those that hold a small one
+OTHER_FILES = 3  # those that hold anything else: another day's input, or a table of the solver's
+EXAMPLES_TOO = 4  # those that are named like one
 
 EXTENSIONS = ("txt", "text", "in", "inp", "input", "dat", "data", "aoc", "csv", "real", "puzzle")
 EXTENSIONS_OF_EXAMPLES = ("example", "sample", "test", "ex")
@@ -44,14 +48,15 @@ def is_example_name(path: str) -> bool:
 def level_of(path: str, content: bytes | None) -> int:
     """Return the least level of guessing at which this data file is taken for the input.
 
-    The solver keeps its examples, since it may check itself against them.
+    The solver keeps its examples and its own data for as long as it reads something else.
     """
     if content is None:
         return USUAL_FILES
     if is_example_name(path):
         return EXAMPLES_TOO
-    is_small_input = 0 < len(content) < LARGEST_EXAMPLE and not content.strip(TILES)
-    return SMALL_FILES if is_small_input else USUAL_FILES
+    if content.strip(TILES):
+        return OTHER_FILES
+    return SMALL_FILES if 0 < len(content) < LARGEST_EXAMPLE else USUAL_FILES
 
 
 def content_of(path: str) -> bytes | None:
@@ -82,7 +87,10 @@ def _is_taken_for_input(original: str, is_in_mirror: bool) -> bool:
         return False
     if not is_data_name(original) and not (is_in_mirror and _may_be_input(original)):
         return False
-    return level_of(original, content_of(original)) <= int(journal.setting(journal.GUESSING))
+    level = level_of(original, content_of(original))
+    if is_spared := level > int(journal.setting(journal.GUESSING)):
+        journal.record(journal.SPARED, str(level))
+    return not is_spared
 
 
 def supply(path: str, *, is_read: bool) -> None:

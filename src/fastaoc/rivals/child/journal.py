@@ -13,18 +13,26 @@ if TYPE_CHECKING:
 # The names of the variables. Those that hold several paths have one on each line.
 INPUT, MIRROR, WORKSPACE = "FASTAOC_INPUT", "FASTAOC_MIRROR", "FASTAOC_WORKSPACE"
 READS, GUESSING, IMPORT_PATH = "FASTAOC_READS", "FASTAOC_GUESSING", "FASTAOC_IMPORT_PATH"
-EXAMPLE, WATCH_NUMBA = "FASTAOC_EXAMPLE", "FASTAOC_WATCH_NUMBA"
+EXAMPLE, NO_AOCD, WATCH_NUMBA = "FASTAOC_EXAMPLE", "FASTAOC_NO_AOCD", "FASTAOC_WATCH_NUMBA"
 
 # The events, each with what follows it on its line.
 READ_FILE = "read"  # the path under which it got the input
 READ_AOCD = "aocd"
+SPARED = "spared"  # the level of guessing that would take a file which it has opened for the input
 EXAMPLE_REPLACED = "example"  # the name of an example that it asked for, and that is not there
 NO_PACKAGE = "package"  # the name that it could not import
+LACKING = "lacking"  # what we do not provide, in words
+SHADOWS = "shadows"  # a file of the user's that was imported in place of a standard module
+NUMBA_ERROR = "numba"  # one line of the message
 COMPILED = "compiled"  # for how many seconds
 BAD_SYNTAX, FAILED_ASSERTION = "syntax", "assertion"
 
 open_unhooked = open
 BEGAN = time.perf_counter()  # about when the interpreter had started
+
+
+class Lacking(AttributeError):
+    """The solver wants something that we do not provide."""
 
 
 def setting(name: str) -> str:
@@ -54,6 +62,26 @@ def record_error(error: BaseException) -> None:
         record(BAD_SYNTAX)  # one in `<string>` comes from eval, and may be the input's doing
     elif isinstance(error, AssertionError):
         record(FAILED_ASSERTION)
+    elif isinstance(error, Lacking):
+        record(LACKING, str(error))
+    elif isinstance(error, getattr(sys.modules.get("numba.core.errors"), "NumbaError", ())):
+        for line in str(error).splitlines():
+            record(NUMBA_ERROR, line)
+    if isinstance(error, (ImportError, AttributeError)):
+        _record_shadows(error.__traceback__)
+
+
+def _record_shadows(trace: TracebackType | None) -> None:
+    """Record the user's modules that have a standard one's name, even if their import failed."""
+    modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
+    while trace:
+        modules.append(trace.tb_frame.f_globals)
+        trace = trace.tb_next
+    standard = {name.partition(".")[0] for name in os.listdir(os.path.dirname(os.__file__))}
+    for names in modules:
+        path = str(names.get("__file__"))
+        if names.get("__name__") in standard and path.startswith(setting(MIRROR) or "\0"):
+            record(SHADOWS, os.path.basename(path))
 
 
 def install() -> None:

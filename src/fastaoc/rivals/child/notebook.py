@@ -1,114 +1,101 @@
-"""Run a notebook's code cells in order, and print the value of each, as Jupyter shows it.
+"""Run a notebook's code cells in order on IPython, and print the value of each.
 
     python -m _fastaoc.notebook NOTEBOOK
 
-The solver's interpreter need not have IPython, so the usual magics are rewritten as plain Python.
+Shell commands are left out unless they only read a file, since most install or download something.
 """
 
 from __future__ import annotations
 
-import ast
-import builtins
 import json
-import linecache
 import os
 import re
-import runpy
 import sys
+import tempfile
 import traceback
+from functools import wraps
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
 from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
 
 from . import journal
 
-RUN_THEIR_CODE = ("time", "timeit", "prun", "capture", "memit")
-CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)\n?")
-LINE_MAGIC = re.compile(
-    r"(\s*)([\w, ]+=\s*)?(%\w+|!|\?|(?:pip|conda|mamba|ls|cd) )(.*)|(\s*)[\w.]+\?+\s*"
-)
-TIMING_OPTIONS = r"^(\s*(-[nrp]\s*\d+|-[oqtc]\b))*\s*"
+CAT = r"""\s*cat\s+(["']?)([^"'|;&<>*?$`]+?)\1\s*"""
+TIMING_OPTIONS = r"^(\s*(-[nrp]\s*\d+|-q\b))*"
 
 
-def plain_line(magic: re.Match[str]) -> str:
-    """Rewrite a line magic. Shell commands are left out, since most install or download."""
-    indent, target, name, rest = magic[1] or magic[5] or "", magic[2] or "", magic[3], magic[4]
-    if name and name[1:] in RUN_THEIR_CODE:
-        return indent + target + re.sub(TIMING_OPTIONS, "", rest)
-    if name in ("%run", "%cd"):
-        return f"{indent}_magic_{name[1:]}({rest.strip().strip(chr(34) + chr(39))!r})"
-    if name == "!" and target and (shown := re.fullmatch(r"\s*cat\s+(\S+)\s*", rest)):
-        return f"{indent}{target}open({shown[1]!r}).read().splitlines()"
-    return f"{indent}pass"
+class ValuesOnly(DisplayHook):
+    def write_output_prompt(self) -> None:
+        """Write no `Out[1]:`, whose number could be taken for an answer."""
 
 
-def parse(source: str, name: str) -> ast.Module:
-    """Parse a cell. Only a line that Python rejects is a magic, since `% 2` may go on a sum."""
-    lines = source.split("\n")
-    while True:
-        try:
-            return ast.parse("\n".join(lines), name)
-        except SyntaxError as error:
-            row = min(error.lineno or 1, len(lines)) - 1
-            if not (magic := LINE_MAGIC.fullmatch(lines[row])):
-                raise
-            lines[row] = plain_line(magic)
+class Shell(InteractiveShell):
+    """IPython without a shell, a screen or its own report of errors."""
+
+    def system(self, command: str) -> None:
+        if command.split()[:1] == ["cat"]:
+            print(self.getoutput(command, split=False, depth=1), end="")
+
+    def getoutput(self, command: str, split: bool = True, depth: int = 0) -> Any:
+        filled = self.var_expand(command, depth + 1)  # type: ignore[no-untyped-call]
+        if not (cat := re.fullmatch(CAT, filled)):
+            journal.record(journal.LACKING, f"we leave out shell commands such as `{command}`")
+        text = Path(cat[2]).expanduser().read_text() if cat else ""
+        return SList(text.splitlines()) if split else text
+
+    def ignore(self, *_: object, **__: object) -> None:
+        """Do nothing."""
+
+    enable_gui = showtraceback = showsyntaxerror = showindentationerror = ignore
 
 
-def without_cell_magic(source: str) -> str:
-    if not (magic := CELL_MAGIC.match(source)):
-        return source
-    body = source[magic.end() :]
-    if magic[1] in ("writefile", "file"):
-        Path(magic[2].split()[-1]).write_text(body)
-    return without_cell_magic(body) if magic[1] in RUN_THEIR_CODE else ""
+def new_shell() -> Any:
+    settings = Config({"HistoryManager": {"enabled": False}})
+    shell = Shell.instance(
+        config=settings, ipython_dir=tempfile.gettempdir(), displayhook_class=ValuesOnly
+    )
+    timeit = shell.magics_manager.magics["line"]["timeit"]
+
+    @wraps(timeit)  # with the marks by which IPython knows what to pass
+    def once(line: str, *rest: Any, **options: Any) -> Any:
+        """Run the code once, where IPython would repeat it for seconds."""
+        return timeit(f"-n1 -r1 -q {re.sub(TIMING_OPTIONS, '', line)}", *rest, **options)
+
+    shell.register_magic_function(once, "line_cell", "timeit")
+    for name in ("script", *shell.magics_manager.registry["ScriptMagics"].script_magics):
+        shell.register_magic_function(shell.ignore, "cell", name)
+    return shell
 
 
-def run_cell(source: str, name: str, names: dict[str, Any]) -> None:
-    source = without_cell_magic(source)
-    linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
-    code = parse(source, name)
-    ends_in_value = code.body and isinstance(code.body[-1], ast.Expr)
-    last: Any = code.body.pop() if ends_in_value else None
-    exec(compile(code, name, "exec"), names)
-    value = last and eval(compile(ast.Expression(last.value), name, "eval"), names)
-    if value is not None and not source.rstrip().endswith(";"):
-        names["_"] = value
-        print(repr(value))
-
-
-def run_file(path: str, names: dict[str, Any]) -> None:
-    if not path.endswith(".ipynb"):
-        names.update(runpy.run_path(path, names, "__main__"))
-        return
+def code_cells(path: str) -> list[Any]:
     try:
-        cells = json.loads(Path(path).read_bytes())["cells"]
+        return [c for c in json.loads(Path(path).read_bytes())["cells"] if c["cell_type"] == "code"]
     except (ValueError, LookupError, TypeError) as error:
         raise SyntaxError(f"{path} is no notebook, or is cut short: {error!r}") from None
-    for number, cell in enumerate((each for each in cells if each["cell_type"] == "code"), 1):
-        try:
-            run_cell("".join(cell["source"]), f"{os.path.basename(path)}, cell {number}", names)
-        except Exception:
-            # A cell that was saved with an error failed for its author too, who went on past it.
-            if not any(shown["output_type"] == "error" for shown in cell.get("outputs", ())):
-                raise
 
 
 def main(path: str) -> None:
-    module = sys.modules["__main__"] = ModuleType("__main__")
-    names = vars(module)
-    names.update(_magic_cd=os.chdir, _magic_run=lambda other: run_file(other, names))
-    shell = SimpleNamespace(run_line_magic=lambda *_: None, system=lambda *_: None)
-    vars(builtins).update(display=print)
-    names.update(get_ipython=lambda: shell)
     sys.argv = [path]
     sys.path.insert(0, os.path.dirname(path))
-    try:
-        run_file(path, names)
-    except Exception as error:
-        journal.record_error(error)
-        lines = traceback.format_exception(type(error), error, error.__traceback__)
-        sys.exit("".join(line for line in lines if __file__ not in line).rstrip())
+    cells, shell = code_cells(path), new_shell()
+    for number, cell in enumerate(cells, 1):
+        result = shell.run_cell("".join(cell["source"]), store_history=True)
+        error = result.error_before_exec or result.error_in_exec
+        # A cell that was saved with an error failed for its author too, who went on past it.
+        if error and not any(shown["output_type"] == "error" for shown in cell.get("outputs", ())):
+            journal.record_error(error)
+            if result.error_before_exec:
+                journal.record(journal.BAD_SYNTAX)
+            if isinstance(error, UsageError):
+                journal.record(journal.LACKING, f"its IPython refuses a magic: {error}")
+            lines = traceback.format_exception(type(error), error, error.__traceback__)
+            own = (line for line in lines if f"{os.sep}IPython{os.sep}" not in line)
+            sys.exit(f"{''.join(own)}in cell {number} of {os.path.basename(path)}")
 
 
 if __name__ == "__main__":

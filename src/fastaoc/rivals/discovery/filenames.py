@@ -11,15 +11,17 @@ from fastaoc.rivals.child.inputs import content_of, is_data_name, is_example_nam
 from fastaoc.rivals.running.projects import text_of
 
 LITERAL = re.compile(r"""(?=(["'`])([^"'`\n]{1,200})\1)""")
+EMBEDDED = re.compile(r"//go:embed +(\S+)")
 PATH = re.compile(r"[\w./\\:~ -]*\w")
 PATH_IN_ERROR = re.compile(r"[\w./\\~:-]*\w")
 BLANK = re.compile(r"\$?\{[^{}]*\}|%\d*[dsiu]")  # in a format string
 
 
 def _literals_in(sources: Iterable[Path]) -> list[str]:
-    texts = (text_of(source) for source in sources)
+    texts = list(map(text_of, sources))
     found = (match[2] for text in texts if "\0" not in text for match in LITERAL.finditer(text))
-    return list(dict.fromkeys(literal.replace("\\\\", "\\") for literal in found))
+    embedded = (name for text in texts for name in EMBEDDED.findall(text))
+    return list(dict.fromkeys(each.replace("\\\\", "\\") for each in (*found, *embedded)))
 
 
 def names_in_source(sources: Iterable[Path], puzzle: Puzzle) -> list[str]:
@@ -32,6 +34,11 @@ def names_in_source(sources: Iterable[Path], puzzle: Puzzle) -> list[str]:
             fillings = [*years, day, ""][-len(pieces) :]
             names.append("".join(map(str.__add__, pieces, fillings)))
     return [name for name in dict.fromkeys(names) if PATH.fullmatch(name) and _is_data(name)]
+
+
+def absolute_names(sources: Iterable[Path], puzzle: Puzzle) -> list[str]:
+    """List the names that begin at the root. `/input.txt` is left out, as it follows a folder."""
+    return [x for x in names_in_source(sources, puzzle) if re.match(r"/[^/]+/|\w:[/\\]", x)]
 
 
 def names_in_error(error: str) -> list[str]:

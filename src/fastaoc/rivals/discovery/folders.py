@@ -14,9 +14,7 @@ from fastaoc.rivals.running.projects import text_of
 
 FORMS = {".py": Form.SCRIPT, ".ipynb": Form.NOTEBOOK, **dict.fromkeys(LANGUAGES, Form.SOURCE)}
 LIBRARY = re.compile(r"\.(so(\.\d+)*|dylib|dll)$", re.IGNORECASE)
-OTHER_LANGUAGES = re.compile(
-    r"\.(clj|cs|exs?|go|hs|jl|kt|lua|ml|nim|php|pl|r|rb|scala|sh|swift|ts|zig)"
-)
+OTHER_LANGUAGES = re.compile(r"\.(clj|cs|exs?|hs|jl|kt|lua|ml|nim|php|pl|r|scala|sh|swift|zig)")
 PART_IN_NAME = re.compile(
     r"(?:part|pt|star|task|(?<![a-z])p)[ _-]?(?:(0?1|one|a)|0?2|two|b)(?![a-z\d])"
     r"|(?:^|\d\d?[_.-]|\d(?=[ab])|\d[_-])(?:(1|a)|2|b)$",
@@ -40,7 +38,9 @@ def solvers_in(folder: str | os.PathLike[str]) -> list[Path]:
     entries = sorted(Path(folder).iterdir())
     files = [path for path in entries if path.is_file() and _may_be_solver(path)]
     # Source without a `main` is kept, since that may be its author's mistake.
-    helpers = {path for path in files if path.suffix in (".py", ".js")} - {*_without_helpers(files)}
+    helpers = {path for path in files if path.suffix in (".py", ".js", ".ts", ".rb")} - {
+        *_without_helpers(files)
+    }
     solver_files = set(files) - helpers
     found = [path for path in entries if path in solver_files or _may_hold_solver(path)]
     if not found:
@@ -112,7 +112,7 @@ def _without_helpers(files: list[Path]) -> list[Path]:
         if language and language.main:
             return bool(re.search(language.main, texts[path]))
         name = re.escape(path.stem)
-        use = rf"""^\s*(from|import)\s+\.?{name}\b|["']\./{name}(\.\w+)?["']"""
+        use = rf"""^\s*(from|import|require_relative)\s+["'.]?{name}\b|["']\./{name}(\.\w+)?["']"""
         is_used = any(re.search(use, texts[each], re.MULTILINE) for each in files if each != path)
         return not is_used or bool(part_in_name(path.stem))
 

@@ -3,29 +3,29 @@
 Whether its answers are right plays no part here: this module never looks at an expected answer.
 """
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from boltons.iterutils import unique
+
 from fastaoc.files.given import Case
 from fastaoc.rivals.answers.judging import has_numbers, is_declined, returned_parts, unreadable
-from fastaoc.rivals.child.inputs import USUAL_FILES
+from fastaoc.rivals.child.inputs import NO_GUESS, OTHER_FILES, USUAL_FILES
 from fastaoc.rivals.discovery import filenames
 from fastaoc.rivals.discovery.ways import Ways
 from fastaoc.rivals.launch import FIXED_NAME, PROMPT, Form, Launch
 from fastaoc.rivals.limits import Limits
 from fastaoc.rivals.results import Failure, Kind, RunResult
 from fastaoc.rivals.rival import new_runner
+from fastaoc.rivals.running.commands import DAY
 from fastaoc.rivals.running.functions import FunctionRunner
 from fastaoc.rivals.running.runner import Site
 
 RUNS_WANTED = 3
 MOST_NAMES_FROM_ERRORS = 3
-UNREAD = (
-    "it never read the input; if it opens a file, name that with --reads PATH, "
-    "and in a command write {} for the file"
-)
 
 
 class Way(NamedTuple):
@@ -69,23 +69,10 @@ class Way(NamedTuple):
         return bool(failure and failure.kind != Kind.CRASHED)
 
     @property
-    def failure(self) -> Failure:
-        """Why it has no good run."""
-        first = self.results[0]
-        failure = first.failure or (
-            unreadable(first) if self.has_read else Failure(Kind.UNREAD, UNREAD)
-        )
-        if failure.kind == Kind.TIMED_OUT and first.took == "" and not self.has_read:
-            return failure._replace(detail=f"{failure.detail}, before it had read the input")
-        if failure.kind != Kind.CRASHED:
-            return failure
-        if missing := _missing_examples(first):
-            cause = f"it wants {missing}, which is not there; supply that, or skip the example"
-        elif self.has_read or first.took is None:
-            return failure
-        else:
-            cause = "it failed before it read the input; if it wants a file, say so with --reads"
-        return Failure(Kind.CANNOT_RUN, f"{failure.detail}\n{cause}")
+    def crash(self) -> str | None:
+        """The error of its first run, if that crashed."""
+        failure = self.results[0].failure
+        return failure.detail if failure and failure.kind == Kind.CRASHED else None
 
     def as_observed(self) -> Launch:
         """Return the launch with how it took the input, and only the fixed names that it read."""
@@ -109,28 +96,64 @@ class Search:
     def __init__(self, ways: Ways, site: Site, limits: Limits) -> None:
         self.ways, self.site, self.limits = ways, site, limits
 
-    def best_way(
-        self, probes: Sequence[Case], limit: float, *, is_last_resort: bool = False
-    ) -> Way:
-        """Return the first way that works, or else the one that got furthest.
-
-        A script that crashes on its input is at fault, so its functions are called only as a last
-        resort. One that fails an assertion is most often checking its author's own answers.
-        """
+    def best_way(self, probes: Sequence[Case], limit: float) -> Way:
+        """Return the first way that works, or else the one that got furthest."""
         failed: list[Way] = []
-
-        def is_due(launch: Launch) -> bool:
-            crashed = (way for way in failed if way.has_read and way.failure.kind == Kind.CRASHED)
-            is_at_fault = any(not way.results[0].failed_assertion for way in crashed)
-            return self.ways.is_asked_for(launch) or is_last_resort or not is_at_fault
-
-        for way in self._tried(filter(is_due, self.ways.launches(self.site.puzzle)), probes, limit):
+        launches = self.ways.launches(self.site.puzzle)
+        for way in self._tried((x for x in launches if self._is_due(x, failed)), probes, limit):
             if way.good_results:
                 return way
             failed.append(way)
-            if way.failure.kind == Kind.TIMED_OUT:
+            # A file that was spared may be its own input, on which it is only slow.
+            if self.failure_of(way).kind == Kind.TIMED_OUT and not way.results[0].spared:
                 break
         return max(failed, key=self._progress)
+
+    def by_functions(self, probes: Sequence[Case], limit: float) -> Way | None:
+        """Return a way that works by calling the functions of a script, if there is one."""
+        launches = (x for x in self.ways.launches(self.site.puzzle) if x.program.is_called)
+        firsts = unique(launches, lambda launch: launch.program.words)
+        return next((way for way in self._tried(firsts, probes, limit) if way.good_results), None)
+
+    def failure_of(self, way: Way) -> Failure:
+        """Say why a way has no good run."""
+        first, advice = way.results[0], self.ways.advice_if_unread(self.site.puzzle)
+        unread = Failure(Kind.UNREAD, f"it never read the input; {advice}")
+        failure = first.failure or (unreadable(first) if way.has_read else unread)
+        if failure.kind == Kind.TIMED_OUT and first.took == "" and not way.has_read:
+            return failure._replace(detail=f"{failure.detail}, before it had read the input")
+        if failure.kind != Kind.CRASHED:
+            return failure
+        if missing := _missing_examples(first):
+            cause = f"it wants {missing}, which is not there; supply that, or skip the example"
+        elif way.launch.guessing >= OTHER_FILES and first.read[1:]:
+            names = " and ".join(path.name for path in first.read)
+            cause = f"we cannot tell which of {names} is its input; name that with --reads"
+        elif way.has_read or first.took is None:
+            return failure
+        else:
+            cause = f"it failed before it read the input; {advice}"
+        return Failure(Kind.CANNOT_RUN, f"{failure.detail}\n{cause}")
+
+    def _is_due(self, launch: Launch, failed: Sequence[Way]) -> bool:
+        """Return whether a launch is worth trying, after these ways have failed.
+
+        A script that crashes on its input is at fault, so its functions are not called yet. One
+        that fails an assertion is most often checking its author's own answers.
+        """
+        firsts = (way.results[0] for way in failed if way.has_read)
+        is_at_fault = any(each.failure and not each.failed_assertion for each in firsts)
+        if is_at_fault and not self.ways.is_asked_for(launch):
+            return False
+        own = [way for way in failed if way.launch.program.words == launch.program.words]
+        if any(way.has_read and way.crash for way in own):  # it may still want a file or a part
+            has_arguments = bool(launch.arguments) and DAY not in launch.arguments
+            return has_arguments and launch.guessing <= own[0].launch.guessing
+        if not own or launch.guessing <= own[0].launch.guessing:
+            return True
+        # More of its files are replaced only if it has read nothing else, and opens such a one.
+        opens = any(launch.guessing in way.results[0].spared for way in own)
+        return not any(way.has_read for way in own) and (opens or not launch.program.is_python)
 
     def try_launch(
         self, launch: Launch, probes: Sequence[Case], limit: float, crashes: int = RUNS_WANTED
@@ -157,7 +180,7 @@ class Search:
 
     def _progress(self, way: Way) -> tuple[bool, ...]:
         """Rank a way that does not work. The one that got furthest tells the user most."""
-        kind, own_failure = way.failure.kind, way.results[0].failure
+        kind, own_failure = self.failure_of(way).kind, way.results[0].failure
         is_asked_for = self.ways.is_asked_for(way.launch)
         got_far = is_asked_for and (way.has_read or kind == Kind.TIMED_OUT)
         has_known_cause = is_asked_for and bool(own_failure and own_failure.kind == kind)
@@ -177,7 +200,7 @@ class Search:
                 # Crashing on the input once is the solver's doing. After that, one run is enough.
                 crashes = 1 if (words, launch.folder) in has_read else RUNS_WANTED
                 yield (way := self._try_program(launch, probes, limit, crashes))
-                if way.is_hopeless:
+                if way.is_hopeless and not way.results[0].spared:
                     hopeless.add(words)
                 if way.has_read:
                     has_read.add((words, launch.folder))
@@ -185,9 +208,20 @@ class Search:
     def _try_program(
         self, launch: Launch, probes: Sequence[Case], limit: float, crashes: int
     ) -> Way:
-        """Try a program, and then again with the input at any name that its error gives."""
+        """Try a program, and then again with the input at fewer names or at more."""
         way = self.try_launch(launch, probes, limit, crashes)
-        if launch.program.is_python or launch.in_place or launch.takes == PROMPT:
+        read = way.results[0].read
+        if (
+            way.crash
+            and launch.guessing
+            and crashes > 1
+            and read
+            and not any(map(os.path.exists, read))
+        ):
+            # The file that we made up may be optional, and no input.
+            bare = self.try_launch(replace(launch, guessing=NO_GUESS, reads=()), probes, limit, 1)
+            return bare if bare.good_results else way
+        if launch.program.is_python or launch.guessing == NO_GUESS or launch.takes == PROMPT:
             return way
         for _ in range(MOST_NAMES_FROM_ERRORS):
             if way.good_results or not (named := self._paths_in_error(way)):

@@ -73,7 +73,7 @@ class Settler:
         limit, mirror = self._limit(self.probes[0]), self.ways.mirror
         try:
             way = self.search.best_way(self.probes, limit)
-            if way.good_results or way.failure.kind == Kind.TIMED_OUT or not mirror.widen():
+            if way.good_results or not _may_lack_files(way) or not mirror.widen():
                 return way
         except CannotRun:
             if not mirror.widen():
@@ -103,31 +103,44 @@ class Settler:
 
     def _further_ways(self, first: Way) -> Iterator[Way]:
         """Try other line ends, then other sizes, and at last the functions of a script."""
-        kind, launch = first.failure.kind, first.launch
+        kind, launch = self.search.failure_of(first).kind, first.launch
         printed_no_number = kind == Kind.UNREADABLE and not first.results[0].failure
         if not self.other_sizes or not (kind in WORTH_RUNNING or printed_no_number):
             return
         for probes in () if kind == Kind.TIMED_OUT else self._with_other_line_ends(first):
-            yield self._try(launch, probes)
+            yield self._try_unless_alike(first, probes, self._limit(probes[0]))
         for size in self.other_sizes:
             yield self._on_other_inputs(first, probes_of(self.puzzle, size, self.draw))
         if self.given:
             yield self._on_other_inputs(first, self.given)
         if launch.program.form in (Form.SCRIPT, Form.MODULE) and kind == Kind.CRASHED:
-            limit = self._limit(self.probes[0])
-            called = self.search.best_way(self.probes, limit, is_last_resort=True)
+            called = self.search.by_functions(self.probes, self._limit(self.probes[0]))
             # The crash may be in a part that has no function, and must not be lost.
-            if any(judging.has_every_part(each, launch.parts) for each in called.good_results):
+            if called and any(judging.has_every_part(x, launch.parts) for x in called.good_results):
                 yield called
 
     def _on_other_inputs(self, first: Way, probes: Sequence[Case]) -> Way:
         limit = self._limit(probes[0])
-        if first.failure.kind == Kind.TIMED_OUT:  # then it will most likely hang again
+        if (
+            self.search.failure_of(first).kind == Kind.TIMED_OUT
+        ):  # then it will most likely hang again
             limit = min(limit, 2 * self.limits.probe(is_large=False))
-        way = self.search.try_launch(first.launch, probes, limit)
-        if first.launch.program.is_called and not way.good_results and not way.is_hopeless:
+        way = self._try_unless_alike(first, probes, limit)
+        if (
+            first.launch.program.is_called
+            and not way.good_results
+            and way.crash not in (None, first.crash)
+        ):
             return self.search.best_way(probes, limit)  # its form may be the trouble too
         return way
+
+    def _try_unless_alike(self, first: Way, probes: Sequence[Case], limit: float) -> Way:
+        """Try the first way on other probes, and stop at once if its error is the same again."""
+        way = self.search.try_launch(first.launch, probes, limit, crashes=1)
+        if way.crash in (None, first.crash) or not probes[1:]:
+            return way
+        rest = self.search.try_launch(first.launch, probes[1:], limit)
+        return way._replace(results=way.results + rest.results)
 
     def _with_other_line_ends(self, way: Way) -> Iterator[Sequence[Case]]:
         for ends in () if way.launch.in_place else OTHER_LINE_ENDS:
@@ -144,10 +157,8 @@ class Settler:
             return Located(replace(launch, parts=parts), AnswerSpec(Channel.PARTS), True)
         repeat = self.search.run(way.launch, good[0].case, self._limit(good[0].case))
         hint = self.ways.target.hint
-        answers, has_matched = find_answers(good, repeat, launch.parts, hint, self.example)
-        if said:
-            own = {part: (said[part],) for part in said if part in launch.parts}
-            answers = AnswerSpec(answers.channel, {**answers.places, **own})
+        own = {part: said[part] for part in said if part in launch.parts}
+        answers, has_matched = find_answers(good, repeat, launch.parts, own, hint, self.example)
         prints = answers.channel != Channel.RESULT
         launch = replace(launch, parts=tuple(sorted(answers.places)), prints=prints)
         return Located(launch, answers, has_matched or bool(said))
@@ -166,7 +177,7 @@ class Settler:
     def _without_answers(self, best: Way, ways: list[Way]) -> Member:
         """Make a member that never answered. An input is blamed only if it was read."""
         launch, good = best.as_observed(), best.good_results
-        failure = judging.unreadable(good[0]) if good else best.failure
+        failure = judging.unreadable(good[0]) if good else self.search.failure_of(best)
         if advice := self.ways.target.advice:
             failure = Failure(Kind.CANNOT_RUN, f"{failure.detail}\n{advice}")
         may_have_read = best.has_read or best.results[0].took is None
@@ -177,6 +188,14 @@ class Settler:
         return Member(
             runner, first_trials=[t for t in failed if t.failures[0].kind in WORTH_RUNNING]
         )
+
+
+def _may_lack_files(way: Way) -> bool:
+    """Return whether a wider mirror could help. Python's hooks find data files anywhere."""
+    first = way.results[0]
+    is_slow = first.failure and first.failure.kind == Kind.TIMED_OUT
+    is_at_fault = way.has_read and way.crash and way.launch.program.is_python
+    return not (is_slow or is_at_fault or first.failed_to_compile)
 
 
 def _trials(ways: Sequence[Way], launch: Launch, answers: AnswerSpec | None) -> list[Trial]:

@@ -37,7 +37,7 @@ class Discovery:
         self.solver, self._limits, self._draw = solver, limits, draw
         self._obstacle: Failure | None = None
         try:
-            targets = targets_of(solver, overrides.run_as)
+            targets = targets_of(solver, overrides)
         except CannotRun as error:
             targets, self._obstacle = [], error.failure
         wanted = (

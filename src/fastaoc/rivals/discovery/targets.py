@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from fastaoc.model import ENGINES
 from fastaoc.rivals.discovery.folders import FORMS, LIBRARY, one_solver_in, part_in_name
+from fastaoc.rivals.discovery.overrides import Overrides
 from fastaoc.rivals.launch import Form, shown
 from fastaoc.rivals.results import CannotRun
 from fastaoc.rivals.running.commands import is_command, shell_operators_in, split_settings, words_of
@@ -48,7 +49,7 @@ class Target(NamedTuple):
         return next(filter(None, map(part_in_name, reversed(names))), None)
 
 
-def targets_of(solver: Solver, run_as: str | None) -> list[Target]:
+def targets_of(solver: Solver, overrides: Overrides) -> list[Target]:
     """Return its one target, or one for each part.
 
     Raises ValueError if there is no such solver, or CannotRun.
@@ -56,15 +57,17 @@ def targets_of(solver: Solver, run_as: str | None) -> list[Target]:
     if not isinstance(solver, str | os.PathLike):
         return [Target(Form.FUNCTION, _name_of(solver), function=pickle_function(solver))]
     text, in_place = os.fspath(solver), isinstance(solver, InPlace)
-    if in_place or run_as == Form.COMMAND:
+    if in_place or overrides.run_as == Form.COMMAND:
         return [_command(text)._replace(in_place=in_place)]
     if os.path.isdir(text):
         files = one_solver_in(Path(text).resolve()).items()
         return [found._replace(part=part) for part, path in files if (found := _file(shown(path)))]
-    return [_file(text) or _function(text) or _file_with_arguments(text) or _command(text)]
+    built = Form.SOURCE if overrides.build else None  # the form of a file of unknown kind
+    found = _file(text, built) or _function(text) or _file_with_arguments(text, built)
+    return [found or _command(text)]
 
 
-def _file(text: str) -> Target | None:
+def _file(text: str, unknown: Form | None = None) -> Target | None:
     path = Path(text)
     if not os.path.isfile(text):
         return None
@@ -72,7 +75,7 @@ def _file(text: str) -> Target | None:
         raise CannotRun(f"cannot read {text}: permission denied")
     if LIBRARY.search(text):
         return _function(f"{text}:solve")
-    form = FORMS.get(path.suffix.lower())
+    form = FORMS.get(path.suffix.lower(), unknown)
     return Target(form, text, path.resolve()) if form else None
 
 
@@ -93,12 +96,13 @@ def _function(text: str) -> Target | None:
     return None
 
 
-def _file_with_arguments(text: str) -> Target | None:
+def _file_with_arguments(text: str, unknown: Form | None) -> Target | None:
     """Read `day06.py --input {}`. A file that can be executed is a command, as in a shell."""
     settings, words = split_settings(words_of(text))
-    if not words or is_command(text) or shell_operators_in(text) or not (target := _file(words[0])):
+    if not words or is_command(text) or shell_operators_in(text):
         return None
-    return target._replace(arguments=tuple(words[1:]), settings=settings)
+    target = _file(words[0], unknown)
+    return target and target._replace(arguments=tuple(words[1:]), settings=settings)
 
 
 def _command(text: str) -> Target:
@@ -116,7 +120,7 @@ def _why_no_command(text: str, words: list[str]) -> Exception:
     if words and os.path.isfile(words[0]):
         if shutil.which(os.path.join(".", words[0])):
             return CannotRun(f"{words[0]} is not on the PATH; write ./{words[0]}")
-        advice = f"make it executable, or name the command that runs it, as in 'ruby {words[0]}'"
+        advice = f"give --build, or name the command that runs it, as in 'perl {words[0]}'"
         return CannotRun(
             f"{words[0]} is no program, and not in a language that fastaoc builds; {advice}"
         )

@@ -10,17 +10,33 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.rivals.child.inputs import EXAMPLES_TOO, NO_GUESS, SMALL_FILES, USUAL_FILES
+from fastaoc.rivals.child.inputs import (
+    EXAMPLES_TOO,
+    NO_GUESS,
+    OTHER_FILES,
+    SMALL_FILES,
+    USUAL_FILES,
+)
 from fastaoc.rivals.discovery import filenames
 from fastaoc.rivals.discovery.folders import FORMS
 from fastaoc.rivals.discovery.overrides import Overrides
 from fastaoc.rivals.discovery.targets import Target
-from fastaoc.rivals.launch import ARGUMENT, PROMPT, TAKEN_BY_PROGRAMS, Form, Launch, Program, shown
+from fastaoc.rivals.launch import (
+    ARGUMENT,
+    FIXED_NAME,
+    NOTHING,
+    PROMPT,
+    TAKEN_BY_PROGRAMS,
+    Form,
+    Launch,
+    Program,
+    shown,
+)
 from fastaoc.rivals.running import projects
 from fastaoc.rivals.running.building import Build, Builder, manifests_above
 from fastaoc.rivals.running.commands import DAY, FILE, PART, YEAR
 from fastaoc.rivals.running.functions import CALLEE
-from fastaoc.rivals.running.languages import RUST, sources_of
+from fastaoc.rivals.running.languages import language_of, sources_of
 from fastaoc.rivals.running.projects import text_of
 from fastaoc.rivals.running.runner import hook_settings
 from fastaoc.rivals.running.workspace import Workspace
@@ -30,7 +46,8 @@ NOTEBOOK = ("-m", "_fastaoc.notebook")
 ASKS_FOR_A_NAME = re.compile(r"""\binput\(\s*f?["'][^"']*(file|path|name)""", re.IGNORECASE)
 IMPORTED = re.compile(r"^\s*(?:from|import)\s+\.?(\w[\w.]*)", re.MULTILINE)
 VOID_MAIN = re.compile(r"\bvoid\s+main\b")
-INCLUDED_FILE = re.compile(r"include_(?:str|bytes)!")  # Rust's way to read a file as it compiles
+INCLUDED_FILE = re.compile(r"include_(?:str|bytes)!|//go:embed")  # is read as the source is built
+LEVELS = (USUAL_FILES, SMALL_FILES, OTHER_FILES, EXAMPLES_TOO)
 MOST_FOLDERS_SEARCHED = 3
 
 
@@ -62,6 +79,10 @@ class Ways:
         """Return the user's files that make up the solver, as far as they are known."""
         return [self.target.path] if self.target.path else []
 
+    def advice_if_unread(self, puzzle: Puzzle) -> str:
+        """Say what to do about a solver that has not read the input."""
+        return "if it opens a file, name that with --reads PATH"
+
     def _folders(self) -> list[Path]:
         """Return the working folders to try. The user's own is one, once the mirror is wide."""
         if self.overrides.cwd or not self.mirror.is_wide:
@@ -74,7 +95,13 @@ class Ways:
         part, reads = self.target.part or self.overrides.part, self.overrides.reads
         paths = (filenames.joined(self.folder, reads),) if reads else ()
         launch = Launch(program, self.folder, self.in_place, (part,) if part else (1, 2))
-        return replace(launch, reads=paths).with_settings(self.target.settings)
+        named = [self.overrides.takes, FIXED_NAME if reads else None]
+        served = frozenset(each for each in named if each and each != NOTHING)
+        return replace(launch, reads=paths, served=served).with_settings(self.target.settings)
+
+    def _levels(self, launch: Launch) -> Sequence[int]:
+        """Return the levels of guessing to try. There is none if the user has named the way."""
+        return LEVELS if launch.serves(FIXED_NAME) and not launch.reads else (NO_GUESS,)
 
     def _with_arguments(self, base: Launch, every_kind: bool = True) -> list[Launch]:
         """Vary the arguments. Standard input holds the input, or else the answer to a prompt."""
@@ -82,8 +109,9 @@ class Ways:
         if base.program.form not in (Form.COMMAND, Form.NOTEBOOK):
             usual = ARGUMENTS if every_kind else ARGUMENTS[:1]
             choices = [self.target.arguments] if self.target.arguments else usual
-        if (takes := self.overrides.takes) in TAKEN_BY_PROGRAMS:
-            fitting = [each for each in choices if (FILE in each) == (takes == ARGUMENT)]
+        if base.served:
+            takes = PROMPT if PROMPT in base.served else ""
+            fitting = [each for each in choices if (FILE in each) == (ARGUMENT in base.served)]
             return [replace(base, arguments=each, takes=takes) for each in fitting or choices]
         launches = [replace(base, arguments=each) for each in choices]
         if every_kind:
@@ -118,7 +146,7 @@ class PythonWays(Ways):
             if self._wants_functions or (
                 self.target.form == Form.SCRIPT and not self.overrides.run_as
             ):
-                yield self._function(python)
+                yield from self._as_function(python)
 
     def is_asked_for(self, launch: Launch) -> bool:
         return self._wants_functions or not launch.program.is_called
@@ -151,9 +179,8 @@ class PythonWays(Ways):
     def _as_program(self, python: str) -> Iterator[Launch]:
         """Yield launches that take more and more of the files that it opens for the input."""
         script = self._launch(self._script(python))
-        levels = (NO_GUESS, USUAL_FILES, SMALL_FILES, EXAMPLES_TOO)[0 if script.reads else 1 :]
         for folder in self._folders():
-            for level in levels:
+            for level in self._levels(script):
                 base = replace(script, folder=folder, guessing=level)
                 yield from self._with_arguments(base, every_kind=level <= USUAL_FILES)
 
@@ -166,7 +193,7 @@ class PythonWays(Ways):
             return self._program(Form.MODULE, python, "-m", module.name)
         return self._program(Form.SCRIPT, python, path)
 
-    def _function(self, python: str) -> Launch:
+    def _as_function(self, python: str) -> Iterator[Launch]:
         target, function = self.target, self.target.function
         form = Form.LIBRARY if target.form == Form.LIBRARY else Form.FUNCTION
         if target.path and form == Form.FUNCTION:
@@ -174,7 +201,9 @@ class PythonWays(Ways):
             place = module.name if module else str(self.mirror.path_of(target.path))
             function = place, function[1] if isinstance(function, tuple) else ""
         program = replace(self._program(form, python, *CALLEE), function=function)
-        return replace(self._launch(program), guessing=SMALL_FILES)
+        levels = self._levels(launch := self._launch(program))
+        # Its module may read a small input as it is imported, and only its own example is kept.
+        yield from (replace(launch, guessing=level) for level in levels[1:] or levels)
 
     def _program(self, form: Form, python: str, *words: str) -> Program:
         """Make a program that can import from the top of its project, and from where we are."""
@@ -211,18 +240,24 @@ def _modules(names: list[str], folders: list[Path]) -> list[Path]:
 class ProgramWays(Ways):
     """What commands and source in other languages share. No hook shows what they open."""
 
+    def advice_if_unread(self, puzzle: Puzzle) -> str:
+        if names := filenames.absolute_names(self.sources(), puzzle):
+            cure = "make it read standard input, or a relative name such as input.txt"
+            return f"it names {names[0]}, and we never replace a file at an absolute path; {cure}"
+        usual = "if it opens a file, name that with --reads and a relative path"
+        return f"{usual}, or write {{}} for it" if self.target.form == Form.COMMAND else usual
+
     def _with_names(
         self, base: Launch, sources: Sequence[Path], folders: Sequence[Path], puzzle: Puzzle
     ) -> Iterator[Launch]:
         """Put the input at every name that it may read. A run shows which of them it does."""
         if os.path.isabs(self.overrides.reads or ""):
             raise ValueError("--reads takes a relative path, as your own file must not be replaced")
-        if base.reads or base.in_place:
+        if base.in_place or NO_GUESS in self._levels(base):
             yield from self._with_arguments(base)
-        if base.in_place:
             return
         paths, tried = self._paths(sources, [base.folder, *folders], puzzle), set()
-        for level in (USUAL_FILES, SMALL_FILES, EXAMPLES_TOO):
+        for level in LEVELS:
             if (reads := filenames.usable(paths, level)) not in tried:
                 tried.add(reads)
                 launch = replace(base, reads=reads, guessing=level)
@@ -289,8 +324,9 @@ class SourceWays(ProgramWays):
         return list(self._built.sources) if self._built else super().sources()
 
     def _build(self, source: Path, puzzle: Puzzle) -> Build:
-        if source.suffix == ".rs":  # it must build although a file that it includes is gone
-            names = filenames.names_in_source(sources_of(source, RUST), puzzle)
+        sources = sources_of(source, language_of(source))
+        if any(INCLUDED_FILE.search(text_of(each)) for each in sources):  # which may be gone
+            names = filenames.names_in_source(sources, puzzle)
             for path in filenames.usable(filenames.paths_for(names, [self.home]), USUAL_FILES):
                 self.mirror.write(path, b"")
         return Builder(self.workspace, self.mirror).build(source, self.overrides.build)

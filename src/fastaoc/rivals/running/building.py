@@ -22,6 +22,7 @@ MANIFEST = "Cargo.toml"
 SHARED_RUST_FILES = ("lib", "util", "utils")  # which may hold the input's name
 FIRST_LINES = 12  # of a build's errors
 FIRST_ERROR = re.compile(r"error|undefined reference", re.IGNORECASE)
+JAVAP_MAIN = r"[^{]*?\b(?:class|interface) ([\w.$]+)[^}]* void main\("
 EXECUTABLE_SUFFIX = ".exe" if sys.platform == "win32" else ""
 
 Blanks = dict[str, list[str]]  # a blank that is a whole word may stand for several
@@ -75,13 +76,11 @@ class Builder:
         manifest, packages = mirror.path_of(manifests[0]), json.loads(listed)["packages"]
         own = (each for each in packages if Path(each["manifest_path"]) == manifest)
         target = _cargo_target_of(mirror.path_of(source), [t for p in own for t in p["targets"]])
-        is_example = "example" in target["kind"]
-        choice = ["--example" if is_example else "--bin", target["name"]]
+        choice = ["--example" if "example" in target["kind"] else "--bin", target["name"]]
         words = [*cargo, "build", "--release", *choice, "--target-dir", str(self.output)]
-        again = partial(self._run, words, package)
-        again()
-        folder = self.output / "release" / ("examples" if is_example else "")
-        program = folder / f"{target['name']}{EXECUTABLE_SUFFIX}"
+        again = partial(self._run, [*words, "--message-format=json-render-diagnostics"], package)
+        messages = [json.loads(line) for line in again().splitlines() if line.startswith("{")]
+        program = [each["executable"] for each in messages if each.get("executable")][-1]
         main = mirror.original_of(Path(target["src_path"]))
         shared = [
             path for path in sorted(package.glob("src/*.rs")) if path.stem in SHARED_RUST_FILES
@@ -91,21 +90,29 @@ class Builder:
             f"built with cargo build --release {' '.join(choice)}",
             (source.parent, package),
         )
-        return Build((str(program),), tool, sources, folders, again, self.last_seconds)
+        return Build((program,), tool, sources, folders, again, self.last_seconds)
 
     def _build_alone(self, source: Path, command: str | None) -> Build:
         language = languages.language_of(source)
         sources = tuple(languages.sources_of(source, language))
         self._copy_in(sources, language)
-        tool = find_tool(tuple(words_of(command)[:1]) if command else language.tools, language)
-        blanks, name = self._blanks(sources) | {"{tool}": tool}, Path(tool[0]).stem
-        start = _expand(language.start, blanks)
-        if not os.path.isabs(start[0]):
-            start[:1] = find_tool((start[0],), language)
+        blanks, makes_program = self._blanks(sources), "{program}" in (command or "")
         folders = languages.java_folders(source) if language is JAVA else [source.parent]
-        build = Build(tuple(start), f"with {name}", sources, tuple(folders))
-        usual = {f"{name} {each}": f"{{tool}} {each} {language.files}" for each in language.options}
-        return self._first_that_builds(build, {command: command} if command else usual, blanks)
+        build = Build((), "", sources, tuple(folders))
+        if not command or not (makes_program or language.options):
+            blanks["{tool}"] = find_tool(language.tools, language)
+            build = build._replace(tool=f"with {(name := Path(blanks['{tool}'][0]).stem)}")
+        if command:
+            find_tool(tuple(words_of(command)[:1]), language)
+            build = self._first_that_builds(build, {command: command}, blanks)
+        elif language.options:
+            usual = {f"{name} {x}": f"{{tool}} {x} {language.files}" for x in language.options}
+            build = self._first_that_builds(build, usual, blanks)
+        if language is JAVA and not makes_program:
+            blanks["{class}"] = [self._java_class(source)]
+        start = _expand("{program}" if makes_program else language.start, blanks)
+        first = start[:1] if os.path.isabs(start[0]) else find_tool((start[0],), language)
+        return build._replace(words=(*first, *start[1:]))
 
     def _first_that_builds(self, build: Build, commands: dict[str, str], blanks: Blanks) -> Build:
         """Try the commands, which are keyed by how they are shown. The first one's errors count."""
@@ -117,12 +124,21 @@ class Builder:
             except CannotRun as error:
                 errors.append(error)
             else:
-                return build._replace(
-                    tool=f"built with {shown}", again=again, seconds=self.last_seconds
-                )
-        if errors:
-            raise errors[0]
-        return build
+                tool = f"built with {shown}"
+                return build._replace(tool=tool, again=again, seconds=self.last_seconds)
+        raise errors[0]
+
+    def _java_class(self, source: Path) -> str:
+        """Ask javap which class of the source has `main`."""
+        classes = [
+            *self.output.rglob("*.class"),
+            *self.mirror.path_of(source.parent).glob("*.class"),
+        ]
+        listed = self._run([*find_tool(("javap",), JAVA), "-p", *map(str, classes)], source.parent)
+        for shown in listed.split(f'Compiled from "{source.name}"')[1:]:
+            if found := re.match(JAVAP_MAIN, shown):
+                return found[1]
+        raise CannotRun(f"no class in {source.name} has `main`; name the file of one that has")
 
     def _copy_in(self, sources: Sequence[Path], language: Language) -> None:
         """Copy the sources, and comment out a first line that makes a C file a script."""
@@ -151,7 +167,6 @@ class Builder:
             "{program}": [str(self.output / f"solver{EXECUTABLE_SUFFIX}")],
             "{output}": [str(self.output)],
             "{classes}": [os.pathsep.join(classes)],
-            "{class}": [languages.java_class(source)],
         }
 
 

@@ -99,7 +99,7 @@ class FunctionRunner(Runner):
             failure = self._crash(reply["error"])
         failure = failure and failure._replace(part=reply.get("calling") or None)
         result = RunResult(cases[0], stderr=process.stderr.text(), failure=failure)
-        return reply, self._with_events(result)
+        return reply, self._as_observed(result)
 
     def _request(self, form: str | None, cases: Sequence[Case]) -> dict[str, Any]:
         program, puzzle = self.launch.program, self.site.puzzle

@@ -20,11 +20,11 @@ class Language(NamedTuple):
 
     name: str
     tools: tuple[str, ...]  # the first that is installed is used; $NAME is an environment variable
-    options: tuple[str, ...]  # each is tried if those before it fail, as old code needs old rules
-    files: str  # the rest of the build command
-    start: str
-    main: str  # a pattern that only a whole program has
-    uses: str  # a pattern for the name of another source file that it needs
+    options: tuple[str, ...] = ()  # each is tried if those before it fail
+    files: str = ""  # the rest of the build command
+    start: str = "{program}"
+    main: str = ""  # a pattern that only a whole program has
+    uses: str = r"(?!)"  # a pattern for the name of another source file that it needs
 
 
 C = Language(
@@ -32,7 +32,6 @@ C = Language(
     tools=("$CC", "cc", "gcc", "clang"),
     options=(f"-O2{NATIVE}", f"-O2{NATIVE} -std=gnu11"),
     files="{sources} {includes} -o {program} -lm -pthread",
-    start="{program}",
     main=r"\bmain\s*\(",
     uses=r'#\s*include\s*["<]([^">]+)',
 )
@@ -46,7 +45,6 @@ RUST = Language(
     tools=("rustc",),
     options=tuple(f"-C opt-level=3 -C target-cpu=native --edition {n}" for n in (2021, 2024, 2015)),
     files="--crate-name solver {source} -o {program}",
-    start="{program}",
     main=r"\bfn\s+main\b",
     uses=r"\bmod\s+(\w+);",
 )
@@ -62,13 +60,22 @@ JAVA = Language(
 JAVASCRIPT = Language(
     "JavaScript",
     tools=("node",),
-    options=(),
-    files="",
     start="{tool} {source}",
-    main="",
     uses=r"""["'](\.{1,2}/[^"']+)["']""",
 )
+TYPESCRIPT = JAVASCRIPT._replace(name="TypeScript", tools=("bun", "tsx", "ts-node", "node"))
+RUBY = JAVASCRIPT._replace(name="Ruby", tools=("ruby",), uses=r"""require_relative\W+([\w./-]+)""")
+GO = Language(
+    "Go",
+    tools=("go",),
+    options=("build -o {program} {source}", "build -o {program} ."),  # the file, or its package
+    main=r"\bfunc\s+main\b",
+)
+OTHER = Language("this language", tools=())  # for source that the user's own command builds
 LANGUAGES = {
+    ".go": GO,
+    ".rb": RUBY,
+    ".ts": TYPESCRIPT,
     ".c": C,
     ".rs": RUST,
     ".java": JAVA,
@@ -78,7 +85,7 @@ LANGUAGES = {
 
 
 def language_of(source: Path) -> Language:
-    return LANGUAGES[source.suffix.lower()]
+    return LANGUAGES.get(source.suffix.lower(), OTHER)
 
 
 def find_tool(names: tuple[str, ...], language: Language) -> list[str]:
@@ -116,19 +123,12 @@ def _used_by(current: Path, source: Path, language: Language) -> Iterator[Path]:
             yield body
 
 
-def java_package(source: Path) -> list[str]:
+def _java_package(source: Path) -> list[str]:
     found = re.search(r"^\s*package\s+([\w.]+)", text_of(source), re.MULTILINE)
     return found[1].split(".") if found else []
 
 
-def java_class(source: Path) -> str:
-    """Name the class that has `main`. If that is not public, it need not be named like its file."""
-    before_main = re.split(JAVA.main, text_of(source))[0]
-    classes = re.findall(r"^(?:\w+ +)*class +(\w+)", before_main, re.MULTILINE)
-    return ".".join([*java_package(source), classes[-1] if classes else source.stem])
-
-
 def java_folders(source: Path) -> list[Path]:
     """Return the class path: the top of the package, and Maven's resources beside that."""
-    top = source.parents[min(len(java_package(source)), len(source.parents) - 1)]
+    top = source.parents[min(len(_java_package(source)), len(source.parents) - 1)]
     return list(dict.fromkeys([top, source.parent, top.parent / "resources"]))

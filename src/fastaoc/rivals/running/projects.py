@@ -12,7 +12,15 @@ from fastaoc.rivals.child.inputs import content_of
 from fastaoc.rivals.limits import Limits
 from fastaoc.rivals.results import CannotRun
 
-MARKS = ("pyproject.toml", "Cargo.toml", "package.json", "pom.xml", "build.gradle", "setup.py")
+MARKS = (
+    "go.mod",
+    "pyproject.toml",
+    "Cargo.toml",
+    "package.json",
+    "pom.xml",
+    "build.gradle",
+    "setup.py",
+)
 LEVELS_WITHOUT_MARK = 2
 USUAL_ENVIRONMENTS = (".venv", "venv", ".env", "env")
 OLD_PYTHON = "for an older one, name a command such as 'python2 day06.py'"

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import Puzzle
+from fastaoc.rivals.answers.places import without_colours
 from fastaoc.rivals.child import journal, meter
-from fastaoc.rivals.launch import AOCD, ARGUMENT, FIXED_NAME, Launch
-from fastaoc.rivals.results import Failure, Kind, RunResult, Usage, end_of
+from fastaoc.rivals.launch import AOCD, ARGUMENT, FIXED_NAME, PROMPT, STDIN, Launch
+from fastaoc.rivals.results import Failure, Kind, RunResult, Usage, abridged
 from fastaoc.rivals.running.commands import NEW_FOLDER, PART
 from fastaoc.rivals.running.mirror import Mirror
 from fastaoc.rivals.running.workspace import Process, Workspace
@@ -68,15 +69,25 @@ class Runner:
         """The path of our file of the input. The runner's other files lie beside it."""
         return self.site.workspace.new_folder() / "input.txt"
 
-    def _lay_out(self, text: bytes) -> dict[Path, Path]:
-        """Put the input wherever it may look, and return the copy at each fixed name."""
+    @property
+    def _stdin(self) -> Path:
+        return self._input.with_name("stdin")
+
+    def _lay_out(self, text: bytes) -> None:
+        """Put the input wherever it may look, and mark those files as unread."""
         launch, mirror = self.launch, self.site.mirror
         self._input.parent.mkdir(parents=True, exist_ok=True)
         self._input.with_name("journal").unlink(missing_ok=True)
         self._input.write_bytes(text)
+        if launch.takes == PROMPT:
+            self._stdin.write_bytes(os.fsencode(f"{self._input}\n"))
+        else:
+            self._stdin.write_bytes(text if launch.serves(STDIN) else b"")
         if not launch.in_place and not mirror.is_intact(launch.folder):
             mirror.reset()
-        return {path: mirror.write(path, text) for path in launch.reads}
+        self._copies = {path: mirror.write(path, text) for path in launch.reads}
+        for path in (self._input, self._stdin, *self._copies.values()):
+            _mark_unread(path)
 
     def _run_to_its_end(self, words: Sequence[str], stdin: int, limit: float) -> Process:
         (report := self._input.with_name("usage")).unlink(missing_ok=True)
@@ -103,6 +114,8 @@ class Runner:
         if example:
             answers = map(str, example.answer[1:3])
             settings[journal.EXAMPLE] = json.dumps([example.text.decode().rstrip(), *answers])
+        if not launch.serves(AOCD):
+            settings[journal.NO_AOCD] = "1"
         if not launch.in_place:
             settings[journal.MIRROR] = str(self.site.mirror.root)
         if not launch.in_place and launch.program.is_python:
@@ -110,26 +123,49 @@ class Runner:
             settings[journal.READS] = "\n".join(map(str, launch.reads))
         return settings
 
-    def _with_events(self, result: RunResult) -> RunResult:
-        """Add what the hooks in a Python process have seen, to the result and to the usage."""
+    def _as_observed(self, result: RunResult) -> RunResult:
+        """Add how it took the input, and what else the hooks in a Python process have seen."""
         events = self._events()
         compile_seconds = sum(map(float, events.get(journal.COMPILED, ())))
         self.usage = self.usage._replace(compile_seconds=compile_seconds)
         opened = list(map(Path, events.get(journal.READ_FILE, ())))
-        read = tuple(path for path in opened if path != self._input)
-        took = FIXED_NAME if read else ARGUMENT if opened else result.took
+        if not self.launch.program.is_python and self._keeps_access_times:
+            files = {self._input: self._input, **self._copies}
+            opened += [path for path, file in files.items() if _was_read(file)]
+        read = tuple(dict.fromkeys(path for path in opened if path != self._input))
+        took = AOCD if journal.READ_AOCD in events else result.took or self._took_stdin()
         return result._replace(
-            took=AOCD if journal.READ_AOCD in events else took,
-            read=read or result.read,
+            took=FIXED_NAME if read else ARGUMENT if opened and took != AOCD else took,
+            read=read,
             failure=result.failure and _as_start_failure(result.failure, events),
             examples=tuple(events.get(journal.EXAMPLE_REPLACED, ())),
+            spared=frozenset(map(int, events.get(journal.SPARED, ()))),
             failed_assertion=journal.FAILED_ASSERTION in events,
+            failed_to_compile=journal.NUMBA_ERROR in events,
         )
+
+    def _took_stdin(self) -> str | None:
+        """Tell by the access time, which also shows a read of /dev/stdin. None if there is none."""
+        if not self._keeps_access_times:
+            return "" if self.launch.program.is_python else None
+        return STDIN if self._serves_stdin and _was_read(self._stdin) else ""
+
+    @property
+    def _serves_stdin(self) -> bool:
+        return self.launch.serves(STDIN) and self.launch.takes != PROMPT
+
+    @cached_property
+    def _keeps_access_times(self) -> bool:
+        """Whether the file system shows that a file has been read."""
+        (path := self.site.workspace.new_folder() / "trial").write_bytes(b".")
+        _mark_unread(path)
+        return not _was_read(path) and bool(path.read_bytes()) and _was_read(path)
 
     def _events(self) -> Events:
         events: Events = {}
         with suppress(OSError):
-            lines = os.fsdecode(self._input.with_name("journal").read_bytes()).splitlines()
+            text = os.fsdecode(self._input.with_name("journal").read_bytes())
+            lines = self.site.mirror.with_original_paths(text).splitlines()
             for event, _, detail in (line.partition("\t") for line in dict.fromkeys(lines)):
                 events.setdefault(event, []).append(detail)
         return events
@@ -145,7 +181,7 @@ class Runner:
         return self._crash(f"{said}\n({ending})")
 
     def _crash(self, message: str) -> Failure:
-        return Failure(Kind.CRASHED, end_of(self.site.mirror.with_original_paths(message)))
+        return Failure(Kind.CRASHED, abridged(self.site.mirror.with_original_paths(message)))
 
     def _not_started(self, error: OSError) -> Failure:
         program, cause = self.launch.program, str(error.strerror).lower()
@@ -154,17 +190,41 @@ class Runner:
         return Failure(Kind.CANNOT_RUN, f"cannot start {program.name}: {cause}")
 
 
-def _as_start_failure(failure: Failure, events: Mapping[str, list[str]]) -> Failure:
+def _mark_unread(path: Path) -> None:
+    os.utime(path, ns=(0, path.stat().st_mtime_ns))
+
+
+def _was_read(path: Path) -> bool:
+    """Return whether the file was read since it was marked. One that was deleted counts as read."""
+    return not path.exists() or path.stat().st_atime > 0
+
+
+def _as_start_failure(failure: Failure, events: Events) -> Failure:
     """Turn a crash into `cannot run` if its error is no fault of the input, whenever it comes."""
+    detail, package = failure.detail, events.get(journal.NO_PACKAGE, [""])[0].partition(".")[0]
     if failure.kind != Kind.CRASHED:
         return failure
-    if journal.NO_PACKAGE in events:
-        cause = "it cannot be loaded"
-        if package := events[journal.NO_PACKAGE][0].partition(".")[0]:
-            advice = "install it there, or name an interpreter that has it with --python"
-            cause = f"its interpreter cannot import {package}; {advice}"
+    if journal.NUMBA_ERROR in events:
+        lines = without_colours("\n".join(events[journal.NUMBA_ERROR])).splitlines()
+        said = [
+            line for line in lines if line.strip() and not line.startswith("Failed in nopython")
+        ]
+        detail, cause = abridged("\n".join(said)), f"Numba cannot compile it: {said[0]}"
+    elif journal.SHADOWS in events:
+        cause = f"{events[journal.SHADOWS][0]} hides Python's own module of that name; rename it"
+    elif package == "IPython":
+        cause = 'a notebook needs IPython: install it there, or fastaoc\'s extra "notebook"'
+    elif journal.NO_PACKAGE in events:
+        advice = "install it there, or name an interpreter that has it with --python"
+        cause = (
+            f"its interpreter cannot import {package}; {advice}"
+            if package
+            else "it cannot be loaded"
+        )
     elif journal.BAD_SYNTAX in events:
         cause = "it has a syntax error; mend that, or name a newer Python with --python"
+    elif journal.LACKING in events:
+        cause = events[journal.LACKING][-1]
     else:
         return failure
-    return Failure(Kind.CANNOT_RUN, f"{failure.detail}\n{cause}", may_depend_on_puzzle=False)
+    return Failure(Kind.CANNOT_RUN, f"{detail}\n{cause}", may_depend_on_puzzle=False)
