@@ -37,6 +37,7 @@ class FunctionRunner(Runner):
 
     is_whole_process = False
     _process: Process | None = None
+    _helped = 0.0  # the seconds of its helpers at the last reply
 
     def __init__(self, launch: Launch, site: Site) -> None:
         super().__init__(launch, site)
@@ -54,9 +55,10 @@ class FunctionRunner(Runner):
         return Description(names, forms, failure, reply.get("missing", ""))
 
     def run(self, cases: Sequence[Case], limit: float) -> list[RunResult]:
-        takes, helped_before = self.launch.takes, self._helpers_seconds()
+        takes, helped_before = self.launch.takes, self._helped if self._process else 0.0
         reply, whole = self._ask(takes, cases, limit)
-        self.usage = self.usage.with_helpers(max(self._helpers_seconds() - helped_before, 0))
+        self._helped = self._helpers_seconds()
+        self.usage = self.usage.with_helpers(max(self._helped - helped_before, 0))
         if takes != NOTHING:
             whole = whole._replace(took=takes)
         if whole.failure or self.reads_once:
