@@ -14,10 +14,13 @@ from fastaoc.rivals.launch import Form, Launch, Program
 from fastaoc.rivals.results import RunResult
 from fastaoc.rivals.rival import Member
 from fastaoc.rivals.running.runner import Runner
+from fastaoc.verification import schedule, theories
 from fastaoc.verification.checking import Check
 from fastaoc.verification.puzzles.variants import with_flaws
+from fastaoc.verification.schedule import small_texts
 
-CALL, STEP, READING = 0.01, 1e-5, 0.01  # seconds for a call, a round of a `while`, and a look
+CALL, STEP, READING = 0.01, 1e-5, 1e-3  # seconds for a call, a round of a `while`, and a look
+DRAWING = 0.01  # seconds to draw an input and solve it
 SIMULATING = 1e-8  # seconds to simulate a mistake, by the square of the bytes
 LARGE = 5000  # bytes; a solver that takes steps is too slow for such a grid
 
@@ -105,7 +108,15 @@ def verify(source, puzzle, *inputs, **options):
         check.limits.clock.now += SIMULATING * len(text) ** 2
         return with_flaws(text, *flaws)
 
-    with patch("fastaoc.verification.theories.with_flaws", simulate):
+    def draw(*arguments):
+        for text in small_texts(*arguments):
+            check.limits.clock.now += DRAWING
+            yield text
+
+    with (
+        patch.object(theories, "with_flaws", simulate),
+        patch.object(schedule, "small_texts", draw),
+    ):
         return check.conclude(finished)
 
 

@@ -125,7 +125,7 @@ def test_each_part_has_its_own_verdict_and_mistake():
 
 def test_two_mistakes_in_one_part():
     source = changed(PATROL, *FLAWED["on her start"][1], *FLAWED["one turn a step"][1])
-    mistake = verify(source, "2024/6", budget=20).parts[1].mistake
+    mistake = verify(source, "2024/6", budget=4).parts[1].mistake
     assert ("on her start" in mistake, "one turn a step" in mistake) == (True, True)
 
 

@@ -20,6 +20,7 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magics import ExecutionMagics, ScriptMagics
 from IPython.utils.text import SList
 from traitlets.config import Config
 
@@ -59,7 +60,7 @@ def new_shell() -> Any:
     shell = Shell.instance(
         config=settings, ipython_dir=tempfile.gettempdir(), displayhook_class=ValuesOnly
     )
-    timeit = shell.magics_manager.magics["line"]["timeit"]
+    timeit = ExecutionMagics(shell).timeit  # type: ignore[no-untyped-call]
 
     @wraps(timeit)  # with the marks by which IPython knows what to pass
     def once(line: str, *rest: Any, **options: Any) -> Any:
@@ -67,7 +68,7 @@ def new_shell() -> Any:
         return timeit(f"-n1 -r1 -q {re.sub(TIMING_OPTIONS, '', line)}", *rest, **options)
 
     shell.register_magic_function(once, "line_cell", "timeit")
-    for name in ("script", *shell.magics_manager.registry["ScriptMagics"].script_magics):
+    for name in ("script", *ScriptMagics(shell).script_magics):
         shell.register_magic_function(shell.ignore, "cell", name)
     return shell
 
