@@ -27,7 +27,8 @@ profile: $(VENV)/.installed
 	$(BIN)/python benchmarks/phases.py $(PROFILE_FLAGS)
 
 bench: kernels
-	$(BIN)/pytest benchmarks --dist=no --benchmark-columns=median,iqr,rounds $(BENCH_FLAGS)
+	$(BIN)/pytest benchmarks --dist=no --benchmark-columns=median,iqr,rounds \
+		--benchmark-max-time=0.1 --benchmark-min-rounds=3 $(BENCH_FLAGS)
 
 # Measures for some forty minutes. The package is installed the way users have it.
 record:

@@ -24,7 +24,7 @@ def growth():
 @pytest.fixture
 def story():
     rows = [row_of(NAME, 1 / n, n, setup_seconds=30.0) for n in (1, 2, 4)]
-    direct = row_of("direct", 0.1, previous=27.6, change=1 / 276)
+    direct = row_of("direct", 0.1, previous=27.6, change=1 / 276, change_interval=[0.003, 0.004])
     table = table_of([row_of("python", 10.0), direct, *rows])
     table.noisy = True
     return run_of(table, thread_counts=[1, 2, 4])

@@ -43,7 +43,7 @@ COLOURS: dict[str, tuple[str, str]] = {
     Role.TABLE: ("#7FCDBB", "#1D7F73"),
 }
 RIVAL_COLOURS = (GREEN, PURPLE, "#7B3294", "#8C510A", "#A0A000", "#C51B7D", "#000000", "#4D9221")
-GREY = "#555555"
+GREY, PALE = "#555555", "#BBBBBB"
 LONGEST_NAME, LONGEST_NOTE = 40, 140
 CHARACTERS_ACROSS = 45  # that fit side by side under a chart, with room to spare
 LEAST_INPUTS_SHOWN = 1000
@@ -56,13 +56,14 @@ class Colours:
 
     def __init__(self, run: Run) -> None:
         self._by_name: dict[str, str] = {}
-        for name in sorted({row.name for _, row in run.rows() if row.role not in COLOURS}):
+        for name in sorted({row.name for _, row in run.rows() if row.role == Role.RIVAL}):
             first = crc32(name.encode(errors="replace")) % len(RIVAL_COLOURS)
             choices = RIVAL_COLOURS[first:] + RIVAL_COLOURS[:first]
             self._by_name[name] = min(choices, key=list(self._by_name.values()).count)
 
     def of(self, row: Row) -> str:
-        return self._by_name.get(row.name) or COLOURS[row.role][(row.thread_limit or 1) > 1]
+        ours = COLOURS.get(row.role, (PALE, PALE))[(row.thread_limit or 1) > 1]
+        return self._by_name[row.name] if row.role == Role.RIVAL else ours
 
 
 class Chart(NamedTuple):
@@ -128,7 +129,7 @@ def charts_of(run: Run) -> Iterator[Chart]:
             at = f" at size {fullest.size or fullest.bytes:,}" if table.kind == GROWTH else ""
             draw = partial(_draw_scaling, fullest, colours)
             yield Chart(f"{name}-threads", f"{work}: threads{at}", [fullest], draw)
-        if any(row.rated and row.setup_seconds for row in table.rows):
+        if any(row.rank and row.setup_seconds for row in table.rows):
             draw = partial(_draw_total_time, table, colours)
             yield Chart(f"{name}-compiling", f"{work}: total time with compiling", tables, draw)
 
@@ -180,7 +181,7 @@ def _draw_race(table: Table, colours: Colours, axes: Any) -> None:
     axes.set_xlabel(f"time for one input (logarithmic){rings}")
     axes.tick_params(left=False)
     axes.grid(axis="x")
-    _in_time_units(axes.xaxis)
+    _in_time_units(axes.xaxis, ticks=5)
 
 
 def _em(axes: Any) -> float:
@@ -200,8 +201,7 @@ def _words(row: Row, table: Table) -> tuple[str, str]:
         return f"{time}, not ranked" if row.rival and not row.rated else time, second
     if row.speedup == 1:
         return f"{time}, the baseline", second
-    ratio = report.in_words(row.speedup, row.interval)
-    return f"{time}, {ratio}" if row.interval else f"{time}, roughly {ratio}", second
+    return f"{time}, {report.in_words(row.speedup, row.interval)}", second
 
 
 def _draw_growth(tables: list[Table], colours: Colours, axes: Any) -> None:
@@ -232,7 +232,7 @@ def _over_threads(table: Table) -> list[list[Row]]:
 def _draw_scaling(table: Table, colours: Colours, axes: Any) -> None:
     every = _over_threads(table)
     counts = sorted({row.thread_limit or 1 for rows in every for row in rows})
-    axes.plot(counts, np.divide(counts, counts[0]), "--", color="#999999", label="ideal")
+    axes.plot(counts, np.divide(counts, counts[0]), "--", color=PALE, label="ideal")
     for first, *rest in every:
         gains = [1.0, *(row.gain or (first.median or 0) / (row.median or 1) for row in rest)]
         is_idle = first.threads and rest[-1].threads == first.threads  # any gain is then noise
@@ -252,7 +252,7 @@ def _draw_scaling(table: Table, colours: Colours, axes: Any) -> None:
 
 def _draw_total_time(table: Table, colours: Colours, axes: Any) -> None:
     by_use = bucketize(_in_story_order(table.rows), lambda row: (row.name, row.threads))
-    rows = [first for first, *_ in by_use.values() if first.rated and first.median]
+    rows = [first for first, *_ in by_use.values() if first.rank and first.median]
     most = max(LEAST_INPUTS_SHOWN, 10 * max((row.overtakes_after or 0 for row in rows), default=0))
     inputs = np.geomspace(1, most, 200)
     for row in rows:
@@ -269,8 +269,8 @@ def _draw_total_time(table: Table, colours: Colours, axes: Any) -> None:
     _add_legend(axes)
 
 
-def _in_time_units(axis: Any) -> None:
-    axis.set_major_locator(LogLocator(numticks=8))
+def _in_time_units(axis: Any, ticks: int = 10) -> None:
+    axis.set_major_locator(LogLocator(numticks=ticks))
     axis.set_major_formatter(FuncFormatter(lambda s, _: duration(s, lambda n: f"{n:g}")))
     axis.set_minor_formatter(NullFormatter())
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from html import escape
 
 from fastaoc.bench.results import (
-    BATCH_ROLES,
     GROWTH,
     KINDS,
     PROCESS,
@@ -28,13 +27,15 @@ FORMATS = ("table", "json", "csv", "markdown")
 TEXT_COLUMNS = ("rank", "contender", "gain", "gate", "note")
 LEAST_PEAK = 8_000_000  # a smaller peak may be that of the script which started the program
 BUSY_CORES = 0.5
+SAME = "about the same"
 # What a step of the story changes, by the row that it builds on and its own role.
-STEPS = {
+STEPS: dict[tuple[str, str], str] = {
     (Role.PYTHON, Role.DIRECT): "compiling",
     (Role.DIRECT, Role.DIRECT): "prange",
     (Role.DIRECT, Role.TUNED): "a better algorithm",
     (Role.TUNED, Role.TUNED): "prange",
     (Role.TUNED, Role.MANY): "a batch",
+    (Role.MANY, Role.MANY): "a thread pool",
 }
 NOISY = "This run was noisy: some ratios are in doubt. A larger --budget narrows their intervals."
 BUSY = "Other programs kept up to {:.1f} of the cores busy, which slows threads most."
@@ -187,7 +188,7 @@ def _of_row(row: Row, table: Table) -> Cells:
         "timed": f"{row.timed} of {table.inputs}" if row.timed else "",
         "compiling": _compiling(row.compile_seconds),
         "ahead of python after": _overtaking(row, table),
-        "against the control": in_words(1 / x) if row.gate and (x := row.controlled_change) else "",
+        "against the control": f"{x - 1:+.0%}" if row.gate and (x := row.controlled_change) else "",
         "gate": row.gate or "",
         "note": "" if row.status == WRONG else row.note,
     }
@@ -213,11 +214,12 @@ def _of_series(series: Series, tables: list[Table]) -> Cells:
     }
 
 
-def in_words(gain: float, interval: list[float] | None = None) -> str:
+def in_words(gain: float, interval: list[float] | None) -> str:
     """Write a ratio of speeds as "276x faster" or "1.25x slower", unless it may well be 1."""
     if 1 / TIE <= gain <= TIE or (interval and interval[0] <= 1 <= interval[1]):
-        return "about the same"
-    return f"{rounded(gain)}x faster" if gain > 1 else f"{rounded(1 / gain)}x slower"
+        return SAME
+    words = f"{rounded(gain)}x faster" if gain > 1 else f"{rounded(1 / gain)}x slower"
+    return words if interval else f"about {words}"
 
 
 def change_of(row: Row) -> str:
@@ -242,13 +244,12 @@ def gain_of(row: Row, table: Table) -> str:
     name = counted(before.thread_limit or 1, "thread") if is_threaded else before.name
     if before.version_of and not is_threaded:
         name = name.removeprefix(before.version_of).strip()
-    words = in_words(row.gain, row.gain_interval)
-    if (row.rank and row.rank == before.rank) or words == in_words(1):
+    if row.rank and row.rank == before.rank:
         return f"tied with {name}"
-    step = STEPS.get((before.role, row.role))  # type: ignore[arg-type]
-    step = "a pool" if is_threaded and row.role in BATCH_ROLES else step
-    words = f"{words} than {name}" if row.gain_interval else f"about {words} than {name}"
-    return f"{words} ({step})" if step else words
+    if (words := in_words(row.gain, row.gain_interval)) == SAME:
+        return f"{SAME} as {name}"
+    step = STEPS.get((before.role, row.role)) if table.kind == WARM else None
+    return f"{words} than {name} ({step})" if step else f"{words} than {name}"
 
 
 def _time(row: Row) -> str:

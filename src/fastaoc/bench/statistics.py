@@ -23,9 +23,9 @@ LEAST_SAMPLES = 6  # fewer have no 95% interval
 LEAST_SIZES = 3  # for an exponent; any two points lie on a line
 TIE, SMALL = 1.02, 1.1  # a smaller ratio is always a tie, or may be due to one process
 MOST_HEATS = 3
-# An interval is narrow if its ends differ by less than this share, or this power of the ratio.
-NARROW_SHARE, NARROW_POWER = 0.04, 0.15
-DOUBTFUL = 3  # times as wide as that
+# An interval is narrow if its ends differ by this share, and this power of the ratio.
+NARROW_SHARE, NARROW_POWER = 0.035, 0.15
+ROUGH, DOUBTFUL = 2.5, 4  # times as wide as that
 
 
 class Estimate(NamedTuple):
@@ -40,7 +40,7 @@ class Estimate(NamedTuple):
         """The interval's width, as a multiple of what counts as narrow."""
         if not self.interval:
             return math.inf
-        narrow = max(NARROW_SHARE, NARROW_POWER * abs(math.log(self.median)))
+        narrow = NARROW_SHARE + NARROW_POWER * abs(math.log(self.median))
         return math.log(self.interval[1] / self.interval[0]) / narrow
 
 
@@ -91,11 +91,10 @@ class Pair:
         is_open = len(self.heats) < MOST_HEATS and not self.exceeds_limit
         return is_open and self.heats[0].is_above(self.limit)
 
-    @property
-    def is_known(self) -> bool:
-        """Whether the last heat's interval is narrow, and clear of any threshold."""
+    def is_known(self, width: float) -> bool:
+        """Return whether the last heat's interval is that narrow, and clear of a threshold."""
         low, high = self.heats[-1].interval or (0, math.inf)
-        return self.heats[-1].width <= 1 and not (self.limit > 1 and low <= self.limit <= high)
+        return self.heats[-1].width <= width and not (self.limit > 1 and low <= self.limit <= high)
 
 
 def _by_heat(row: Row) -> list[list[float]]:

@@ -16,10 +16,10 @@ from fastaoc.bench import control, statistics
 from fastaoc.bench.contenders import Contender
 from fastaoc.bench.remembering import remembers
 from fastaoc.bench.results import BATCH_ROLES, LEFT_OUT, OK, WRONG, YARDSTICKS, Role, Row
-from fastaoc.bench.statistics import LEAST_SAMPLES, Pair
+from fastaoc.bench.statistics import LEAST_SAMPLES, ROUGH, Pair
 from fastaoc.files.given import Case
 from fastaoc.render.text import duration
-from fastaoc.rivals import Kind, Limits, Trial, Usage, Verdict
+from fastaoc.rivals import Deadline, Kind, Limits, Trial, Usage, Verdict
 from fastaoc.runtime.machine import cores
 
 TURN_SECONDS = 0.002  # long enough for the clock, and short enough to fall between disturbances
@@ -28,6 +28,7 @@ BATCH_TURNS = 10  # a batch takes as long as so many turns, so that starting its
 MOST_CALLS = 2000  # in one turn; preparing a call can take far longer than the call
 ALIKE = 1.5  # contenders within this ratio make the same calls
 CHEAP_ROUNDS, CHEAP_SECONDS = 16, 0.1  # so many rounds are taken anyway, if they cost no more
+ENGINES_SHARE = 1 / 40  # of the budget, for narrowing a ratio between two of our own rows
 ROOM = 10  # a contender leaves when the budget has no room for so many more of its turns
 SPINNING_SECONDS = 0.02  # OpenMP's idle threads spin for a while, which would slow the next turn
 LEAST_SHARE_OF_THREADS = 0.1  # of a call's time that further threads must work, to count as used
@@ -253,16 +254,17 @@ class Race:
         halfway, next_look = self.limits.deadline(self.deadline.left / 2), LEAST_SAMPLES
         for timer in self.timers:
             timer.row.heats.append(0)
-        for done in count(1):
-            self._round(done - 1, timers)
-            timers = [timer for timer in timers if timer.is_in and timer in regulars]
-            if done >= LEAST_SAMPLES:
-                timers = [each for each in timers if ROOM * each.turn_seconds < self.deadline.left]
+        for number in range(LEAST_SAMPLES):
+            self._round(number, timers if number == 0 else regulars)
+        timers, brief = regulars, self.limits.deadline(ENGINES_SHARE * self.limits.budget)
+        for done in count(LEAST_SAMPLES):
+            timers = [t for t in timers if t.is_in and ROOM * t.turn_seconds < self.deadline.left]
             if done >= next_look:  # seldom, since each look is a chance to stop by luck
-                timers = self._still_needed(timers, done, halfway.has_passed)
+                timers = self._still_needed(timers, done, halfway, brief)
                 next_look = done + max(2, done // 4)
             if not timers:
                 return
+            self._round(done, timers)
 
     def _round(self, number: int, timers: list[Timer]) -> None:
         """Give each a turn. Those of like speed stay together, but none always follows another."""
@@ -276,13 +278,23 @@ class Race:
         pairs = statistics.pairs_shown(list(by_row), self.workload.threshold)
         return [(pair, [by_row[pair.above], by_row[pair.below]]) for pair in pairs]
 
-    def _still_needed(self, timers: list[Timer], done: int, is_late: bool) -> list[Timer]:
-        """Return those with an open comparison. One that needs another heat leaves time for it."""
+    def _still_needed(
+        self, timers: list[Timer], done: int, halfway: Deadline, brief: Deadline
+    ) -> list[Timer]:
+        """Return those with an open comparison.
+
+        After `brief`, two of our own rows need only be beyond doubt. After `halfway`, a pair that
+        needs another heat leaves the rest of the time for that.
+        """
         needed = set()
         if done < CHEAP_ROUNDS:
             needed = {each for each in timers if done * each.turn_seconds < CHEAP_SECONDS}
         for pair, both in self._pairs():
-            if set(both) <= set(timers) and not (pair.is_known or (is_late and pair.needs_heat)):
+            is_rough = brief.has_passed and not any(each.role == Role.RIVAL for each in both)
+            is_known = pair.is_known(ROUGH if is_rough else 1)
+            if set(both) <= set(timers) and not (
+                is_known or (halfway.has_passed and pair.needs_heat)
+            ):
                 needed.update(both)
         return [timer for timer in timers if timer in needed and not timer.is_redundant]
 
