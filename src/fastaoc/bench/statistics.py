@@ -91,10 +91,13 @@ class Pair:
         is_open = len(self.heats) < MOST_HEATS and not self.exceeds_limit
         return is_open and self.heats[0].is_above(self.limit)
 
-    def is_known(self, width: float) -> bool:
-        """Return whether the last heat's interval is that narrow, and clear of a threshold."""
-        low, high = self.heats[-1].interval or (0, math.inf)
-        return self.heats[-1].width <= width and not (self.limit > 1 and low <= self.limit <= high)
+    @property
+    def is_known(self) -> bool:
+        """Whether the last heat's interval is narrow, and leaves no doubt about the limit."""
+        last = self.heats[-1]
+        low, high = last.interval or (0, math.inf)
+        is_open = low <= self.limit <= high and (self.limit > 1 or last.median > TIE)
+        return last.width <= 1 and not is_open
 
 
 def _by_heat(row: Row) -> list[list[float]]:

@@ -219,8 +219,7 @@ class Race:
         self._start(timers)
         for timer in timers:
             timer.calibrate(turn)
-        self._share_calls([each for each in timers if each.role not in BATCH_ROLES], turn)
-        self._share_calls([each for each in timers if each.role in BATCH_ROLES], BATCH_TURNS * turn)
+        self._share_calls([timer for timer in timers if timer.is_in and not timer.kept], turn)
         repeated = [timer for timer in timers if timer.role != Role.FIRST_COMPILE]
         self._heat(timers, _affordable(repeated, self.limits.budget))
         while timers := self._for_another_heat():
@@ -241,13 +240,17 @@ class Race:
 
     def _share_calls(self, timers: list[Timer], turn: float) -> None:
         """Set the calls of a turn. Contenders of like speed get as many, and so the same inputs."""
-        calls, slower, inputs = 1, math.inf, len(self.workload.cases)
-        for timer in sorted(timers, key=lambda timer: -timer.call_seconds):
-            if timer.is_in and not timer.kept:
-                if slower > ALIKE * timer.call_seconds:
-                    calls = min(math.ceil(turn / timer.call_seconds), MOST_CALLS)
-                    calls = calls if calls < inputs else inputs * round(calls / inputs)
-                timer.calls, slower = calls, timer.call_seconds
+        groups: list[list[Timer]] = []
+        for timer in sorted(timers, key=lambda timer: timer.call_seconds):
+            if not groups or timer.call_seconds > ALIKE * groups[-1][-1].call_seconds:
+                groups.append([])
+            groups[-1].append(timer)
+        inputs = len(self.workload.cases)
+        for group in groups:
+            seconds = BATCH_TURNS * turn if any(t.role in BATCH_ROLES for t in group) else turn
+            calls = min(math.ceil(seconds / group[-1].call_seconds), MOST_CALLS)
+            for timer in group:
+                timer.calls = calls if calls < inputs else inputs * round(calls / inputs)
 
     def _heat(self, timers: list[Timer], regulars: list[Timer]) -> None:
         """Run rounds until nobody is left. Only the regulars go on after the first."""
@@ -291,7 +294,7 @@ class Race:
             needed = {each for each in timers if done * each.turn_seconds < CHEAP_SECONDS}
         for pair, both in self._pairs():
             is_rough = brief.has_passed and not any(each.role == Role.RIVAL for each in both)
-            is_known = pair.is_known(ROUGH if is_rough else 1)
+            is_known = pair.heats[-1].width <= ROUGH if is_rough else pair.is_known
             if set(both) <= set(timers) and not (
                 is_known or (halfway.has_passed and pair.needs_heat)
             ):
