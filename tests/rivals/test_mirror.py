@@ -152,11 +152,13 @@ open("q", "w").write("relative"); os.remove("r")
 os.chdir(top); open("s", "w").write("after chdir")
 with sqlite3.connect(top / "db") as db: db.execute("create table t (x)")
 print(sqlite3.connect(f"file:{top}/db", uri=True).execute("select * from t").fetchall())
+with shelve.open(str(top / "shelf")) as shelf: shelf["key"] = 1
+with shelve.open(str(top / "shelf"), "r") as shelf: print(dict(shelf))
 subprocess.run([sys.executable, "-c", "import os; os.remove('t')"])
 print(isinstance(open(top / "a", "rb", 0), io.FileIO), open(os.devnull, "w").write("x"))
 """
 CHANGER = """
-import fileinput, io, os, shutil, sqlite3, subprocess, sys, tempfile
+import fileinput, io, os, shelve, shutil, sqlite3, subprocess, sys, tempfile
 from pathlib import Path
 top = Path({top!r})
 for line in {changes!r}.splitlines():

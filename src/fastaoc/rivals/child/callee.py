@@ -20,11 +20,9 @@ import json
 import os
 import pickle
 import time
-import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -91,7 +89,7 @@ def plain(part: int, value: Any) -> Any:
 class Server:
     """Loads the functions at the first request, and answers each request."""
 
-    def __init__(self, message_file: Path) -> None:
+    def __init__(self, message_file: str) -> None:
         self.message_file = message_file
         self.functions: lookup.Functions | None = None
         self.own_seconds = time.perf_counter() - journal.BEGAN  # a script is running by then
@@ -111,15 +109,18 @@ class Server:
             reply["missing"] = str(error)
         except BaseException as error:
             journal.record_error(error)
-            lines = traceback.format_exception(type(error), error, error.__traceback__)
+            from traceback import format_exception
+
+            lines = format_exception(type(error), error, error.__traceback__)
             ours = os.path.dirname(__file__)
             reply["error"] = "".join(x for x in lines if ours not in x and "<frozen " not in x)
         reply["usage"]["peak_bytes"] = meter.own_peak_bytes()
         return reply | {"loaded": self.functions is not None}
 
     def save(self, reply: dict[str, Any]) -> None:
-        self.message_file.unlink(missing_ok=True)  # which is far quicker than truncating it
-        self.message_file.write_text(json.dumps(reply))
+        os.remove(self.message_file)  # which is far quicker than truncating it
+        with journal.open_unhooked(self.message_file, "w") as file:
+            file.write(json.dumps(reply))
 
     def load(self, request: Any) -> lookup.Functions:
         name = "" if isinstance(request.source, bytes) else request.source[0]
@@ -167,17 +168,18 @@ def parts_of(functions: lookup.Functions, request: Any) -> list[int]:
     return [part for part in functions.by_part if part in (lookup.BOTH, *request.parts)]
 
 
-def serve(message_file: Path) -> None:
+def serve(message_file: str) -> None:
     requests, replies, server = os.dup(0), os.dup(1), Server(message_file)
-    with journal.open_unhooked(message_file.with_name("stdin"), "rb") as file:
+    with journal.open_unhooked(os.path.join(os.path.dirname(message_file), "stdin"), "rb") as file:
         os.dup2(file.fileno(), 0)
     os.dup2(2, 1)
     while os.read(requests, 1):
-        request = SimpleNamespace(**pickle.loads(message_file.read_bytes()))
+        with journal.open_unhooked(message_file, "rb") as file:
+            request = SimpleNamespace(**pickle.load(file))
         server.save(server.reply_to(request))
         os.write(replies, b".")
 
 
 if __name__ == "__main__":
     gc.freeze()  # the solver's collections and its exit need not go through our modules
-    serve(Path(sys.argv[1]))
+    serve(sys.argv[1])

@@ -22,6 +22,12 @@ SITE = "adventofcode.com"
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # By the keyword of each path argument, that of the open folder which it may be relative to.
 FOLDER_OF = {"src": "src_dir_fd", "dst": "dst_dir_fd"}
+# The standard modules that open files in native code: the module that they import, and its function.
+DATABASES = {
+    "sqlite3.dbapi2": ("_sqlite3", "connect"),
+    "dbm.gnu": ("_gdbm", "open"),
+    "dbm.ndbm": ("_dbm", "open"),
+}
 
 busy: set[int] = set()  # the threads that are inside a hook, whose own calls pass unchanged
 opened: dict[int, str] = {}  # the path of each descriptor from os.open
@@ -135,11 +141,11 @@ def symlink(function: Any, source: str, target: str, *rest: Any, **options: Any)
 
 
 def connect(function: Any, path: str, *rest: Any, **options: Any) -> Any:
-    """Open a database. SQLite opens its file by itself, and also takes a URI or `:memory:`."""
+    """Open a database's copy. SQLite also takes a URI, and ndbm adds extensions to the name."""
     scheme = "file:" if path.startswith("file:") and options.get("uri") else ""
     name, mark, query = path[len(scheme) :].partition("?") if scheme else (path, "", "")
-    if name != ":memory:" and "mode=memory" not in query:
-        name = _to_change(name)
+    if name not in ("", ":memory:") and "mode=memory" not in query:
+        *_, name = (_to_change(name + extension) for extension in (".db", ".dir", ".pag", ""))
     return function(f"{scheme}{name}{mark}{query}", *rest, **options)
 
 
@@ -286,9 +292,9 @@ class Finder:
         if name == "socket":
             native = vars(__import__("_socket"))
             native["getaddrinfo"] = without_the_site(native["getaddrinfo"])
-        if name == "sqlite3.dbapi2" and overlay.MIRROR:
-            native = vars(__import__("_sqlite3"))
-            native["connect"] = Hook(native["connect"], connect, "database")
+        if name in DATABASES and overlay.MIRROR:
+            native, function = vars(__import__(DATABASES[name][0])), DATABASES[name][1]
+            native[function] = Hook(native[function], connect, "database")
         return None
 
     def create_module(self, spec: object) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import inspect
 import os
 import pickle
@@ -130,6 +129,8 @@ def from_python(place: str, name: str) -> Functions:
 
 
 def from_library(path: str, name: str) -> Functions:
+    import ctypes
+
     try:
         library = ctypes.CDLL(path)
     except OSError as error:

@@ -20,7 +20,8 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.core.magics import ExecutionMagics, ScriptMagics
+from IPython.core.magics.execution import ExecutionMagics
+from IPython.core.magics.script import ScriptMagics
 from IPython.utils.text import SList
 from traitlets.config import Config
 
@@ -68,7 +69,8 @@ def new_shell() -> Any:
         return timeit(f"-n1 -r1 -q {re.sub(TIMING_OPTIONS, '', line)}", *rest, **options)
 
     shell.register_magic_function(once, "line_cell", "timeit")
-    for name in ("script", *ScriptMagics(shell).script_magics):
+    scripts = ScriptMagics(shell).script_magics  # type: ignore[no-untyped-call]
+    for name in ("script", *scripts):
         shell.register_magic_function(shell.ignore, "cell", name)
     return shell
 
