@@ -22,7 +22,7 @@ SITE = "adventofcode.com"
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # By the keyword of each path argument, that of the open folder which it may be relative to.
 FOLDER_OF = {"src": "src_dir_fd", "dst": "dst_dir_fd"}
-# The standard modules that open files in native code: the module that they import, and its function.
+# The standard modules that open files natively, each with its native module and that function.
 DATABASES = {
     "sqlite3.dbapi2": ("_sqlite3", "connect"),
     "dbm.gnu": ("_gdbm", "open"),
