@@ -350,6 +350,13 @@ def test_a_bad_function_costs_nothing(body, verdict):
     assert (good.verdict, bad.verdict, after.verdict) == ("right", verdict, "right")
 
 
+@pytest.mark.parametrize("solver", ["s.py", "s.py:main"])
+def test_a_traceback_shows_the_solvers_own_frames_only(solver):
+    write_files(".", {"s.py": "def main(): open(0).read(), open('.')\nif __name__[1] == '_': main()"})
+    detail = verify(solver).detail
+    assert ("in main" in detail, "hooks.py" in detail, "callee.py" in detail) == (True, False, False)
+
+
 def test_a_function_that_hangs_on_every_input():
     result = verify(lambda text: time.sleep(999), timeout=0.05)
     assert (result.verdict, bool(result)) == ("timed out", False)

@@ -109,11 +109,9 @@ class Server:
             reply["missing"] = str(error)
         except BaseException as error:
             journal.record_error(error)
-            from traceback import format_exception
+            from traceback import format_exc
 
-            lines = format_exception(type(error), error, error.__traceback__)
-            ours = os.path.dirname(__file__)
-            reply["error"] = "".join(x for x in lines if ours not in x and "<frozen " not in x)
+            reply["error"] = format_exc()
         reply["usage"]["peak_bytes"] = meter.own_peak_bytes()
         return reply | {"loaded": self.functions is not None}
 

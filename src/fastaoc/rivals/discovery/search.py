@@ -148,7 +148,8 @@ class Search:
         own = [way for way in failed if way.launch.program.words == launch.program.words]
         if any(way.has_read and way.crash for way in own):  # it may still want a file or a part
             has_arguments = bool(launch.arguments) and DAY not in launch.arguments
-            return has_arguments and launch.guessing <= own[0].launch.guessing
+            is_told_more = has_arguments or launch.takes == PROMPT
+            return is_told_more and launch.guessing <= own[0].launch.guessing
         if not own or launch.guessing <= own[0].launch.guessing:
             return True
         # More of its files are replaced only if it has read nothing else, and opens such a one.

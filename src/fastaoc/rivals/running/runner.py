@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,6 +21,8 @@ from fastaoc.rivals.running.mirror import Mirror
 from fastaoc.rivals.running.workspace import Process, Workspace
 
 HOOKS = str(Path(journal.__file__).parent)
+# A frame of a traceback that is in our hooks or in Python's importer, and tells the user nothing.
+OUR_FRAME = re.compile(rf'^  File "(<frozen |{re.escape(HOOKS)}).*\n(    .*\n)*', re.MULTILINE)
 
 Events = dict[str, list[str]]  # by each event of `child.journal`, its details
 
@@ -181,7 +184,8 @@ class Runner:
         return self._crash(f"{said}\n({ending})")
 
     def _crash(self, message: str) -> Failure:
-        return Failure(Kind.CRASHED, abridged(self.site.mirror.with_original_paths(message)))
+        own_error = self.site.mirror.with_original_paths(OUR_FRAME.sub("", message))
+        return Failure(Kind.CRASHED, abridged(own_error))
 
     def _not_started(self, error: OSError) -> Failure:
         program, cause = self.launch.program, str(error.strerror).lower()
@@ -213,7 +217,7 @@ def _as_start_failure(failure: Failure, events: Events) -> Failure:
     elif journal.SHADOWS in events:
         cause = f"{events[journal.SHADOWS][0]} hides Python's own module of that name; rename it"
     elif package == "IPython":
-        cause = 'a notebook needs IPython: install it there, or fastaoc\'s extra "notebook"'
+        cause = "a notebook needs IPython; install it there (in fastaoc's own, the extra notebook)"
     elif journal.NO_PACKAGE in events:
         advice = "install it there, or name an interpreter that has it with --python"
         cause = (
