@@ -10,7 +10,8 @@ from fastaoc.runtime.library import Library, find_library
 def generate(puzzle: str, *, seed: int = 0, size: int | None = None) -> bytes:
     """Make an input for the puzzle. A seed gives the same bytes on every platform.
 
-    `size` is a grid's side or the number of passes, by default the official one.
+    `size` is a grid's side or the number of passes, by default the official one. The guard's
+    route covers about 30% of any map from 20 a side up. Beyond 1,023 passes, they repeat.
     """
     from fastaoc.puzzles.dice import Dice
 
