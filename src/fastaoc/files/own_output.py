@@ -25,9 +25,10 @@ REPORTS = (
     rb"\d+\r?\n\Z|\[\s*\]\s*\Z",  # solve: a bare number, and JSON without rows
     rb"file +puzzle +part [12]",  # solve: the table
     rb'Advent of Code 20\d\d/\d+, .*\nPart 1: |\{\s*"puzzle": "20\d\d/\d+",\s*"part1": ',  # show
-    rb'\{\s*"format": "fastaoc-bench"|kind,puzzle,',  # bench: JSON and CSV
+    rb'\{\s*"format": "fastaoc-bench"|"?kind"?,"?puzzle"?,',  # bench: JSON and CSV
     rb"(?:\*\*)?20\d\d/\d+ [a-z ]+, .*: .*input",  # bench: the table and Markdown
-    rb"solver,puzzle,verdict,|[| ]*solver[| ]+(?:puzzle|verdict)[| ]",  # verify --each
+    rb'"?solver"?,"?puzzle"?,"?verdict"?,',  # verify --each: CSV
+    rb"[| ]*solver[| ]+(?:puzzle|verdict)[| ]",  # verify --each: the table and Markdown
     rb'\[\s*\{\s*"(?:solver|verdict)": ',  # verify --each: JSON
 )
 # matplotlib's pictures, without the date and the creator that it writes for anybody else.
