@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fastaoc.model import InputError
 from fastaoc.text.faults import first_fault
 from fastaoc.text.likeness import Likeness, Rejection, is_like_row, likeness_of, most_resembled
-from fastaoc.text.lines import Line, fault_at, lines_from, normalise, sample_of
+from fastaoc.text.lines import fault_at, lines_from, normalise
 from fastaoc.text.placeholders import placeholder_in
 from fastaoc.text.rows import BLANK_LINE, blank_line_notes, is_clean, tidy
 from fastaoc.text.syntax import Syntax
@@ -52,7 +52,7 @@ class Identifier:
     ) -> CleanInput | Rejection:
         """Tidy the text, or say why it is refused. A `bare` input has nothing around its rows."""
         text = normalise(saved)
-        opening = text[:OPENING]
+        opening = text.lstrip(b"\n")[:OPENING]
         fitting = [
             p for p, each in self.syntaxes.items() if not opening.strip(each.accepted + b"\n")
         ]
@@ -61,7 +61,7 @@ class Identifier:
             return CleanInput(obvious, text)
         if placeholder := placeholder_in(saved, text):
             return placeholder
-        if isinstance(found := self._read(text, named, bare=bare), CleanInput):
+        if isinstance(found := self._read(text, obvious, bare=bare), CleanInput):
             return found
         if named and isinstance(other := self._read(text, None, bare=bare), CleanInput):
             reason = f"found an input of {other.puzzle}, expected one of {named}"
@@ -87,11 +87,10 @@ class Identifier:
         return with_strays > 2 * MOST_WRAPPING_LINES and self.likeness(opening) == Likeness.FOREIGN
 
     def _read(self, text: bytes, named: str | None, *, bare: bool) -> CleanInput | Rejection:
-        sample = sample_of(text)
         if not (puzzle := named or most_resembled(text, self.syntaxes)):
-            return Rejection(self._cannot_tell(text, sample[0]), Likeness.FOREIGN)
+            return Rejection(self._cannot_tell(text), Likeness.FOREIGN)
         syntax = self.syntaxes[puzzle]
-        body = find_body(text, sample, syntax, bare=bare)
+        body = find_body(text, syntax, bare=bare)
         rows = tidy(text, body, syntax)
         fault = wrong_count(text, body) if rows else first_fault(text, body, syntax)
         blank_lines = blank_line_notes(text, body, rows) if rows else []
@@ -138,7 +137,8 @@ class Identifier:
         after = f" after the line {between[0].decode()[:20]!a}"
         return fault_at(text, next(lines_from(text, runs[1].start())).start, SEVERAL.format(after))
 
-    def _cannot_tell(self, text: bytes, first: Line) -> InputError:
+    def _cannot_tell(self, text: bytes) -> InputError:
+        first = next(lines_from(text))
         opening = first.text[:80].decode(errors="ignore")
         shown = ascii(opening[:20]) + ("..." if len(opening) > 20 else "")
         advice = f"name it with --puzzle or puzzle=, as one of {', '.join(self.syntaxes)}"
@@ -158,4 +158,4 @@ def _blocks(text: bytes, body: Body) -> Iterator[tuple[int, bytes]]:
 def _is_one_flight(first: bytes, second: bytes) -> bool:
     most = MOST_DISTINCT_ROWS + 1
     passes, others = first.split(None, most)[:most], second.split(None, most)[:most]
-    return len(set(passes)) < len(passes) or set(passes).isdisjoint(others)
+    return len(seats := set(passes)) < len(passes) or seats.isdisjoint(others)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from fastaoc.model import InputError
 from fastaoc.text.lines import BLANKS, LINE, SAMPLE_LINES
 from fastaoc.text.syntax import Syntax
-from fastaoc.text.wrapping import Body
+from fastaoc.text.wrapping import MOST_WRAPPING_LINES, Body
 
 TELLING_LINE = re.compile(rb"\n[ \t]*+(\.*+[^. \t\n].*|\.++[ \t]++[^ \t\n].*)")  # more than dots
 LONGEST_VOTE = 1024  # bytes of one line
@@ -45,19 +45,24 @@ class Rejection(NamedTuple):
 
 
 def most_resembled(text: bytes, syntaxes: Mapping[str, Syntax]) -> str | None:
-    """Return the puzzle whose tiles are commonest in the rows. Titles and underlines do not count.
-
-    The first lines that hold more than dots decide. An input has only a few lines that are no
-    rows, so later lines could not change the result for a valid one.
-    """
-    telling = islice(TELLING_LINE.finditer(b"\n" + text), SAMPLE_LINES)
-    voters = [found[1].rstrip(BLANKS) for found in telling]
+    """Return the puzzle whose tiles are commonest in the first rows. Titles do not count."""
+    voters = list(_voters(text, syntaxes))
     is_short = len(list(islice(LINE.finditer(text), FEW_LINES + 1))) <= FEW_LINES
     if is_short and any(_strays(line[:LONGEST_VOTE], b"./\\|-") for line in voters):
         voters = [line for line in voters if line.strip(b"-")]
     scores = {puzzle: _votes(voters, syntax) for puzzle, syntax in syntaxes.items()}
     best, runner_up = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     return best if scores[best] > scores[runner_up] else None
+
+
+def _voters(text: bytes, syntaxes: Mapping[str, Syntax]) -> Iterator[bytes]:
+    """Yield the lines with more than dots, until more are rows than may stand around an input."""
+    rows = 0
+    for found in islice(TELLING_LINE.finditer(b"\n" + text), SAMPLE_LINES):
+        yield (line := found[1].rstrip(BLANKS))
+        rows += any(not line.strip(syntax.accepted) for syntax in syntaxes.values())
+        if rows > 2 * MOST_WRAPPING_LINES:
+            return
 
 
 def _votes(lines: list[bytes], syntax: Syntax) -> tuple[int, int]:

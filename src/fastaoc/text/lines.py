@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.model import InputError
@@ -47,11 +46,6 @@ def lines_backward(text: bytes) -> Iterator[Line]:
         line = text[text.rfind(b"\n") + 1 :].lstrip(BLANKS)
         text = text.removesuffix(line)
         yield Line(line, len(text))
-
-
-def sample_of(text: bytes) -> list[Line]:
-    """Return the first lines that are not blank, which show a title and the width of a row."""
-    return list(islice(lines_from(text), SAMPLE_LINES))
 
 
 def line_number(text: bytes, offset: int) -> int:

@@ -19,7 +19,7 @@ def is_clean(text: bytes, syntax: Syntax) -> bool:
     rows the same, so one comparison checks them all.
     """
     width = text.find(b"\n")
-    row = "".join(tiles[0] for tiles in syntax.layout).encode() or syntax.accepted[:1] * width
+    row = syntax.first_tiles or syntax.accepted[:1] * width
     height, rest = divmod(len(text), len(row) + 1)
     if width < 1 or rest or text.translate(syntax.to_first_tile) != (row + b"\n") * height:
         return False
@@ -34,9 +34,9 @@ def tidy(text: bytes, body: Body, syntax: Syntax) -> bytes:
     rows = lines.translate(to_tiles, BLANKS)
     had_blanks = len(rows) < len(lines)
     while not is_clean(rows, syntax):
-        if b"\n\n" not in rows:
+        if len(fewer := rows.replace(b"\n\n", b"\n")) == len(rows):
             return b""
-        rows = rows.replace(b"\n\n", b"\n")
+        rows = fewer
     # Blanks inside rows were removed too, but are errors. So check that each row was one word.
     word = b"x" * rows.index(b"\n")
     if had_blanks and lines.translate(AS_WORDS).count(word) != len(rows) // (len(word) + 1):
@@ -48,7 +48,8 @@ def blank_line_notes(text: bytes, body: Body, rows: bytes) -> list[str]:
     count = text.count(b"\n", body.start, body.end) + 1 - len(rows) // (body.width + 1)
     if not count:
         return []
-    first_few = islice(BLANK_LINE.finditer(text, body.start, body.end), MOST_LINES_NAMED)
+    blank_lines = BLANK_LINE.finditer(text, body.start, body.end)
+    first_few = islice(blank_lines, min(count, MOST_LINES_NAMED))
     named = ", ".join(f"line {line_number(text, found.end())}" for found in first_few)
     more = f" and {count - MOST_LINES_NAMED} more" if count > MOST_LINES_NAMED else ""
     what = "a blank line" if count == 1 else "blank lines"

@@ -20,6 +20,7 @@ class Syntax:
         self.guards = guards  # tiles of which exactly one must be present
         self.accepted = (tiles + aliases).encode()
         self.unique_tiles = self.accepted.replace(b".", b"")  # tiles that no other puzzle uses
+        self.first_tiles = "".join(each[0] for each in layout).encode()  # a row, if it has a layout
         kinds = layout or (tiles,)
         firsts = "".join(kind[0] * len(kind) for kind in kinds)
         self.to_first_tile = bytes.maketrans("".join(kinds).encode(), firsts.encode())

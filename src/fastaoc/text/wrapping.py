@@ -10,7 +10,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from fastaoc.model import InputError
-from fastaoc.text.lines import BLANKS, Line, fault_at, line_number, lines_backward
+from fastaoc.text.lines import (
+    BLANKS,
+    SAMPLE_LINES,
+    Line,
+    fault_at,
+    line_number,
+    lines_backward,
+    lines_from,
+)
 from fastaoc.text.syntax import Syntax
 
 MOST_WRAPPING_LINES = 4  # on each side
@@ -42,17 +50,23 @@ class Body(NamedTuple):
     around: list[tuple[Line, Kind]]  # each line that is left out, and what it is
 
 
-def find_body(text: bytes, sample: list[Line], syntax: Syntax, *, bare: bool) -> Body:
+def find_body(text: bytes, syntax: Syntax, *, bare: bool) -> Body:
     """Find the rows, of which there is at least one. A `bare` input has nothing around them."""
-    rows = [line for line in sample if not line.text.strip(syntax.accepted)] or sample
-    width = len(syntax.layout) or Counter(len(row.text) for row in rows).most_common(1)[0][0]
-    most = 0 if bare else MOST_WRAPPING_LINES
-    above = _wrapping(sample[: min(most, len(sample) - 1)], syntax, width)
-    start = sample[len(above)].start
+    width, most = len(syntax.layout) or _width(text, syntax), 0 if bare else MOST_WRAPPING_LINES
+    first_lines = list(islice(lines_from(text), most + 1))
+    above = _wrapping(first_lines[:-1], syntax, width)
+    start = first_lines[len(above)].start
     last_lines = [line for line in islice(lines_backward(text), most + 1) if line.start >= start]
     below = _answer_pair(last_lines[:-1], syntax, width)
     below += _wrapping(last_lines[len(below) : -1], syntax, width)
     return Body(start, last_lines[len(below)].end, width, above + below[::-1])
+
+
+def _width(text: bytes, syntax: Syntax) -> int:
+    """Return the commonest width of the first rows."""
+    lines = [line.text for line in islice(lines_from(text), SAMPLE_LINES)]
+    rows = [line for line in lines if not line.strip(syntax.accepted)] or lines
+    return Counter(map(len, rows)).most_common(1)[0][0]
 
 
 def wrapping_notes(text: bytes, body: Body) -> list[str]:
