@@ -8,8 +8,8 @@ from functools import cache
 from random import Random
 
 from fastaoc import InputError, explain, generate, solve, solve_many
-from fastaoc.engine import kernels, single
-from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.engine import kernels
+from fastaoc.puzzles.catalogue import PUZZLES, address_of
 from fastaoc.runtime.library import code_in_use
 from fastaoc.runtime.protocol import NEEDS_SCRATCH, NO_PART2, NOT_CLEAN, PART1, PART2
 from fastaoc.runtime.scratch import Scratch
@@ -30,7 +30,8 @@ def mutated(chance, text):
 
 def fuzzed(puzzle, count):
     chance = Random(puzzle)
-    originals = [generate(puzzle, seed=size, size=size) for size in range(1, 20)]
+    sizes = range(1, 20 if PUZZLES[puzzle].is_grid else 50)  # the widest loop takes 20 passes
+    originals = [generate(puzzle, seed=size, size=size) for size in sizes]
     return [mutated(chance, chance.choice(originals)) for _ in range(count)]
 
 
@@ -52,7 +53,7 @@ def forbid_access(address, size):
 def at_the_edge_of_memory(puzzle, texts, *, at_end):
     """The tuned kernel's parts or status, with an unreadable page right beside each text."""
     page = mmap.PAGESIZE
-    call = SOLVER(kernels.address_of(PUZZLES[puzzle].export))
+    call = SOLVER(address_of(PUZZLES[puzzle].export))
     memory, scratch = mmap.mmap(-1, 3 * page), Scratch()
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
     for fence in (start, start + 2 * page):
@@ -72,6 +73,8 @@ def check_fuzz(puzzle, count):
     texts = fuzzed(puzzle, count)
     expected = [outcome(text, puzzle, engine="python") for text in texts]
     assert [outcome(text, puzzle) for text in texts] == expected
+    as_str = [text.decode("latin-1") for text in texts[:100] if b"\n" in text]
+    assert [outcome(text) for text in as_str] == [outcome(text.encode()) for text in as_str]
     batch = [str(x) if isinstance(x, InputError) else x for x in solve_many(texts, puzzle)]
     assert batch == expected
     for at_end in (False, True):
@@ -88,12 +91,12 @@ def larger_inputs(puzzle):
 
 def print_digest(threads):
     """Print a hash of many answers with their evidence. The fuzzed inputs are checked too."""
-    kernels.LEAST_FOR_THREADS = single.LEAST_FOR_THREADS = 0
+    kernels.LEAST_FOR_THREADS = 0
     found = []
     for puzzle in PUZZLES:
         found.append(check_fuzz(puzzle, 300))
         for text in larger_inputs(puzzle):
-            (answer,) = {solve(text, threads=count) for count in {1, threads}}
+            (answer,) = {solve(text), solve(bytearray(text), threads=threads)}  # the long way
             found += [answer, explain(text).evidence]
     print(hashlib.sha256(repr(found).encode()).hexdigest(), code_in_use())
 

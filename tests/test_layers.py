@@ -79,7 +79,7 @@ def test_the_fingerprint_covers_what_the_kernels_import_and_no_other_part_of_a_p
     used = {Path(*name[:end]).with_suffix(".py") for name in names for end in (-1, None)}
     assert used & set(MODULES) - covered == {Path("model.py")}  # for an annotation
     in_puzzles = {module.stem for module in covered if module.parent.parent.name == "puzzles"}
-    assert in_puzzles == {"puzzle"}
+    assert in_puzzles == {"puzzle", "plan"}
 
 
 @pytest.mark.parametrize("module", [m for m in MODULES if m.stem == "direct"], ids=str)

@@ -7,8 +7,9 @@ import pytest
 
 import fastaoc
 from fastaoc import Answer, InputError, solve
+from fastaoc.engine import kernels
 from shapes import as_tiles
-from support import ENGINES, PATROL, SAMPLES, python
+from support import ENGINES, PASSES, PATROL, SAMPLES, python
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -31,10 +32,30 @@ def test_spellings_of_a_puzzle(spelling):
 
 
 def test_an_answer_is_immutable_and_picklable():
-    answer = solve(PATROL)
+    first, answer = solve(bytearray(PATROL)), solve(PATROL)
+    assert (type(answer), hash(answer)) == (Answer, hash(tuple(first)))
     assert pickle.loads(pickle.dumps(answer)) == answer
     with pytest.raises(AttributeError):
         answer.part1 = 0
+
+
+@pytest.mark.parametrize("puzzle", SAMPLES)
+def test_a_str_or_a_blank_last_line_needs_no_copy_and_no_tidying(puzzle, monkeypatch):
+    text, *parts = SAMPLES[puzzle]
+    forms = [text.decode(), text.decode().rstrip(), text + b"\n", text + b"\r\n\n"]
+    solve(text)
+    monkeypatch.delattr(kernels, "try_solving")
+    expected = [Answer(puzzle, *parts)] * len(forms)
+    assert [solve(form, puzzle) for form in forms] == list(fastaoc.solve_many(forms)) == expected
+
+
+@pytest.mark.parametrize("stray", ["\xe9", "\u20ac", "\ud800"])
+def test_a_str_beyond_ascii_is_never_cut_down_to_a_clean_one(stray):
+    text = PASSES.decode() + stray
+    solve(PASSES)
+    with pytest.raises(InputError, match="found") as caught:
+        solve(text)
+    assert fastaoc.solve_table([text] * 2)["error"] == [str(caught.value)] * 2
 
 
 def test_an_error_is_a_picklable_value_error_with_a_place(tmp_path):

@@ -123,7 +123,7 @@ def test_sources_that_change_after_the_import_poison_nothing(tmp_path):
     edit = (
         "from pathlib import Path; from fastaoc.puzzles.boarding.tuned import kernel; "
         "p = Path(kernel.__file__); "
-        "p.write_text(p.read_text().replace('return first +', 'return 1 + first +'))"
+        "p.write_text(p.read_text().replace('return word', 'return 1 + word'))"
     )
     assert probe(tmp_path / "cache", edit, PYTHONPATH=copy.parent) == "359 compiled"
     assert probe(tmp_path / "cache", PYTHONPATH=copy.parent) == "360 compiled"

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastaoc import generate, solve
-from fastaoc.engine import direct_engine, kernels, single
+from fastaoc.engine import direct_engine, kernels
 from fastaoc.engine.explanation import examine
 from fastaoc.puzzles.beams import direct
 from fastaoc.puzzles.boarding.generator import boarding_pass
@@ -45,18 +45,15 @@ def threads_even_for_small_inputs():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(direct_engine, "LEAST_WORK_FOR_THREADS", 0)
         patch.setattr(kernels, "LEAST_FOR_THREADS", 0)
-        patch.setattr(single, "LEAST_FOR_THREADS", 0)
         yield
 
 
 def assert_agreement(text, puzzle=None, reference="python"):
     expected = solve(text, puzzle, engine=reference)
     for engine in ("direct", "tuned"):
-        for threads in (1, 2):
-            assert solve(text, puzzle, engine=engine, threads=threads) == expected, (
-                engine,
-                threads,
-            )
+        assert solve(text, puzzle, engine=engine, threads=1) == expected, engine
+        # A buffer goes the long way, on which threads are offered.
+        assert solve(bytearray(text), puzzle, engine=engine, threads=2) == expected, engine
     for engine in {reference, "direct", "tuned"}:
         assert solve(text, puzzle, part=1, engine=engine) == (*expected[:2], None, ())
     return expected

@@ -13,7 +13,7 @@ from fastaoc.runtime import protocol
 from fastaoc.runtime.callables import NAME, RECORD, DispatchTable
 from fastaoc.runtime.scratch import FREE_BUFFER, Scratch
 from shapes import weave
-from support import PASSES, needs_posix, python, python_in_turn
+from support import PASSES, PATROL, needs_posix, python, python_in_turn
 
 PRELUDE = """
 import os, signal, threading, fastaoc, shapes
@@ -88,11 +88,11 @@ def test_an_interrupt_at_any_line_leaks_no_buffer():
 
     interrupted = 0
     for line in range(1, 40):
-        solve(PASSES.decode())
+        solve(bytearray(PASSES))
         lines = line
         sys.settrace(trace)
         try:
-            solve(PASSES.decode())
+            solve(bytearray(PASSES))
         except KeyboardInterrupt:
             interrupted += 1
         finally:
@@ -102,9 +102,10 @@ def test_an_interrupt_at_any_line_leaks_no_buffer():
 
 
 def test_a_solve_inside_another_gets_its_own_buffer():
+    expected = solve(PATROL)
     with Scratch() as outer:
         outer.slots[protocol.PART1] = -5
-        assert (solve(PASSES).part1, outer.slots[protocol.PART1]) == (359, -5)
+        assert (solve(PATROL)[:3], outer.slots[protocol.PART1]) == (expected[:3], -5)
 
 
 @pytest.mark.parametrize("run", range(6))
@@ -126,6 +127,6 @@ def test_the_dispatch_table_has_room_for_every_puzzle():
     table, names = DispatchTable(9), [f"puzzle {number}" for number in range(10)]
     before = table._words[: NAME - 1]
     for number in range(1, 10):
-        table.register([], number, names[number], False, number)
+        table.register(number, [names[number]], b"", False, number)
     assert table._words[NAME + RECORD :: RECORD] == list(map(id, names[1:]))
     assert table._words[: NAME - 1] == before

@@ -11,7 +11,8 @@ import fastaoc
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime import levels
 from fastaoc.runtime.library import find_library
-from support import COMMAND, INPUTS, PASSES, cli_process, needs_library, python, run
+from fastaoc.runtime.scratch import FREE_BUFFER
+from support import COMMAND, INPUTS, PASSES, PATROL, cli_process, needs_library, python, run
 from sweeps import swept
 
 pytestmark = needs_library
@@ -111,8 +112,10 @@ def test_the_jit_serves_if_the_library_will_not_load(copy):
 
 
 def test_the_built_in_functions_leak_no_references():
-    texts, name = [PASSES, b"junk"] * 50, fastaoc.solve(PASSES).puzzle
-    before = [sys.getrefcount(each) for each in (name, PASSES)]
+    texts = [PASSES, PATROL, PASSES.decode()]
+    answers = [fastaoc.solve(text) for text in texts]
+    watched = [*texts, answers[0].puzzle, fastaoc.Answer, FREE_BUFFER.address]
+    before = list(map(sys.getrefcount, watched))
     for _ in range(100):
-        fastaoc.solve(PASSES), fastaoc.solve_table(texts[::2])
-    assert [sys.getrefcount(each) for each in (name, PASSES)] == before
+        assert list(map(fastaoc.solve, texts)) == list(fastaoc.solve_many(texts)) == answers
+    assert list(map(sys.getrefcount, watched)) == before

@@ -9,9 +9,10 @@ from functools import cache
 from typing import Any
 
 from fastaoc.engine.batches import solve_many
-from fastaoc.engine.kernels import CALL_EACH, address_of
+from fastaoc.engine.kernels import CALL_EACH
 from fastaoc.engine.single import solve
 from fastaoc.files.table import solve_table
+from fastaoc.puzzles.catalogue import address_of
 from fastaoc.runtime.callables import address_in
 from fastaoc.runtime.protocol import FOREIGN_ROW
 

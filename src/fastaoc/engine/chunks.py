@@ -10,7 +10,7 @@ from time import perf_counter
 
 from fastaoc.engine import kernels
 from fastaoc.engine.data import as_input_error, identifier, is_tile_array
-from fastaoc.engine.single import Options, new_answer, solve_identified
+from fastaoc.engine.single import Options, solve_identified
 from fastaoc.engine.sources import CHUNK_WORK, WORK_OF_A_BYTE, Source
 from fastaoc.model import TYPE_CHECKING, Answer, Any, InputError
 from fastaoc.runtime.protocol import ROW_BYTES
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from fastaoc.text.likeness import Rejection
 
 COLUMNS = ("file", "puzzle", "part1", "part2", "notes", "error")
+# A long chunk saves Python's time, but near the end it would leave other threads idle.
+FEWEST_LONG_CHUNKS = 32
+
+new_answer = tuple.__new__  # a third of the time of Answer(...)
 
 
 class SolvedChunk:
@@ -112,7 +116,7 @@ class Chunk:
         solved.reading_seconds += perf_counter() - began - solved.solving_seconds
         return solved
 
-    def _natively(self, solved: SolvedChunk, texts: list[bytes] | None) -> Sequence[int]:
+    def _natively(self, solved: SolvedChunk, texts: list[Any] | None) -> Sequence[int]:
         began, options = perf_counter(), self.options
         left = kernels.solve_each(solved.cells, texts, options.puzzle, options.part, solved.lists)
         solved.solving_seconds += perf_counter() - began
@@ -166,6 +170,7 @@ def _next_rows(source: Source, start: int, engine: str) -> tuple[range, int]:
     left = len(source) - start
     most = min(left, source.longest_chunk if engine == "tuned" else 1)
     work = max(1, *map(source.work_at, {start, start + most - 1})) * WORK_OF_A_BYTE[engine]
-    most = min(most, -(-CHUNK_WORK // work))
+    wanted = min(max(left * work // FEWEST_LONG_CHUNKS, CHUNK_WORK), source.most_work)
+    most = min(most, -(-wanted // work))
     length = left // -(-left // most)  # so that the last chunk is as long as the others
     return range(start, start + length), work * length

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from fastaoc.engine.kernels import READ_EACH, address_of
+from fastaoc.engine.kernels import READ_EACH
+from fastaoc.puzzles.catalogue import address_of
 from fastaoc.runtime import protocol
 from fastaoc.runtime.callables import address_in
 from fastaoc.runtime.library import Library, find_library
 from fastaoc.runtime.scratch import PRIVATE
 
-LARGEST_FILE, ROOM = 1 << 17, 1 << 22  # Python's cost does not show on a larger file
+LARGEST_FILE, ROOM = 1 << 17, 1 << 23  # Python's cost does not show on a larger file
 
 
 class Room(_local):

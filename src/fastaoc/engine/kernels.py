@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from fastaoc.model import Answer, Any, Parts
-from fastaoc.puzzles.catalogue import BY_SPELLING, PUZZLES, Puzzle
+from fastaoc.puzzles.catalogue import BY_SPELLING, DRAW_MAP, LAY_ROUTE, PUZZLES, Puzzle, address_of
 from fastaoc.runtime import forks, protocol
 from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library, find_library
@@ -16,40 +16,31 @@ SOLVE_ONE, SOLVE_EACH = "jit.builtins:solve_one", "jit.builtins:solve_each"
 READ_EACH, CALL_EACH = "jit.native_loops:read_each", "jit.native_loops:call_each"
 # All that the library holds, the slowest to compile first.
 EXPORTS = (*(each.export for each in reversed(PUZZLES.values())), SOLVE_ONE, SOLVE_EACH)
-EXPORTS += (READ_EACH, CALL_EACH)
+EXPORTS += (LAY_ROUTE, DRAW_MAP, READ_EACH, CALL_EACH)
 
 # Below this many bytes, threads save less than importing Numba costs, so the caller has to ask.
 LEAST_FOR_THREADS_UNASKED = 1 << 26
 # From this many bytes up, even a kernel's linear work may keep Ctrl-C waiting.
 LEAST_FOR_PATIENCE, ENDLESS_PATIENCE = 1 << 22, 1 << 62
 
-# One table for each puzzle, and under None one that recognises the puzzle from the text.
-DISPATCH_TABLES = {puzzle: DispatchTable(len(NUMBERED)) for puzzle in (None, *PUZZLES.values())}
-# `solve_one` for each loaded solver, by every spelling of its puzzle's name. None is any puzzle.
-LOADED_SOLVERS: dict[str | None, Callable[[bytes, int, object], tuple[Any, ...] | None]] = {}
+DISPATCH_TABLE = DispatchTable(len(NUMBERED))
+# The built-in function of that name, once a solver is loaded. Until then, it gives no answer.
+solve_one: Callable[..., Answer | None] = lambda *_: None  # noqa: E731
 
 
 @cache
-def address_of(export: str) -> int:
-    if isinstance(library := find_library(), Library):
-        return library.address_of(export)
-    return int(forks.import_submodule("jit.machine_code").load(export))
-
-
-@cache
-def _builtin(export: str, puzzle: Puzzle | None) -> Callable[..., Any]:
-    return DISPATCH_TABLES[puzzle].builtin(address_of(export))
+def _builtin(export: str) -> Callable[..., Any]:
+    return DISPATCH_TABLE.builtin(address_of(export))
 
 
 @cache
 def _load_solver(puzzle: Puzzle) -> None:
+    global solve_one
+    solve_one = _builtin(SOLVE_ONE)
     number = next(number for number, each in NUMBERED.items() if each is puzzle)
-    its_own, for_any = DISPATCH_TABLES[puzzle], DISPATCH_TABLES[None]
-    for table, tiles in ((its_own, range(256)), (for_any, puzzle.syntax.unique_tiles)):
-        table.register(tiles, number, puzzle.name, puzzle.brief, address_of(puzzle.export))
-    for spelling in (spelling for spelling, each in BY_SPELLING.items() if each is puzzle):
-        LOADED_SOLVERS[spelling] = _builtin(SOLVE_ONE, puzzle)
-    LOADED_SOLVERS[None] = _builtin(SOLVE_ONE, None)
+    names = [puzzle.name, *(name for name, each in BY_SPELLING.items() if each is puzzle)]
+    solver = address_of(puzzle.export)
+    DISPATCH_TABLE.register(number, names, puzzle.syntax.unique_tiles, puzzle.brief, solver)
 
 
 def _has_solver(puzzle: Puzzle | None) -> bool:
@@ -57,11 +48,14 @@ def _has_solver(puzzle: Puzzle | None) -> bool:
 
     The JIT's solvers are loaded only for a validated input, so that a bad one starts no compiler.
     """
-    name = puzzle.name if puzzle else None
-    if name not in LOADED_SOLVERS and isinstance(find_library(), Library):
+    if not _is_loaded(puzzle) and isinstance(find_library(), Library):
         for each in PUZZLES.values():
             _load_solver(each)
-    return name in LOADED_SOLVERS
+    return _is_loaded(puzzle)
+
+
+def _is_loaded(puzzle: Puzzle | None) -> bool:
+    return puzzle.name in DISPATCH_TABLE.numbers if puzzle else bool(DISPATCH_TABLE.numbers)
 
 
 def threads_for(size: int, threads: int | None) -> int:
@@ -97,7 +91,7 @@ def gather_evidence(puzzle: Puzzle, text: bytes, query: int = 0) -> tuple[Parts,
 
 def solve_each(
     cells: bytearray,
-    texts: list[bytes] | None,
+    texts: list[Any] | None,
     puzzle: Puzzle | None,
     part: int | None,
     lists: Sequence[list[Any]],
@@ -106,7 +100,8 @@ def solve_each(
     if not _has_solver(puzzle):
         return range(len(cells) // protocol.ROW_BYTES)
     with Scratch() as scratch:
-        if not _builtin(SOLVE_EACH, puzzle)(cells, scratch.address, part, texts, *lists):
+        name = puzzle and puzzle.name
+        if not _builtin(SOLVE_EACH)(scratch.address, name, part, texts, cells, *lists):
             return ()
     parts1 = memoryview(cells).cast("q")[1 :: protocol.ROW]
     return [row for row, part1 in enumerate(parts1) if part1 == protocol.UNANSWERED]
@@ -123,7 +118,7 @@ class Call:
         self, text: bytes, puzzle: Puzzle | None, part: int | None, scratch: Scratch
     ) -> None:
         self.text, self.part, self.scratch = text, part, scratch
-        self.solve_one, self.is_cancelled = _builtin(SOLVE_ONE, puzzle), False
+        self.name, self.is_cancelled = puzzle and puzzle.name, False
 
     def run(self, settings: dict[int, int]) -> Answer | None:
         """Call the kernel with the settings, which are by slot.
@@ -146,8 +141,8 @@ class Call:
             slots[slot] = setting
         if self.is_cancelled:
             return None
-        if fields := self.solve_one(self.text, self.scratch.address, self.part):
-            return Answer(*fields)
+        if answer := solve_one(self.scratch, self.name, self.part, self.text):
+            return answer
         return None if self.is_cancelled else self._follow_up(slots[protocol.STATUS], settings)
 
     def _follow_up(self, status: int, settings: dict[int, int]) -> Answer | None:

@@ -5,17 +5,13 @@ from types import ModuleType
 
 from fastaoc.engine import kernels
 from fastaoc.engine.data import as_input_error, clean_input, is_tile_array, load
-from fastaoc.engine.kernels import LOADED_SOLVERS
 from fastaoc.model import ENGINES, TYPE_CHECKING, Answer, Data, InputError, whole_number
 from fastaoc.puzzles.catalogue import PUZZLES, named
 from fastaoc.runtime import forks
-from fastaoc.runtime.protocol import LEAST_FOR_THREADS
 from fastaoc.runtime.scratch import FREE_BUFFER
 
 if TYPE_CHECKING:
     from fastaoc.text.identification import CleanInput
-
-new_answer = tuple.__new__  # a third of the time of Answer(...)
 
 
 def solve(
@@ -35,20 +31,14 @@ def solve(
 
     Raises InputError for a bad input.
     """
-    # A shortcut for the usual call, since the boarding kernel takes less time than the checks
-    # below. If it gives no answer, the general path below starts from the beginning.
+    # The usual call is answered here, since the boarding kernel takes less time than the checks
+    # below. Any other starts from the beginning there.
     if (
-        type(data) is bytes
-        and engine == "tuned"
-        and (
-            threads is None
-            or (type(threads) is int and threads > 0 and len(data) < LEAST_FOR_THREADS)
-        )
-        and (puzzle is None or type(puzzle) is str)
-        and (shortcut := LOADED_SOLVERS.get(puzzle))
-        and (fields := shortcut(data, FREE_BUFFER.address, part))
+        engine == "tuned"
+        and (threads is None or (type(threads) is int and threads > 0))
+        and (answer := kernels.solve_one(FREE_BUFFER, puzzle, part, data))
     ):
-        return new_answer(Answer, fields)
+        return answer
     options = Options(puzzle, part, engine, threads)
     try:
         return solve_saved(load(data), options, options.threads, bare=is_tile_array(data))

@@ -18,10 +18,12 @@ from fastaoc.puzzles.catalogue import BOARDING
 CHUNK_WORK = 1 << 20
 WORK_OF_A_BYTE = {"tuned": 1, "direct": 1 << 7, "python": CHUNK_WORK}
 PASSES_ARE_QUICKER = 16  # times, byte for byte
+PASS_OPENINGS = {*BOARDING.syntax.tiles, *BOARDING.syntax.tiles.encode()}
 MOST_AHEAD = 128  # inputs that are read at a time
+IN_PLACE = {bytes, str}  # the types that the native call reads as they are
 
 # Makes the native call on the table. It is given the texts, or None if the table has their places.
-Solve = Callable[[list[bytes] | None], Sequence[int]]
+Solve = Callable[[list[Any] | None], Sequence[int]]
 Content = bytes | InputError  # of a file: its text, or why it cannot be read
 
 
@@ -37,7 +39,7 @@ class Source:
     is_found = False  # in a folder or an archive, so that a row may be skipped
     carried: Any = None  # the other columns of a Parquet file, as a table
     is_whole = False  # nothing else belongs to its batch
-    longest_chunk = 2048
+    longest_chunk, most_work = 2048, CHUNK_WORK  # the rows and the work of one chunk
     reading_seconds = 0.0  # that it took to make
 
     def __len__(self) -> int:
@@ -63,13 +65,13 @@ class Source:
         raise NotImplementedError
 
     def origin_at(self, row: int) -> object:
-        """Return the input as the user gave it, if that was not as bytes."""
+        """Return the input as the user gave it, if that is known."""
         return None
 
 
-def work_in_memory(size: int, opening: bytes) -> int:
+def work_in_memory(size: int, text: bytes | str) -> int:
     """Estimate a text's work from its size and its first byte. A wrong guess only costs time."""
-    return size // PASSES_ARE_QUICKER if opening in BOARDING.syntax.unique_tiles else size
+    return size // PASSES_ARE_QUICKER if text and text[0] in PASS_OPENINGS else size
 
 
 def wrong_type(data: object, error: TypeError) -> InputError:
@@ -79,7 +81,7 @@ def wrong_type(data: object, error: TypeError) -> InputError:
 class Texts(Source):
     """Inputs in memory."""
 
-    def __init__(self, texts: list[bytes]) -> None:
+    def __init__(self, texts: list[bytes | str]) -> None:
         self.texts = texts
         self.origins: dict[int, object] = {}
         self.errors: dict[int, InputError] = {}
@@ -97,7 +99,7 @@ class Texts(Source):
         return len(self.texts[row])
 
     def work_at(self, row: int) -> int:
-        return work_in_memory(len(self.texts[row]), self.texts[row][:1])
+        return work_in_memory(len(self.texts[row]), self.texts[row])
 
     def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
         return solve(self.texts[rows.start : rows.stop])
@@ -108,7 +110,7 @@ class Texts(Source):
         return load(self.texts[row])
 
     def origin_at(self, row: int) -> object:
-        return self.origins.get(row)
+        return self.origins.get(row, self.texts[row])
 
     def fill(self, inputs: Iterator[Any], most_bytes: int, lenient: bool) -> None:
         """Add inputs until they have `most_bytes` in all.
@@ -117,7 +119,7 @@ class Texts(Source):
         """
         began, texts = perf_counter(), self.texts
         for data in inputs:
-            texts.append(text := data if type(data) is bytes else self._read(data, lenient))
+            texts.append(text := data if type(data) in IN_PLACE else self._read(data, lenient))
             if (most_bytes := most_bytes - len(text)) <= 0:
                 break
         self.reading_seconds = perf_counter() - began
@@ -142,7 +144,7 @@ def sources_of(inputs: Iterable[Any], engine: str, lenient: bool = False) -> Ite
     """Yield a caller's inputs. If `lenient`, a wrong type is that row's error, not a TypeError."""
     if not (isinstance(inputs, list | tuple) or hasattr(inputs, "shape")):
         yield from _read_ahead(iter(inputs), engine, lenient)
-    elif set(map(type, listed := list(inputs))) == {bytes}:
+    elif IN_PLACE.issuperset(map(type, listed := list(inputs))):
         (source := Texts(listed)).is_whole = True
         yield source
     else:

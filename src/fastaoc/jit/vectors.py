@@ -184,11 +184,6 @@ def as_bits(code: Code, mask: Value) -> int:
 
 
 @primitive(lambda vector: vector(vector))
-def reverse(code: Code, vector: Value) -> Vector:
-    return _shuffle(code, vector, list(range(vector.type.count))[::-1])
-
-
-@primitive(lambda vector: vector(vector))
 def last_lane(code: Code, vector: Value) -> Vector:
     """Put the last lane's value in every lane."""
     return _shuffle(code, vector, [vector.type.count - 1] * vector.type.count)

@@ -4,6 +4,7 @@ from functools import cache
 
 from fastaoc.model import MAX_INPUT_BYTES, TYPE_CHECKING, Any, whole_number
 from fastaoc.runtime import forks
+from fastaoc.runtime.library import Library, find_library
 from fastaoc.text.syntax import Syntax
 
 if TYPE_CHECKING:
@@ -69,12 +70,22 @@ def _imported(folder: str, name: str) -> Any:
     return forks.import_submodule(f"puzzles.{folder}.{name}", needs_numba=name == "direct")
 
 
+@cache
+def address_of(export: str) -> int:
+    """Return the address of a kernel's code, from the library or else from the JIT."""
+    if isinstance(library := find_library(), Library):
+        return library.address_of(export)
+    return int(forks.import_submodule("jit.machine_code").load(export))
+
+
 PASSES = Syntax("pass", "FBLR", aliases="fblr", layout=("FB",) * 7 + ("LR",) * 3)
 MAPS = Syntax("row", ".#^>v<", aliases="V", guards="^>v<")
 
 BOARDING = Puzzle("2020/5", "boarding passes", "boarding", PASSES, 864, brief=True)
 BEAMS = Puzzle("2023/16", "beams", "beams", Syntax("row", "./\\|-"), 110)
 PATROL = Puzzle("2024/6", "guard patrol", "patrol", MAPS, 130)
+# The kernels of the patrol's generator.
+LAY_ROUTE, DRAW_MAP = "puzzles.patrol.plan:lay_route", "puzzles.patrol.plan:draw_map"
 
 PUZZLES = {puzzle.name: puzzle for puzzle in (BOARDING, BEAMS, PATROL)}
 BY_SPELLING = {

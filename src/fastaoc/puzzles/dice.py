@@ -11,13 +11,14 @@ class Dice:
 
     def __init__(self, seed: int) -> None:
         self._source = Random(str(seed))  # an int would lose its sign
+        self.fraction = self._source.random  # draws a number from 0 up to 1
 
     def roll(self, low: int, high: int) -> int:
         """Draw a number from `low` to `high`, both included."""
-        return low + int(self._source.random() * (high - low + 1))
+        return low + int(self.fraction() * (high - low + 1))
 
     def shuffled(self, items: list[int]) -> list[int]:
-        draw = self._source.random
+        draw = self.fraction
         keys = [draw() for _ in items]
         return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
 

@@ -12,6 +12,7 @@ PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 FOLDERS = ("jit", "shipping")
 MODULES = (
     "puzzles/headings",
+    "puzzles/patrol/plan",
     "puzzles/scan",
     "runtime/callables",
     "runtime/levels",

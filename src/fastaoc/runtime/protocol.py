@@ -15,7 +15,7 @@ NEEDS_PATIENCE = -13  # call again with more in the PATIENCE slot
 
 # The slots that the caller fills in.
 CAPACITY = 0  # the scratch's size in bytes
-THREADS = 1  # how many the caller offers, or 0 if it has not looked at the text's size
+THREADS = 1  # how many the caller offers; 0 counts as 1
 PRANGE_LOOP = 2  # the address of the prange loop that runs them
 WANTS_EVIDENCE = 3  # set by a caller who will read all the evidence, which may take extra work
 QUERY = 4  # if not 0, a request from the puzzle's `evidence`, such as one beam to trace

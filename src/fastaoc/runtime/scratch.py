@@ -48,7 +48,7 @@ def _allocate(size: int) -> Address:
 class FreeBuffer(_local):
     """Each thread's idle buffer.
 
-    Its `address` is enough for one native call whose slots are not read afterwards.
+    `solve_one` takes it in place of a `Scratch`, for a call whose slots are not read afterwards.
     """
 
     address = NO_BUFFER

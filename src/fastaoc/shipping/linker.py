@@ -26,6 +26,8 @@ def link(target: Target, objects: dict[str, bytes], name: str, folder: Path) -> 
     else:
         exports = [f"/export:{symbol}" for symbol in objects]
         flags = ["/dll", "/noentry", "/nodefaultlib", f"/out:{name}"]
+        # Code with floats names this symbol of the C runtime, but never reads it.
+        flags.append(f"/alternatename:_fltused={next(iter(objects))}")
         _zig(folder, "lld-link", *flags, *exports, *files, *_import_libraries(folder))
     return folder / name
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from fastaoc.model import Parts
-from fastaoc.puzzles.boarding.puzzle import SEATS, gaps_among
+from fastaoc.puzzles.boarding.puzzle import SEATS, gaps_among, seats_in
 from fastaoc.puzzles.picture import Mark, Panel, Picture, Pin, Run
 
 COLUMNS = 8
@@ -46,5 +46,5 @@ def pin(seat: int, glyph: str, role: str, label: str) -> Pin:
 
 
 def examine(text: bytes, run: Run) -> Cabin:
-    parts, (seats,) = run(text)
-    return Cabin(parts, seats[:SEATS])
+    parts, (bitmap,) = run(text)
+    return Cabin(parts, seats_in(bitmap))

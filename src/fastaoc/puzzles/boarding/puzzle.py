@@ -18,6 +18,12 @@ def parts(highest: int, gaps: list[int]) -> Parts:
     return highest, None, (f"no part 2: several free seats lie between taken ones: {listed}",)
 
 
+def seats_in(bitmap: bytes) -> bytes:
+    """Give each bit of the tuned kernel's evidence a byte of its own."""
+    digits = f"{int.from_bytes(bitmap, 'little'):0{SEATS}b}"[::-1]
+    return digits.encode().translate(bytes.maketrans(b"01", b"\0\1"))
+
+
 def gaps_among(seats: bytes) -> list[int]:
     """List the free seats between two taken ones.
 
@@ -27,4 +33,4 @@ def gaps_among(seats: bytes) -> list[int]:
 
 
 def why_no_part2(evidence: Callable[[], list[bytes]]) -> tuple[str, ...]:
-    return parts(0, gaps_among(evidence()[0]))[2]
+    return parts(0, gaps_among(seats_in(evidence()[0])))[2]
