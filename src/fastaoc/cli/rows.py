@@ -36,18 +36,18 @@ def as_number(part: str, chunks: Chunks) -> Iterator[str]:
 def as_table(parts: tuple[str, ...], widest_name: int, chunks: Chunks) -> Iterator[str]:
     """Yield a table. Its header comes with the first row, so there is none if nothing is solved."""
     width = min(max(len("file"), widest_name), MOST_NAME_WIDTH)
-
-    def line(name: str, puzzle: str, numbers: list[object], notes: Iterable[str] = ()) -> str:
-        cells = " ".join([f"{'-' if number is None else number:>8}" for number in numbers])
-        return f"{printable(name):{width}}  {puzzle:7} {cells}  {'; '.join(notes)}".rstrip() + "\n"
-
-    header = line("file", "puzzle", [f"part {part[-1]}" for part in parts])
+    line = f"%-{width}s  %-7s{' %8s' * len(parts)}  %s"
+    header = (
+        line % ("file", "puzzle", *(f"part {part[-1]}" for part in parts), "")
+    ).rstrip() + "\n"
     for chunk in chunks:
-        if lines := [
-            line(name, answer.puzzle, [getattr(answer, part) for part in parts], answer.notes)
-            for name, answer in _answers(chunk)
-        ]:
-            yield header + "".join(lines)
+        columns = chunk.columns()
+        numbers = (["-" if each is None else each for each in columns[part]] for part in parts)
+        names = map(printable, chunk.names())
+        rows = zip(names, columns["puzzle"], *numbers, columns["notes"], strict=True)
+        # A row without a puzzle is an error, which `Summary` has reported on stderr.
+        if lines := [(line % row).rstrip() for row in rows if row[1]]:
+            yield header + "\n".join(lines) + "\n"
             header = ""
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from fastaoc.engine.data import identifier, read_file, unreadable
-from fastaoc.engine.sources import MOST_AHEAD, NoInput, Solve, Source
+from fastaoc.engine.sources import CHUNK_WORK, NoInput, Solve, Source
 from fastaoc.model import InputError
 
 OPENING = 1 << 18  # bytes that may spare reading a file of four times as many
@@ -15,7 +15,8 @@ DEAD_LINK = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 class Folder(Source):
     """Each folder's files by name, then its folders. Links are followed, but never twice."""
 
-    longest_chunk, is_whole, is_found = MOST_AHEAD, True, True
+    longest_chunk, most_work = 512, 4 * CHUNK_WORK
+    is_whole = is_found = True
     names: list[str]
 
     def __init__(self, top: str) -> None:

@@ -7,7 +7,7 @@ from fastaoc.engine.chunks import SolvedChunk
 from fastaoc.files.carried import Carried
 from fastaoc.files.names import Rename
 from fastaoc.model import InputError
-from fastaoc.text.csv_text import as_csv_paths, as_csv_text, csv_lines
+from fastaoc.text.csv_text import as_csv_paths, as_csv_text, csv_lines, needs_no_quotes
 
 Parts = tuple[str, ...]  # the names of the answers' columns that are written
 
@@ -17,8 +17,14 @@ def as_csv(
 ) -> Iterator[str]:
     fields = ["puzzle", *parts, "notes", "error"]
     yield csv_lines([["file", *fields, *map(as_csv_text, carried.names)]], carried.names)
+    plain_row = "%s,%s" + ",%d" * len(parts) + ",,\n"
     for chunk in chunks:
         names, columns = as_csv_paths(rename(chunk)), chunk.columns()
+        if not chunk.others and not carried.names and needs_no_quotes(names):
+            # Such rows are half the work without the csv module, and no thread can share that work.
+            rows = zip(names, *(columns[field] for field in fields[:-2]), strict=True)
+            yield "".join(map(plain_row.__mod__, rows))
+            continue
         more = [list(map(_as_cell, values)) for values in carried.values_in(chunk)]
         texts = [cell for cells in more for cell in cells if isinstance(cell, str)]
         rows = zip(names, *(columns[field] for field in fields), *more, strict=True)

@@ -10,6 +10,7 @@ from typing import Any
 FORMULA = re.compile(r"\s*+(?![+-]\d*+(?:\.\d++)?\Z)[=+@\uff1d\uff0b\uff0d\uff20-]")
 # The start of a file's name that a spreadsheet would trim, or read as a formula or a number.
 NOT_TEXT = re.compile(r"[\s=+@'\uff1d\uff0b\uff0d\uff20]|-.|[\d.,:eE][\d.,:eE-]*\Z", re.DOTALL)
+SPLITTERS = ";\t\r"  # which the csv module leaves unquoted
 
 
 def as_csv_text(cell: str) -> str:
@@ -25,12 +26,17 @@ def as_csv_paths(paths: list[str]) -> list[str]:
     return [f"./{path}" if NOT_TEXT.match(path) else path for path in paths]
 
 
+def needs_no_quotes(texts: Iterable[str]) -> bool:
+    joined = "".join(texts)
+    return not any(sign in joined for sign in SPLITTERS + ',"\n')
+
+
 def csv_lines(rows: Iterable[Iterable[object]], texts: Iterable[str]) -> str:
     """Write the rows, with every cell in quotes if one of the user's `texts` could be split.
 
     A spreadsheet that splits at semicolons or tabs would find a new cell in an unquoted one.
     """
     joined = "".join(texts)
-    quoting: Any = csv.QUOTE_ALL if any(sign in joined for sign in ";\t\r") else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_ALL if any(sign in joined for sign in SPLITTERS) else csv.QUOTE_MINIMAL
     csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="\n").writerows(rows)
     return text.getvalue()
