@@ -7,6 +7,7 @@ from statistics import median
 import pytest
 
 from fastaoc import generate, solve
+from fastaoc.engine import workers
 from fastaoc.puzzles.catalogue import PUZZLES
 from support import INPUTS, cli
 
@@ -67,6 +68,26 @@ def test_the_command_writes_one_input_or_a_folder(in_tmp):
     written = [path.read_bytes() for path in sorted(Path("maps").iterdir())]
     assert written == [generate("2024/6", seed=seed) for seed in (5, 6, 7)]
     assert cli("generate", "2024/6", "--count", 3).returncode == 2
+
+
+@pytest.mark.parametrize("can_start", [True, False])
+def test_workers_keep_the_order_and_are_done_without_if_need_be(can_start, monkeypatch):
+    def refuse(_):
+        raise BlockingIOError
+
+    def counting(puzzle, *, seed, size):
+        made_here.append(seed)
+        return generate(puzzle, seed=seed, size=size)
+
+    seeds, made_here = range(-3, 5), []
+    monkeypatch.setattr(workers, "SECONDS_ALONE", -1)
+    monkeypatch.setattr(workers, "cores", lambda *_: 2)
+    monkeypatch.setattr(workers, "generate", counting)
+    if not can_start:
+        monkeypatch.setattr("multiprocessing.context.SpawnProcess.start", refuse)
+    expected = [generate("2020/5", seed=seed, size=9) for seed in seeds]
+    assert list(workers.generate_each("2020/5", seeds, 9)) == expected
+    assert made_here == list(seeds[:1] if can_start else seeds)
 
 
 def test_the_command_overwrites_nothing_unasked(in_tmp):

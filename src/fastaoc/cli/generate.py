@@ -9,6 +9,7 @@ from fastaoc.cli import options
 from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import counted, say
 from fastaoc.engine.generation import generate
+from fastaoc.engine.workers import generate_each
 from fastaoc.files import input_sets
 from fastaoc.files.formats import PARQUET, TAR, ZIP, packing_of
 from fastaoc.files.input_sets import Generated
@@ -51,7 +52,7 @@ def execute(arguments: Namespace) -> int:
     seeds = range(arguments.seed, arguments.seed + (arguments.count or 1))
     names = {seed: f"{year}-{day:0>2}-size{size}-seed{seed:04}.txt" for seed in seeds}
     with Bar(len(seeds), "generating") as bar:
-        inputs = generating(arguments.puzzle, size, names, bar)
+        inputs = generating(generate_each(arguments.puzzle, seeds, size), names, bar)
         is_bundle = packing_of(output) in (ZIP, PARQUET)
         if (
             os.path.isdir(output)
@@ -70,9 +71,9 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def generating(puzzle: str, size: int, names: dict[int, str], bar: Bar) -> Iterator[Generated]:
-    for seed, name in names.items():
-        yield Generated(name, seed, generate(puzzle, seed=seed, size=size))
+def generating(texts: Iterator[bytes], names: dict[int, str], bar: Bar) -> Iterator[Generated]:
+    for (seed, name), text in zip(names.items(), texts, strict=True):
+        yield Generated(name, seed, text)
         bar.advance()
 
 

@@ -1,14 +1,17 @@
 """Write generated inputs: to a folder, a zip or a Parquet file."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from fastaoc.files import output
 from fastaoc.files.formats import PARQUET, packing_of
 from fastaoc.model import NO_PYARROW, CommandError
 from fastaoc.runtime.signals import tidying_up_first
+
+TABLE_BYTES = 1 << 20
 
 
 class Generated(NamedTuple):
@@ -58,7 +61,14 @@ def _to_parquet(file: Any, inputs: Iterable[Generated]) -> None:
         raise CommandError(NO_PYARROW) from None
     schema = pa.schema({"seed": pa.int64(), "text": pa.string()})
     try:
-        rows = (pa.table([[each.seed], [each.text]], schema=schema) for each in inputs)
-        write_tables(file, schema, rows, use_dictionary=False, write_statistics=["seed"])
+        tables = (pa.table(columns, schema=schema) for columns in _in_columns(iter(inputs)))
+        write_tables(file, schema, tables, use_dictionary=False, write_statistics=["seed"])
     except OverflowError:
         raise CommandError("a Parquet file holds seeds of up to 64 bits") from None
+
+
+def _in_columns(inputs: Iterator[Generated]) -> Iterator[list[list[Any]]]:
+    """Yield the seeds and texts of some inputs at a time, since making a table takes long."""
+    for first in inputs:
+        rows = [first, *islice(inputs, TABLE_BYTES // len(first.text))]
+        yield [[each.seed for each in rows], [each.text for each in rows]]
