@@ -17,6 +17,7 @@ from turns import at_once, full_size, in_turns, looping
 
 ROOT = Path(__file__).parents[1]
 FILES, MEMBERS, CELLS, CLUSTER_INPUTS = 40_000, 10_000, 10_000, 100_000
+GENERATED = 5000
 COMMAND = Path(sys.executable).with_name("fastaoc")
 # Runs a command, and prints its main thread's processor time, that of all, and its peak memory.
 WATCHED = """
@@ -67,6 +68,17 @@ def batches():
                 "table": partial(solve_table, texts, threads=1),
             }
             yield f"{puzzle} {count}", in_turns(sides, 300 if count == 10 else 15)
+
+
+def generating():
+    for puzzle in PUZZLES:
+        words = [COMMAND, "generate", puzzle, f"--count={GENERATED}", "--output=inputs.parquet"]
+        run = partial(subprocess.run, [*words, "--force"], check=True, capture_output=True)
+        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+            one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
+            times = in_turns({"one": partial(run, preexec_fn=one_core), "two": run}, 3)
+        calls = in_turns({"calls": partial(full_size, puzzle, 48)}, 30)
+        yield puzzle, times | calls | {"inputs": 48}
 
 
 def folders():

@@ -17,8 +17,9 @@ from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.runtime.callables import DispatchTable
 from fastaoc.runtime.library import Library
 from fastaoc.runtime.scratch import Scratch
+from forms import forms
 from hostile import count_quadratic, nanoseconds_a_cell, search_thin
-from pipelines import archives, arrow, batches, cluster, folders, parquet
+from pipelines import archives, arrow, batches, cluster, folders, generating, parquet
 from rates import rates
 from shapes import HOSTILE
 from turns import at_once, full_size, in_turns, looping
@@ -40,10 +41,9 @@ def levels():
     def at_level(level, puzzle, texts):
         (library := Library()).level = level
         table = DispatchTable(1)
-        table.register(range(256), 1, puzzle, True, library.address_of(PUZZLES[puzzle].export))
-        call = table.builtin(library.address_of(SOLVE_ONE))
-        scratch = Scratch().address
-        return lambda: [call(text, scratch, None) for text in texts]
+        table.register(1, [puzzle], b"", True, library.address_of(PUZZLES[puzzle].export))
+        call, scratch = table.builtin(library.address_of(SOLVE_ONE)), Scratch()
+        return lambda: [call(scratch, puzzle, None, text) for text in texts]
 
     for puzzle in PUZZLES:
         texts, names = full_size(puzzle, 96 if PUZZLES[puzzle].is_grid else 2000), Library().levels
@@ -120,7 +120,7 @@ def bench(name, *arguments):
 
 
 SECTIONS = (levels, parts, growth, shapes, thin, threads, memory, rates)
-SECTIONS += (batches, folders, archives, arrow, parquet, cluster)
+SECTIONS += (forms, generating, batches, folders, archives, arrow, parquet, cluster)
 YARDSTICK = "advent-of-code (Rust)=benchmarks/yardstick.py:solve"
 RACES = {
     "engines": ("--against", YARDSTICK, "--python", sys.executable, "--budget", "8"),

@@ -88,6 +88,29 @@ def batches():
     return markdown_table(cells)
 
 
+def in_place():
+    cells = [
+        [name, times(t["form"] / t["clean"]), times(t["table"] / t["clean table"])]
+        for name, t in section("forms").items()
+        if "clean" in t
+    ]
+    return markdown_table([["Form", "`solve` takes", "`solve_table` takes"], *cells])
+
+
+def tidied():
+    found = {name: t for name, t in section("forms").items() if "baseline" in t}
+    cells = [[name, times(t["form"] / t["baseline"])] for name, t in found.items()]
+    return markdown_table([["Form", "`solve` takes"], *cells])
+
+
+def generating():
+    cells = [
+        [puzzle, duration(t["calls"] / t["inputs"]), times(t["one"] / t["two"])]
+        for puzzle, t in section("generating").items()
+    ]
+    return markdown_table([["Puzzle", "`generate` takes", "A second core gains"], *cells])
+
+
 def folders():
     cells = [
         [
