@@ -287,7 +287,7 @@ class Race:
         """Return those with an open comparison.
 
         After `brief`, two of our own rows need only be beyond doubt. After `halfway`, a pair that
-        needs another heat leaves the rest of the time for that.
+        needs a second heat leaves the rest of the time for that.
         """
         needed = set()
         if done < CHEAP_ROUNDS:
@@ -295,9 +295,8 @@ class Race:
         for pair, both in self._pairs():
             is_rough = brief.has_passed and not any(each.role == Role.RIVAL for each in both)
             is_known = pair.heats[-1].width <= ROUGH if is_rough else pair.is_known
-            if set(both) <= set(timers) and not (
-                is_known or (halfway.has_passed and pair.needs_heat)
-            ):
+            gives_way = halfway.has_passed and len(pair.heats) == 1 and pair.needs_heat
+            if set(both) <= set(timers) and not (is_known or gives_way):
                 needed.update(both)
         return [timer for timer in timers if timer in needed and not timer.is_redundant]
 
