@@ -39,6 +39,7 @@ class Staged:
     """
 
     is_library, obstacle, build_seconds, python = False, None, 0, None
+    first_trials = doubts = ()
     threads, waiting, compiling = 1, 0.0, 0.0
 
     def __init__(self, cost, machine=None, name="", parts=(1, 2), whole_process=False):
@@ -53,11 +54,14 @@ class Staged:
         self.machine.now += seconds
         self.machine.log.append((self.name, [case.text for case in cases]))
         aside, self.is_fresh = (self.threads - 1) * own, False
-        self.usage = Usage(seconds, own + aside, aside, seconds - own, None, self.compiling)
+        self.usage = Usage(seconds, own + aside, aside, seconds - own, 10**7, self.compiling)
         if seconds == limit:
             return [Trial(cases[0], self.parts, {}, (Failure(Kind.TIMED_OUT, "timed out"),))]
         distinct = {id(case): case for case in cases}.values()
         return [Trial(x, self.parts, {n: x.expected(n) for n in self.parts}) for x in distinct]
+
+    def describe(self):
+        return "called it with made-up times"
 
     def restart(self):
         self.process, self.is_fresh = self.process + 1, True

@@ -1,6 +1,6 @@
 import pytest
 
-from fastaoc.bench import contenders, control, turns
+from fastaoc.bench import calls, contenders, control, turns
 from staged import Staged
 
 # Seconds for a byte of input.
@@ -15,11 +15,11 @@ def without_waiting(monkeypatch):
 
 @pytest.fixture
 def staged_engines(monkeypatch):
-    """Our engines start no process. Only `direct` compiles, and uses the threads that it gets."""
+    """Our engines start no process. Only `direct` compiles, and a `tuned` call uses no threads."""
 
     def called(prepare, puzzle, parts, workspace):
         engine, threads = prepare.keywords["engine"], prepare.keywords["threads"]
-        threads = threads if engine == "direct" else 1
+        threads = threads if engine == "direct" or prepare.func is calls.prepare_many else 1
         rival = Staged(lambda case, _: len(case.text) * COSTS[engine] / threads, parts=parts)
         rival.threads, rival.compiling = threads, 3.0 if engine == "direct" else 0.0
         return rival

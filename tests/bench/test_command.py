@@ -47,7 +47,7 @@ def test_one_table_for_each_puzzle():
     done = cli("bench", *INPUTS.glob("*-small.txt"), "--threads=2", "--format=csv", check=True)
     rows = list(csv.DictReader(done.stdout.splitlines()))
     alone = {(name, "1") for name in ("python", "direct", "tuned", "tuned, solve_many")}
-    threaded = alone | {("direct", "2")}
+    threaded = alone | {("direct", "2"), ("tuned, solve_many", "2")}
     for puzzle, expected in {"2020/5": alone, "2023/16": threaded, "2024/6": threaded}.items():
         found = {(row["contender"], row["threads"]) for row in rows if row["puzzle"] == puzzle}
         assert found == expected
