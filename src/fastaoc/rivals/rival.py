@@ -76,6 +76,10 @@ class Rival:
         trials = (trial for member in self._members for trial in member.first_trials)
         return [trial for trial in trials if not (self.has_two_programs and trial.is_right)]
 
+    @property
+    def pids(self) -> list[int]:
+        return [member.runner.pid for member in self._members if member.runner.pid]
+
     def describe(self) -> str | None:
         """Say how it is run and where its answers are, or return None if it is not run."""
         how = "; then ".join(member.describe() for member in self._members)

@@ -74,7 +74,7 @@ class FunctionRunner(Runner):
             self._process.stop()
             for end in self._pipe:
                 os.close(end)
-        self._process = None
+        self._process = self.pid = None
 
     def _helpers_seconds(self) -> float:
         """Return the processor time of the processes that the function has started."""
@@ -120,6 +120,7 @@ class FunctionRunner(Runner):
             # We keep the read end open too, so that writing to a dead process raises no SIGPIPE.
             self._pipe = os.pipe()
             self._process = self._start(words, self._pipe[0])
+            self.pid = self._process.pid
         process = self._process
         process.stdout.clear()
         process.stderr.clear()

@@ -52,6 +52,7 @@ class Runner:
     is_whole_process = True  # each run starts a process, and is timed whole
     reads_once = True  # one process cannot be given a second input
     usage = Usage()  # of the last run
+    pid: int | None = None  # of the process that waits for the next run
 
     def __init__(self, launch: Launch, site: Site) -> None:
         self.launch, self.site = launch, site

@@ -80,6 +80,7 @@ class Process:
         finally:
             os.close(self.stdout.write_end)
             os.close(self.stderr.write_end)
+        self.pid = self._process.pid
 
     @property
     def status(self) -> int | None:
