@@ -39,7 +39,7 @@ class Staged:
     """
 
     is_library, obstacle, build_seconds, python = False, None, 0, None
-    first_trials = doubts = ()
+    first_trials = doubts = pids = ()
     threads, waiting, compiling = 1, 0.0, 0.0
 
     def __init__(self, cost, machine=None, name="", parts=(1, 2), whole_process=False):

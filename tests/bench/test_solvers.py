@@ -320,6 +320,16 @@ def test_rival_commands():
     assert (Path("here").exists(), Path("shell").exists()) == (True, False)
 
 
+@needs_linux
+@needs_two_cores
+def test_a_function_without_threads_takes_its_later_turns_on_one_core():
+    """Its process ends with a status of its own if that happens."""
+    pinned = "import os\ndef pinned(text):\n"
+    pinned += "    return solve(text) if len(os.sched_getaffinity(0)) > 1 else os._exit(77)\n"
+    write_files(".", {"f.py": BOARDING + pinned})
+    assert "exit status 77" in race("f.py:pinned", budget=1)[0]["note"]
+
+
 def test_reading_the_clocks_does_not_count_as_a_second_thread():
     usages = [meter.Stopwatch().usage() for _ in range(101)]
     assert median(each["cpu_seconds"] - each["seconds"] for each in usages) <= 0

@@ -352,9 +352,15 @@ def test_a_bad_function_costs_nothing(body, verdict):
 
 @pytest.mark.parametrize("solver", ["s.py", "s.py:main"])
 def test_a_traceback_shows_the_solvers_own_frames_only(solver):
-    write_files(".", {"s.py": "def main(): open(0).read(), open('.')\nif __name__[1] == '_': main()"})
+    write_files(
+        ".", {"s.py": "def main(): open(0).read(), open('.')\nif __name__[1] == '_': main()"}
+    )
     detail = verify(solver).detail
-    assert ("in main" in detail, "hooks.py" in detail, "callee.py" in detail) == (True, False, False)
+    assert ("in main" in detail, "hooks.py" in detail, "callee.py" in detail) == (
+        True,
+        False,
+        False,
+    )
 
 
 def test_a_function_that_hangs_on_every_input():

@@ -5,8 +5,11 @@ comparisons are known, so a slow one takes only the first few rounds.
 """
 
 import math
+import os
+import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from itertools import accumulate, count
 from random import Random
@@ -107,7 +110,11 @@ class Timer:
 
     def take_turn(self, number: int, control_seconds: float) -> None:
         cases = self._cases(number * self.calls, self.calls)
-        usage, self.kept = self.kept or self._run(cases), None
+        # New threads would inherit a single core, so the first turn shows whether there are any.
+        run = (
+            self._run_on_first_core if self.row.samples and not self.has_used_threads else self._run
+        )
+        usage, self.kept = self.kept or run(cases), None
         if not self.is_in:
             return
         row, seconds = self.row, max(usage.seconds, 1e-9)
@@ -122,6 +129,20 @@ class Timer:
             row.waiting.append(min(round(usage.waiting_seconds / seconds, 3), 0.999))
         if self.has_used_threads and not (row.whole_process or self.role in BATCH_ROLES):
             time.sleep(SPINNING_SECONDS)
+
+    def _run_on_first_core(self, cases: Sequence[Case]) -> Usage:
+        """Run the cases on the core that everyone gets, as a machine's cores differ in speed."""
+        if sys.platform != "linux":
+            return self._run(cases)
+        self._keep_to({min(allowed := os.sched_getaffinity(0))})
+        usage = self._run(cases)
+        self._keep_to(allowed)
+        return usage
+
+    def _keep_to(self, allowed: set[int]) -> None:
+        for pid in self.rival.pids:
+            with suppress(OSError):
+                os.sched_setaffinity(pid, allowed)
 
     def check_the_rest(self, watcher: Watcher) -> None:
         if not self.is_in or not (self.row.rated or self.role == Role.RIVAL):
