@@ -38,7 +38,7 @@ def times(ratio):
 
 
 def setting():
-    return [setting_of(race("engines")) + "."]
+    return [setting_of(race("startup")) + "."]
 
 
 def lead(ours, peer):
@@ -163,25 +163,13 @@ def cluster():
     return markdown_table([["One call on two threads", "Two workers take"], cells])
 
 
-def gate():
-    def shares(counts):
-        verdicts = ("passed", "inconclusive", "regressed")
-        return " / ".join(f"{counts.get(each, 0) / sum(counts.values()):.1%}" for each in verdicts)
-
+def rates():
+    found = section("rates")
+    loads = list(next(iter(found.values())))
     cells = [
-        [load, shares(x["unchanged"]), shares(x["twice as slow"])]
-        for load, x in section("gate").items()
+        [claim, *("{} of {}".format(*own[load]) for load in loads)] for claim, own in found.items()
     ]
-    return markdown_table(
-        [
-            [
-                "Passed / inconclusive / failed",
-                "Unchanged, whole runs",
-                "Twice as slow, each solver",
-            ],
-            *cells,
-        ]
-    )
+    return markdown_table([["Runs in which", *loads], *cells])
 
 
 def threads():

@@ -69,6 +69,13 @@ def test_the_revision_runs_its_own_modules_and_the_working_copy_stays(solver):
     assert (snapshot(), "fastaoc-" in repr(results)) == (before, False)
 
 
+def test_the_import_path_leads_to_the_revision_too(monkeypatch):
+    commit({"f.py": "from helper import solve", "lib/helper.py": WRONG})
+    write_files(".", {"lib/helper.py": BOARDING})
+    monkeypatch.setenv("PYTHONPATH", "lib")
+    assert [row["verdict"] for row in race("f.py:solve", since="HEAD")] == ["right", "wrong"]
+
+
 def test_several_revisions_are_a_history_and_the_newest_is_the_gate():
     for source in (BOARDING + "\n", BOARDING):
         commit({"f.py": source})

@@ -8,7 +8,11 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
+from binascii import crc32
+from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -17,7 +21,7 @@ from fastaoc.bench import charts
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals import Discovery
 from staged import Staged
-from support import INPUTS, ROOT, cli, needs_two_cores
+from support import INPUTS, ROOT, cli, needs_two_cores, write_files
 
 pytestmark = [pytest.mark.usefixtures("in_tmp", "staged_engines"), needs_two_cores]
 
@@ -66,6 +70,18 @@ def follow(page):
     assert commands == text.count("\n$ ") > 0
 
 
+def imported(source):
+    """Import a solver from the tests' cache, where Numba keeps what it has compiled."""
+    source = source.replace("@njit(", "@njit(cache=True, ").replace(
+        "@njit\n", "@njit(cache=True)\n"
+    )
+    name = f"solver_{crc32(source.encode())}"
+    if not (path := Path(os.environ["FASTAOC_CACHE_DIR"], "walkthrough", f"{name}.py")).exists():
+        write_files(path.parent, {path.name: source})
+    with patch.object(sys, "path", [str(path.parent), *sys.path]):
+        return import_module(name)
+
+
 @pytest.fixture(autouse=True)
 def without_drawing(monkeypatch):
     monkeypatch.setattr(charts, "render", lambda figure, form: b"")
@@ -84,8 +100,4 @@ def test_making_a_solver_faster(monkeypatch):
     monkeypatch.setattr(Discovery, "rival", rival)
     monkeypatch.setattr(Discovery, "puzzles", lambda discovery: [PUZZLES["2024/6"]])
     versions, data = list(follow("faster.md")), (INPUTS / "2024-06-small.txt").read_bytes()
-    assert len(versions) == 3
-    # The last version has all the code of the second, and compiling takes seconds.
-    for source in (versions[0], versions[2]):
-        exec(source, names := {})
-        assert names["solve"](data) == solve(data)[1:3]
+    assert [imported(source).solve(data) for source in versions] == [solve(data)[1:3]] * 3

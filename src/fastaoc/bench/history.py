@@ -4,8 +4,9 @@ import inspect
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable
-from contextlib import suppress
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,17 +85,33 @@ class Checkout(NamedTuple):
             return then
         return Path(os.path.abspath(path))
 
+    @contextmanager
+    def on_import_path(self) -> Iterator[None]:
+        """Make PYTHONPATH lead to the revision, wherever it or sys.path led to the working copy."""
+        usual = os.environ.get("PYTHONPATH", "")
+        folders = map(self.moved, [*filter(None, usual.split(os.pathsep)), *sys.path])
+        moved = [str(folder) for folder in folders if folder.is_relative_to(self.copy)]
+        os.environ["PYTHONPATH"] = os.pathsep.join([*moved, usual])
+        try:
+            yield
+        finally:
+            os.environ["PYTHONPATH"] = usual
+            if not usual:
+                del os.environ["PYTHONPATH"]
+
     def solver(self, discovery: Discovery) -> Solver:
         """Return the solver with each file that it names moved to the revision."""
         if callable(solver := discovery.solver):
             return f"{self.moved(_files_of(discovery)[0])}:{_inner(discovery).__name__}"
         text = os.fspath(solver)
-        if (moved := self._moved_word(text)) == text:
+        if os.path.exists(text):
+            moved = str(self.moved(text))
+        elif (moved := self._moved_word(text)) == text:
             moved = shlex.join(map(self._moved_word, shlex.split(text)))
         return InPlace(moved) if isinstance(solver, InPlace) else moved
 
     def _moved_word(self, word: str) -> str:
-        if os.path.exists(word):
+        if os.path.isfile(word):  # and no folder, which may share its name with a program
             return str(self.moved(word))
         file, colon, function = word.rpartition(":")
         return f"{self.moved(file)}{colon}{function}" if os.path.isfile(file) else word

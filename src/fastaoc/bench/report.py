@@ -215,11 +215,11 @@ def _of_series(series: Series, tables: list[Table]) -> Cells:
 
 
 def in_words(gain: float, interval: list[float] | None) -> str:
-    """Write a ratio of speeds as "276x faster" or "1.25x slower", unless it may well be 1."""
-    if 1 / TIE <= gain <= TIE or (interval and interval[0] <= 1 <= interval[1]):
+    """Write a ratio of speeds as "276x faster" or "1.25x slower", and mark one in doubt."""
+    if 1 / TIE <= gain <= TIE:
         return SAME
     words = f"{rounded(gain)}x faster" if gain > 1 else f"{rounded(1 / gain)}x slower"
-    return words if interval else f"about {words}"
+    return words if interval and not interval[0] <= 1 <= interval[1] else f"about {words}"
 
 
 def change_of(row: Row) -> str:
@@ -242,7 +242,7 @@ def gain_of(row: Row, table: Table) -> str:
     before = min(others, key=lambda each: each.thread_limit or 0)
     is_threaded = before.name == row.name
     name = counted(before.thread_limit or 1, "thread") if is_threaded else before.name
-    if before.version_of and not is_threaded:
+    if before.version_of and before.version_of == (row.version_of or row.name) and not is_threaded:
         name = name.removeprefix(before.version_of).strip()
     if row.rank and row.rank == before.rank:
         return f"tied with {name}"
