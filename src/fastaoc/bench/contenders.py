@@ -239,7 +239,7 @@ class EarlierVersion(Entrant):
         self.python = now.rival.python
         self.discovery.cache_clear()
         part = part or (now.rival.parts[0] if len(now.rival.parts) == 1 else None)
-        with (checkout := self.checkout).on_import_path():
+        with (checkout := self.checkout).on_import_path(self.python):
             entry = self.enter(puzzle, part, probe)
         how = (entry.row.how or "").replace(f"{checkout.copy}{os.sep}", f"{checkout.revision}:")
         how = how.replace(str(checkout.copy), checkout.revision)

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 from fastaoc.rivals import Discovery, InPlace, Limits, Solver, Workspace
 
+IMPORT_PATH = "import sys; print(*sys.path, sep=chr(10))"
+
 
 def digest_of(contents: Iterable[bytes]) -> str:
     """Return a digest that is the same in any order."""
@@ -51,19 +53,21 @@ def _files_of(discovery: Discovery) -> list[Path]:
 
 
 def _git(folder: Path, *words: str | Path, **settings: str) -> str:
-    """Return what git prints. Raises ValueError with its complaint."""
-    command = ["git", "--no-optional-locks", "--literal-pathspecs", "-C", folder, *words]
+    options = ("--no-optional-locks", "--literal-pathspecs", "-C", str(folder))
+    return _printed(["git", *options, *map(str, words)], **settings)
+
+
+def _printed(command: list[str], **settings: str) -> str:
+    """Return what a command prints. Raises ValueError with its complaint."""
     try:
+        environment = {**os.environ, **settings}
         done = subprocess.run(
-            list(map(str, command)),
-            capture_output=True,
-            timeout=Limits.QUESTION,
-            env={**os.environ, **settings},
+            command, capture_output=True, timeout=Limits.QUESTION, env=environment
         )
     except (OSError, subprocess.SubprocessError) as error:
-        raise ValueError(f"cannot run git: {error}") from None
+        raise ValueError(f"cannot run {command[0]}: {error}") from None
     if done.returncode:
-        raise ValueError(f"git says: {os.fsdecode(done.stderr).strip()}")
+        raise ValueError(f"{command[0]} says: {os.fsdecode(done.stderr).strip()}")
     return os.fsdecode(done.stdout).strip()
 
 
@@ -86,10 +90,11 @@ class Checkout(NamedTuple):
         return Path(os.path.abspath(path))
 
     @contextmanager
-    def on_import_path(self) -> Iterator[None]:
-        """Make PYTHONPATH lead to the revision, wherever it or sys.path led to the working copy."""
+    def on_import_path(self, python: str | None) -> Iterator[None]:
+        """Make PYTHONPATH lead to the revision, wherever an import led to the working copy."""
         usual = os.environ.get("PYTHONPATH", "")
-        folders = map(self.moved, [*filter(None, usual.split(os.pathsep)), *sys.path])
+        theirs = _printed([python, "-c", IMPORT_PATH]).splitlines() if python else []
+        folders = map(self.moved, filter(None, [*usual.split(os.pathsep), *theirs, *sys.path]))
         moved = [str(folder) for folder in folders if folder.is_relative_to(self.copy)]
         os.environ["PYTHONPATH"] = os.pathsep.join([*moved, usual])
         try:
