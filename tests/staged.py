@@ -46,7 +46,7 @@ class Staged:
         self.cost = cost if callable(cost) else lambda case, process: cost
         self.machine, self.name, self.parts = machine or Machine(), name, parts
         self.whole_process = self.one_at_a_time = whole_process
-        self.process, self.is_fresh, self.usage = 0, True, Usage()
+        self.process, self.is_fresh, self.usage, self.to_compile = 0, True, Usage(), 0.0
 
     def run(self, cases, limit):
         own = sum(self.cost(case, self.process) for case in cases) * self.machine.slowness()
@@ -54,7 +54,8 @@ class Staged:
         self.machine.now += seconds
         self.machine.log.append((self.name, [case.text for case in cases]))
         aside, self.is_fresh = (self.threads - 1) * own, False
-        self.usage = Usage(seconds, own + aside, aside, seconds - own, 10**7, self.compiling)
+        self.usage = Usage(seconds, own + aside, aside, seconds - own, 10**7, self.to_compile)
+        self.to_compile = 0.0
         if seconds == limit:
             return [Trial(cases[0], self.parts, {}, (Failure(Kind.TIMED_OUT, "timed out"),))]
         distinct = {id(case): case for case in cases}.values()
@@ -69,7 +70,9 @@ class Staged:
     def metered(self, settings):
         return self
 
-    watching_numba = metered
+    def watching_numba(self, settings):
+        self.to_compile = self.compiling
+        return self
 
 
 def entry(name, cost, machine, role=None, **fields):

@@ -25,7 +25,9 @@ def staged_engines(monkeypatch):
         return rival
 
     def run(words, places, puzzle, workspace):
-        return Staged(0.001, parts=tuple(places), whole_process=True)
+        rival = Staged(0.001, parts=tuple(places), whole_process=True)
+        rival.compiling = 3.0 if "--engine=direct" in words else 0.0
+        return rival
 
     monkeypatch.setattr(contenders, "from_function", called)
     monkeypatch.setattr(contenders, "from_command", run)

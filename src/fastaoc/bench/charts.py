@@ -180,6 +180,7 @@ def _draw_race(table: Table, colours: Colours, axes: Any) -> None:
     rings = "; a ring marks the saved run" if any(row.previous for row in rows) else ""
     axes.set_xlabel(f"time for one input (logarithmic){rings}")
     axes.tick_params(left=False)
+    axes.tick_params("x", labelsize="small")
     axes.grid(axis="x")
     _in_time_units(axes.xaxis, ticks=5)
 
