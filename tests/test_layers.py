@@ -100,19 +100,6 @@ def test_init_files_hold_no_functions():
     assert not any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes)
 
 
-PLAINLY_WRITTEN = (
-    "bench",
-    "jit",
-    "puzzles",
-    "render",
-    "runtime",
-    "shipping",
-    "verification",
-    "rivals",
-)
-each_plain_module = pytest.mark.parametrize(
-    "module", [m for m in MODULES if m.as_posix().startswith(PLAINLY_WRITTEN)], ids=str
-)
 VAGUE_OPENING = re.compile(
     r"(It|Its|They|Their|Them|She|Her|He|His|We|Our|This|That|These|Those|Each with"
     r"|And|But|Or|For|If|So|Since|Because|As|Unless|Until|When|While|With|Without)\b(?!-)"
@@ -148,12 +135,12 @@ def multiplies_by_a_boolean(node):
     return any(map(is_display, sides)) and any(map(is_boolean, sides))
 
 
-@each_plain_module
+@each_module
 def test_a_docstring_opens_with_what_the_code_does(module):
     assert not [ast.get_docstring(node) for node in nodes_of(module) if opens_vaguely(node)]
 
 
-@each_plain_module
+@each_module
 def test_no_list_or_string_is_multiplied_by_a_boolean(module):
     assert not [ast.unparse(node) for node in nodes_of(module) if multiplies_by_a_boolean(node)]
 
