@@ -1,15 +1,21 @@
 """What each puzzle's `mistakes` is made of: plain rules, and subclasses that each bend one."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 RECURSION_ERRORS = "(?i)recursion|stack ?overflow|overflowed its stack|call stack size"
 USUAL_RECURSION_LIMIT = 1000  # Python's
+KEPT_TEXTS = 512  # hundreds of mistakes are tried on each of a few hundred texts
 
 
 class Endless(Exception):
     """Raised where a solver with this mistake would never finish."""
+
+
+@lru_cache(KEPT_TEXTS)
+def _rows_of(text: bytes) -> tuple[str, ...]:
+    return tuple(text.decode().split())
 
 
 class Variant:
@@ -23,7 +29,7 @@ class Variant:
     is_vague = False  # its name covers other mistakes, whose answers cannot be told from its own
 
     def __init__(self, text: bytes, forms: Mapping[type, Any] | None = None) -> None:
-        self.text, self.rows, self._forms = text, text.decode().split(), forms or {}
+        self.text, self.rows, self._forms = text, _rows_of(text), forms or {}
         self.height, self.width = len(self.rows), len(self.rows[0])
 
     def form_of(self, mistake: type) -> Any:

@@ -199,7 +199,7 @@ class GridEndsLate(Rules):
     def __init__(self, text: bytes, forms: dict[type, object]) -> None:
         super().__init__(text, forms)
         rows, columns = self.form_of(GridEndsLate)
-        self.rows = [row + "." for row in self.rows] + ["." * (self.width + 1)]
+        self.rows = (*(row + "." for row in self.rows), "." * (self.width + 1))
         self.height, self.width = self.height + rows, self.width + columns
 
 

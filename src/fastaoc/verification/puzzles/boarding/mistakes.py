@@ -12,7 +12,7 @@ class LastPassDroppedWithoutNewline(Rules):
     name = "the last pass is dropped when the file has no final newline"
     advice = "Split with splitlines() or split(), and do not cut off the last piece unseen."
 
-    def passes(self) -> list[str]:
+    def passes(self) -> tuple[str, ...]:
         return self.rows if self.text.endswith(b"\n") else self.rows[:-1]
 
 
@@ -20,7 +20,7 @@ class LastPassDropped(Rules):
     name = "the last pass is always dropped"
     advice = "Look for a loop that ends one line early, or a [:-1] on lines that are all passes."
 
-    def passes(self) -> list[str]:
+    def passes(self) -> tuple[str, ...]:
         return self.rows[:-1]
 
 
@@ -28,7 +28,7 @@ class FirstPassDropped(Rules):
     name = "the first pass is dropped"
     advice = "Look for a loop that starts at 1, or a line that is read before the loop."
 
-    def passes(self) -> list[str]:
+    def passes(self) -> tuple[str, ...]:
         return self.rows[1:]
 
 
@@ -37,7 +37,7 @@ class FixedCount(Rules):
     advice = "Each player's list has its own length; read to the end of the file."
     forms = tuple(PASSES)
 
-    def passes(self) -> list[str]:
+    def passes(self) -> tuple[str, ...]:
         return self.rows[: self.form_of(FixedCount)]
 
     def may_answer(self, part: int, number: object) -> bool | None:
@@ -90,6 +90,6 @@ class LettersSwapped(Rules):
     advice = "F and L take the lower half, so they are the binary digit 0."
     forms = (("FB", "BF"), ("LR", "RL"), ("FBLR", "BFRL"))
 
-    def passes(self) -> list[str]:
+    def passes(self) -> tuple[str, ...]:
         table = str.maketrans(*self.form_of(LettersSwapped))
-        return [each.translate(table) for each in super().passes()]
+        return tuple(each.translate(table) for each in super().passes())

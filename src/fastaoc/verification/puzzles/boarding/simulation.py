@@ -1,9 +1,9 @@
 """The rules of 2020/5 in small steps, each of which a mistake can bend."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from fastaoc.puzzles.boarding.baseline import free_seats, taken_seats
-from fastaoc.verification.puzzles.variants import Variant
+from fastaoc.verification.puzzles.variants import KEPT_TEXTS, Variant
 
 
 @cache
@@ -11,12 +11,17 @@ def seat_of(boarding_pass: str) -> int:
     return max(taken_seats(boarding_pass.encode()))
 
 
+@lru_cache(KEPT_TEXTS)
+def _seats_of(passes: tuple[str, ...]) -> set[int]:
+    return set(map(seat_of, passes))
+
+
 class Rules(Variant):
-    def passes(self) -> list[str]:
+    def passes(self) -> tuple[str, ...]:
         return self.rows
 
     def taken(self) -> set[int]:
-        return set(map(seat_of, self.passes()))
+        return _seats_of(self.passes())
 
     def part1(self) -> int | None:
         return max(self.taken(), default=None)
@@ -29,8 +34,8 @@ class Rules(Variant):
 
         Losing a pass frees a seat, and solvers differ in which one they take.
         """
-        taken = self.taken()
-        free = set(range(min(taken, default=0), max(taken, default=0))) - taken
-        if part == 2 and len(free) > 1 and number in free:
-            return True
+        if part == 2 and number not in (taken := self.taken()) and taken:
+            flight = range(min(taken), max(taken) + 1)
+            if number in flight and len(flight) - len(taken) > 1:
+                return True
         return super().may_answer(part, number)

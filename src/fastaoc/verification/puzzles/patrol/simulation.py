@@ -67,10 +67,10 @@ class Rules(Variant):
     def _end_of(self, guard: Guard) -> tuple[Guard, bool]:
         """Return where the guard stops without an obstruction, and whether an obstacle is there."""
         if guard not in self._ends:
-            end = guard
-            while (cell := ahead(end)) not in self.obstacles and self.is_inside(cell):
-                end = (*cell, *guard[2:])
-            self._ends[guard] = end, cell in self.obstacles
+            (row, column, down, across), obstacles = guard, self.obstacles
+            while (cell := (row + down, column + across)) not in obstacles and self.is_inside(cell):
+                row, column = cell
+            self._ends[guard] = (row, column, down, across), cell in obstacles
         return self._ends[guard]
 
     def straights(self, guard: Guard | None, obstruction: Cell | None = None) -> Iterator[Straight]:
