@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,11 @@ import fastaoc
 os.environ["FASTAOC_CACHE_DIR"] = str(Path(__file__).parents[1] / "build" / "test-cache")
 # Idle OpenMP threads would spin, on the cores that the other test workers need.
 os.environ["OMP_WAIT_POLICY"] = "passive"
+# So would those of NumPy's linear algebra, in every process that imports it.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+# Numba's compiler makes millions of objects, which the collector would otherwise keep scanning.
+gc.set_threshold(100_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,6 +45,12 @@ def apart(tmp_path, monkeypatch):
     (folder := tmp_path / "a" / "b" / "c").mkdir(parents=True)
     monkeypatch.chdir(folder)
     return folder
+
+
+@pytest.fixture
+def no_shrinking(monkeypatch):
+    """For the tests that run real processes. Shrinking has tests of its own, which need none."""
+    monkeypatch.setattr("fastaoc.rivals.Limits.shrinking", 0)
 
 
 @pytest.fixture

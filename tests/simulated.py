@@ -1,7 +1,11 @@
 """Verify a solver in this process, by a clock that counts its steps and never waits."""
 
 import ast
+import pickle
 import traceback
+from copy import copy
+from functools import cache, partial
+from itertools import tee
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,7 +21,6 @@ from fastaoc.rivals.running.runner import Runner
 from fastaoc.verification import schedule, theories
 from fastaoc.verification.checking import Check
 from fastaoc.verification.puzzles.variants import with_flaws
-from fastaoc.verification.schedule import small_texts
 
 CALL, STEP, READING = 0.01, 1e-5, 1e-3  # seconds for a call, a round of a `while`, and a look
 DRAWING = 0.01  # seconds to draw an input and solve it
@@ -92,13 +95,36 @@ class Simulated(Runner):
         return [result]
 
 
+def replayed(draw):
+    """Wrap a source of seeded inputs, so that all the tests together draw each input once."""
+    streams = {}
+
+    def replay(puzzle, *arguments):
+        key = puzzle, pickle.dumps(arguments)  # dice are alike if their state is
+        if key not in streams:
+            (streams[key],) = tee(draw(puzzle, *arguments), 1)
+        return copy(streams[key])
+
+    return replay
+
+
+small_texts, full_size_texts = replayed(schedule.small_texts), replayed(schedule.full_size_texts)
+
+
+@cache
+def answer_with(flaws, text, part):
+    """Simulate a mistake on an input, once for all the tests."""
+    return with_flaws(text, *flaws).answer(part)
+
+
 def hunt(source, puzzle, *inputs, budget=0.5, timeout=None, **options):
     """The check, the finished hunt, and the texts that the solver got."""
     limits = Limits(timeout, budget, Clock())
     runner = Simulated(source, limits.clock)
     check = Check(puzzle, read_data(inputs, puzzle), limits=limits, **options)
     rival = Rival([Member(runner, AnswerSpec(Channel.PARTS))])
-    return check, check.hunt(rival, PUZZLES[puzzle]), runner.texts
+    with patch.multiple(schedule, small_texts=small_texts, full_size_texts=full_size_texts):
+        return check, check.hunt(rival, PUZZLES[puzzle]), runner.texts
 
 
 def verify(source, puzzle, *inputs, **options):
@@ -106,7 +132,9 @@ def verify(source, puzzle, *inputs, **options):
 
     def simulate(text, *flaws):
         check.limits.clock.now += SIMULATING * len(text) ** 2
-        return with_flaws(text, *flaws)
+        variant = with_flaws(text, *flaws)
+        variant.answer = partial(answer_with, flaws, text)
+        return variant
 
     def draw(*arguments):
         for text in small_texts(*arguments):

@@ -1,6 +1,7 @@
 """Inputs and ways to run things that many tests share."""
 
 import ctypes
+import gc
 import io
 import json
 import os
@@ -94,7 +95,8 @@ def rows_of(*arguments, **options):
 
 def python(code, **options):
     """What the code prints in a fresh interpreter, which can import the tests' helpers."""
-    prelude = f"import sys; sys.path.append({str(ROOT / 'tests')!r})\n"
+    prelude = f"import gc, sys; sys.path.append({str(ROOT / 'tests')!r})\n"
+    prelude += f"gc.set_threshold{gc.get_threshold()}\n"
     script = prelude + textwrap.dedent(code)
     return run([sys.executable, "-c", script], check=True, **options).stdout.strip()
 

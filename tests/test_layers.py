@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -23,6 +24,7 @@ LAYERS = [
 each_module = pytest.mark.parametrize("module", MODULES, ids=str)
 
 
+@cache
 def nodes_of(module):
     return list(ast.walk(ast.parse((PACKAGE / module).read_bytes())))
 

@@ -28,6 +28,9 @@ from shapes import (
     turned,
 )
 
+# Large groups are run first, so one worker compiles the direct engine before the others need it.
+pytestmark = pytest.mark.xdist_group("direct")
+
 SEEDS = st.integers(0, 2**32)
 SHAPES = st.one_of(
     st.tuples(st.integers(1, 24), st.integers(1, 24)),

@@ -8,7 +8,7 @@ from fastaoc import Answer, solve
 from fastaoc.puzzles.boarding.generator import boarding_pass
 from support import CASES, ENGINES, INPUTS, SAMPLES
 
-pytestmark = pytest.mark.parametrize("engine", ENGINES)
+pytestmark = [pytest.mark.parametrize("engine", ENGINES), pytest.mark.xdist_group("direct")]
 
 
 def listed(folder):

@@ -18,6 +18,7 @@ def test_every_engine_recognises_and_refuses_alike(puzzle):
         assert outcome(text) == outcome(text, engine="direct") == outcome(text, engine="python")
 
 
+@pytest.mark.xdist_group("bounds checks")
 def test_with_bounds_checks():
     digest, code = swept(threads=2, NUMBA_BOUNDSCHECK=1)
     assert (digest, "bounds checks" in code) == (swept()[0], True)

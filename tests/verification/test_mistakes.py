@@ -16,7 +16,7 @@ from simulated import verify
 from solvers import BEAMS, BOARDING, PATROL, RIGHT, changed
 from support import cli, run, write_files
 
-pytestmark = pytest.mark.usefixtures("apart")
+pytestmark = [pytest.mark.usefixtures("apart"), pytest.mark.xdist_group("simulated")]
 
 TURN = "down, across = across, -down\n"
 MOVE = "row, column = to_row, to_column"
@@ -188,7 +188,7 @@ def test_recursion_that_is_too_deep_is_told_from_one_without_end():
         ("strip().split('\\n')", b"FBFBBFFRLR\r\nFBFBBFFRRR\r\n", "LF only"),
     ],
 )
-@pytest.mark.usefixtures("few_lists")
+@pytest.mark.usefixtures("few_lists", "no_shrinking")
 def test_line_ends(split, given, words):
     source = changed(
         BOARDING,

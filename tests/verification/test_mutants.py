@@ -6,7 +6,7 @@ from mutants import judge, mutants_of
 from simulated import verify
 from solvers import RIGHT
 
-pytestmark = pytest.mark.usefixtures("apart")
+pytestmark = [pytest.mark.usefixtures("apart"), pytest.mark.xdist_group("simulated")]
 
 
 @pytest.mark.parametrize("index", range(2))

@@ -16,7 +16,7 @@ from simulated import verdicts, verify
 from solvers import BOARDING, PATROL, RIGHT, changed, discovered, is_right_in_both_parts
 from support import HANG_SECONDS, cli, write_files
 
-pytestmark = pytest.mark.usefixtures("apart")
+pytestmark = [pytest.mark.usefixtures("apart"), pytest.mark.xdist_group("simulated")]
 
 QUICK = """
 import fastaoc
@@ -87,6 +87,7 @@ def test_a_failure_at_some_sizes_only_is_not_discarded(condition):
     assert verdicts(QUICK.format(f"two += {condition}"), "2024/6", budget=2) == ["right", "wrong"]
 
 
+@pytest.mark.usefixtures("few_lists", "no_shrinking")
 @pytest.mark.parametrize("puzzle", ["2020/5", "2024/6"])
 @pytest.mark.parametrize("error", [0, 1])
 def test_a_part_that_is_printed_at_the_official_size_only(puzzle, error):
