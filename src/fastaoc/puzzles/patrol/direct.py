@@ -41,25 +41,14 @@ def walk(lab: Grid, row: int, column: int, heading: int) -> tuple[Numbers, bool]
 
 
 @njit(error_model="numpy")
-def go_straight(lab: Grid, row: int, column: int, heading: int) -> tuple[int, int, bool]:
-    """Return where the guard stops, and whether that is because she is blocked."""
-    height, width = lab.shape
-    down, across = STEPS_DOWN[heading], STEPS_ACROSS[heading]
-    while 0 <= row + down < height and 0 <= column + across < width:
-        if lab[row + down, column + across] == OBSTACLE:
-            return row, column, True
-        row, column = row + down, column + across
-    return row, column, False
-
-
-@njit(error_model="numpy")
 def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
     """Return whether the guard repeats a turn, with an obstruction where she was about to step.
 
     `turns` is a direction bitmask for each cell. The cells that this walk marks are listed in
-    `marked`, so that cleaning up costs no more than the walk.
+    `marked`, so that cleaning up costs no more than the walk. The inner loop is not a helper,
+    because Numba counts references to each array passed to one.
     """
-    width = lab.shape[1]
+    height, width = lab.shape
     cell, heading = divmod(first_visit, HEADINGS)
     obstruction = divmod(cell, width)
     row, column = obstruction[0] - STEPS_DOWN[heading], obstruction[1] - STEPS_ACROSS[heading]
@@ -69,7 +58,12 @@ def traps(lab: Grid, turns: Grid, marked: Numbers, first_visit: int) -> bool:
         count += turns[row, column] == 0
         turns[row, column] |= 1 << heading
         heading = (heading + 1) % HEADINGS
-        row, column, blocked = go_straight(lab, row, column, heading)
+        down, across, blocked = STEPS_DOWN[heading], STEPS_ACROSS[heading], False
+        while 0 <= row + down < height and 0 <= column + across < width:
+            if lab[row + down, column + across] == OBSTACLE:
+                blocked = True
+                break
+            row, column = row + down, column + across
     lab[obstruction] = EMPTY
     for index in range(count):
         turns.flat[marked[index]] = 0
