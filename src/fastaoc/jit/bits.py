@@ -12,8 +12,10 @@ from numba.core.types import boolean, int64, uint32
 
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.primitives import I64, Code, Value, primitive
+from fastaoc.jit.spans import item_pointer
 
 WORD, WORD_SHIFT = 64, 6
+NEAR = WORD - 8
 
 
 @primitive(int64(int64))
@@ -46,6 +48,16 @@ def choose(code: Code, condition: Value, if_true: Value, if_false: Value) -> int
     choice.set_metadata("unpredictable", code.builder.module.add_metadata([]))
     # LLVM loses that hint if it merges the choice with later arithmetic, which this prevents.
     return code.builder.asm(ir.FunctionType(I64, [I64]), "", "=r,0", [choice], side_effect=False)
+
+
+@primitive(lambda bitmap, position: int64(bitmap, int64))
+def bits_from(code: Code, bitmap: Value, position: Value) -> int:
+    """Return at least NEAR bits of a bitmap from that position on. It needs a spare word."""
+    builder = code.builder
+    item_pointer(code, bitmap, builder.lshr(position, I64(WORD_SHIFT)), 2)  # the bounds check
+    octets = builder.bitcast(code.fields(bitmap).data, ir.IntType(8).as_pointer())
+    word = builder.bitcast(builder.gep(octets, [builder.lshr(position, I64(3))]), I64.as_pointer())
+    return builder.lshr(builder.load(word, align=1), builder.and_(position, I64(7)))
 
 
 @kernel

@@ -103,8 +103,11 @@ def load_rest(code: Code, items: Value, index: Value) -> Vector:
     builder, whole = code.builder, I64(VECTOR_BYTES)
     rest = builder.sub(code.fields(items).nitems, index)
     count = builder.select(builder.icmp_signed("<", rest, whole), rest, whole)
-    padded = cgutils.alloca_once_value(builder, code.signature.return_type.llvm(None))
-    cgutils.raw_memcpy(builder, padded, item_pointer(code, items, index), count, 1)
+    zeros = code.signature.return_type.llvm(None)
+    with builder.goto_entry_block():  # Numba's `alloca_once` would also fill it there
+        padded = builder.alloca(zeros.type)
+    builder.store(zeros, padded)
+    cgutils.raw_memcpy(builder, padded, builder.gep(code.fields(items).data, [index]), count, 1)
     return builder.load(padded)
 
 
@@ -177,6 +180,12 @@ def maximum(code: Code, left: Value, right: Value) -> Vector:
     return code.builder.select(code.builder.icmp_unsigned(">", left, right), left, right)
 
 
+@primitive(lambda left, right: left(left, _operand(right)))
+def minimum(code: Code, left: Value, right: Value) -> Vector:
+    right = _spread(code, left.type, right)
+    return code.builder.select(code.builder.icmp_unsigned("<", left, right), left, right)
+
+
 @primitive(lambda mask: int64(mask))
 def as_bits(code: Code, mask: Value) -> int:
     """Return a comparison's result as a word, with lane 0 in the lowest bit."""
@@ -187,6 +196,12 @@ def as_bits(code: Code, mask: Value) -> int:
 def last_lane(code: Code, vector: Value) -> Vector:
     """Put the last lane's value in every lane."""
     return _shuffle(code, vector, [vector.type.count - 1] * vector.type.count)
+
+
+@primitive(lambda vector: VectorType(vector.lane_bits, vector.lanes // 2)(vector))
+def lower_half(code: Code, vector: Value) -> Vector:
+    """Keep the first half of the lanes, which fill one register of AVX2."""
+    return _shuffle(code, vector, list(range(vector.type.count // 2)))
 
 
 @primitive(lambda vector: UniTuple(VectorType(vector.lane_bits, vector.lanes // 4), 4)(vector))
@@ -229,11 +244,3 @@ def running_total_in_quarters(code: Code, vector: Value) -> Vector:
 @primitive(lambda vector: vector(vector))
 def running_xor(code: Code, vector: Value) -> Vector:
     return _running(code, vector, code.builder.xor, vector.type.count)
-
-
-@primitive(lambda vector: int64(vector))
-def sum_of_lanes(code: Code, vector: Value) -> int:
-    name = f"llvm.vector.reduce.add.v{vector.type.count}{vector.type.element}"
-    shape = ir.FunctionType(vector.type.element, [vector.type])
-    reduce = cgutils.get_or_insert_function(code.builder.module, shape, name)
-    return code.builder.zext(code.builder.call(reduce, [vector]), I64)

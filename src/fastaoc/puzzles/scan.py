@@ -23,7 +23,7 @@ from fastaoc.puzzles.headings import DOWN, RIGHT
 
 LF, CR, EMPTY = b"\n\r."
 OFF_THE_GRID = 0  # this and the line ends have lower codes than any tile
-BURST = 8  # places written at a time
+SPARE = 16  # items after the list of places: enough for a burst, or a vector load
 
 
 class Shape(NamedTuple):
@@ -105,15 +105,22 @@ def measure(text: Text) -> Shape:
 
 
 @kernel
-def mark(text: Text, bitmap: Span, wanted: Callable[[Vector], Vector]) -> tuple[int, int]:
+def mark_block(
+    bitmap: Span, word: int, tiles: Vector, wanted: Callable[[Vector], Vector]
+) -> tuple[int, int]:
     """Set the bit of each wanted tile. Returns how many there are, and how many empty ones."""
-    marked, empty = 0, 0
-    bitmap[len(bitmap) - 1] = 0
-    for word in range((len(text) + WORD - 1) // WORD):
-        tiles = block_at(text, word * WORD)
-        bitmap[word] = as_bits(wanted(tiles))
-        marked += count_ones(bitmap[word])
-        empty += count_ones(as_bits(tiles == EMPTY))
+    bits = bitmap[word] = as_bits(wanted(tiles))
+    return count_ones(bits), count_ones(as_bits(tiles == EMPTY))
+
+
+@kernel
+def mark(text: Text, bitmap: Span, wanted: Callable[[Vector], Vector]) -> tuple[int, int]:
+    """Mark every block. The last, which may be empty, comes first to keep the loop plain."""
+    last = len(bitmap) - 1
+    marked, empty = mark_block(bitmap, last, load_rest(text, last * WORD), wanted)
+    for word in range(last):
+        more_marked, more_empty = mark_block(bitmap, word, load(text, word * WORD), wanted)
+        marked, empty = marked + more_marked, empty + more_empty
     return marked, empty
 
 
@@ -132,20 +139,20 @@ def scan(
 
 
 @kernel
-def list_places(arena: Arena, grid: Scan) -> Span:
+def list_places(arena: Arena, grid: Scan, burst: int) -> Span:
     """List the marked places in reading order, followed by a sentinel that lies past the last row.
 
-    Places are written BURST at a time, and the surplus is overwritten later. That is cheaper than a
-    loop of unpredictable length.
+    Places are written `burst` at a time, and the surplus is overwritten later. That is cheaper than
+    a loop of unpredictable length, if few words have more bits than that.
     """
-    bitmap, places, listed = grid.bitmap, take(arena, np.uint32, grid.marked + BURST), 0
+    bitmap, places, listed = grid.bitmap, take(arena, np.uint32, grid.marked + SPARE), 0
     for word in range(len(bitmap)):
         bits, end = bitmap[word], listed + count_ones(bitmap[word])
         while True:
-            for index in range(BURST):
+            for index in range(burst):
                 places[listed + index] = word * WORD + lowest_one(bits)
                 bits &= bits - 1
-            listed += BURST
+            listed += burst
             if listed >= end:
                 break
         listed = end

@@ -22,6 +22,7 @@ from fastaoc.puzzles.beams.tuned import (
     lanes,
     pieces,
     search,
+    strands,
     tally,
 )
 from fastaoc.puzzles.beams.tuned.kernel import is_device
@@ -34,8 +35,8 @@ GRIDS = [
     *(as_text(scattered(9, 13, b"/\\|-", share, 3)) for share in (0.3, 0.7)),
     *(shape(12) for shape in HOSTILE["2023/16"][:-2]),
 ]
-TABLES = """devices entries targets lengths of_piece links weights whole beyond lanes counts foot
-backtracked"""
+TABLES = """onward entries strand targets lengths of_piece links weights whole beyond lanes counts
+foot backtracked"""
 each_grid = pytest.mark.parametrize("text", GRIDS, ids=range(len(GRIDS)))
 pytestmark = pytest.mark.xdist_group("kernels")
 
@@ -44,15 +45,15 @@ pytestmark = pytest.mark.xdist_group("kernels")
 def probe(address, size, scratch):
     arena = open_arena(scratch)
     grid = scan(arena, address, size, is_device, 0)
-    layout = pieces.take_layout(arena, grid.shape, grid.marked)
-    cut = pieces.cut_pieces(arena, grid, layout)
-    targets, lengths = (
-        np.zeros((len(cut.origins), 2), np.int64),
-        np.zeros(len(cut.origins), np.int64),
-    )
-    for piece in range(1, len(cut.origins)):
-        targets[piece], lengths[piece] = pieces.lit_by(cut, piece), pieces.length_of(cut, piece)
-    linked = graph.condense(arena, cut, layout.entries)
+    layout = pieces.take_layout(arena, grid)
+    joined = strands.join_pieces(arena, pieces.cut_pieces(arena, grid, layout))
+    strand = copied(joined.of_piece)
+    targets, lengths = np.zeros((len(strand), 2), np.int64), np.zeros(len(strand), np.int64)
+    for piece in range(1, len(strand)):
+        if strand[piece] == piece:
+            targets[piece] = strands.lit_by(joined, piece)
+            lengths[piece] = strands.length_of(joined, piece)
+    linked = graph.condense(arena, joined, layout.entries)
     reach = bounds.measure_reach(arena, linked)
 
     count = len(layout.entries)
@@ -73,7 +74,7 @@ def probe(address, size, scratch):
     fill(foot, 0)
     backtrack.count_by_backtracking(arena, grid, layout, linked, sources, entries, foot)
     return (
-        *(copied(layout.devices), copied(layout.entries), targets, lengths),
+        *(copied(layout.onward), copied(layout.entries), strand, targets, lengths),
         *(copied(linked.of_piece), copied(linked.links), copied(linked.lengths)),
         *(copied(reach.whole), copied(reach.beyond), copied(words.of_component)),
         *(counts, on_foot, copied(foot)),
@@ -90,9 +91,8 @@ def phases(text):
     gaps = [(r - (d == 1), c - (a == 1), abs(d)) for r, c, d, a in found.edge]
     found.piece_in = dict(zip(gaps, found.entries, strict=True))
     for index, cell in enumerate(cell for cell, tile in found.tiles.items() if tile != "."):
-        column, found.piece_in[*cell, 0], found.piece_in[*cell, 1] = found.devices[3 * index :][:3]
-        assert column == cell[1]
-    found.lights = [reachable(p, found.targets.__getitem__) for p in range(len(found.lengths))]
+        found.piece_in[*cell, 0], found.piece_in[*cell, 1] = found.onward[2 * index :][:2]
+    found.lights = [reachable(strand, found.targets.__getitem__) for strand in found.strand]
     return found
 
 
@@ -126,7 +126,15 @@ def test_pieces(text):
 
 
 @each_grid
-def test_what_each_piece_lights(text):
+def test_strands(text):
+    found = phases(text)
+    strand_in = {gap: found.strand[piece] for gap, piece in found.piece_in.items()}
+    assert partition(strand_in) == partition(joined_gaps(found, corners=True))
+    assert [found.of_piece[strand] for strand in found.strand] == found.of_piece
+
+
+@each_grid
+def test_what_each_strand_lights(text):
     """A strand is lit whole, and lights the strands through the flat sides at its ends."""
     found = phases(text)
     strand_in, pairs = joined_gaps(found, corners=True), list(passages(found, corners=True))
@@ -139,11 +147,10 @@ def test_what_each_piece_lights(text):
             if found.tiles.get(cell) == "|-"[axis]
         ]
 
-    pieces_of = {each: set(map(found.piece_in.get, each)) - {None} for each in strand_in.values()}
-    for strand, own in pieces_of.items():
-        lit = set().union(*map(pieces_of.get, reachable(strand, lit_by)))
-        assert all(found.lights[piece] - {0} == lit for piece in own)
-        assert sum(found.lengths[piece] for piece in own) == sum(one in strand for one, _ in pairs)
+    number_of = {each: found.strand[found.piece_in[gap]] for gap, each in strand_in.items()}
+    for strand, own in number_of.items():
+        assert found.lights[own] - {0} == set(map(number_of.get, reachable(strand, lit_by)))
+        assert found.lengths[own] == sum(one in strand for one, _ in pairs)
 
 
 @each_grid

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 from fastaoc import generate, solve
 from fastaoc.jit.arena import open_arena
 from fastaoc.puzzles.patrol import baseline
-from fastaoc.puzzles.patrol.puzzle import HEADING_BITS, WALL
+from fastaoc.puzzles.patrol.puzzle import FENCE, SLAB
 from fastaoc.puzzles.patrol.tuned import bands, bumps, detours, forest, laps, outlooks, route
 from fastaoc.puzzles.patrol.tuned.kernel import is_obstacle
 from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE, ONE
@@ -24,7 +25,9 @@ MAPS = [
     *(shape(18) for shape in HOSTILE["2024/6"]),
     turned(generate("2024/6", size=20)),
 ]
-TABLES = "places marks log onward lap weight order feeders number stand_in looks counts"
+TABLES = (
+    "places walls marks visited log onward lap weight order feeders number stand_in looks counts"
+)
 
 pytestmark = [
     pytest.mark.parametrize("text", MAPS, ids=range(len(MAPS))),
@@ -39,12 +42,13 @@ def probe(address, size, scratch):
     walked = route.start_route(arena, lab)
     route.walk(lab, walked, 3)  # a pause must change nothing
     route.walk(lab, walked, 4 * size)
-    marks, obstacles = copied(walked.marks), bumps.locate(arena, lab)
+    slabs = copied(walked.walls), copied(walked.marks), copied(walked.visited)
+    obstacles = bumps.locate(arena, lab)
     onward = bumps.link_bumps(arena, obstacles, 3)
-    up = laps.take_laps(arena, len(onward))
-    laps.link_laps(onward, up)
-    first_cut = laps.cut_cycles(up, laps.weigh(up))
+    up = laps.take_laps(arena, obstacles)
     trees = forest.take_forest(arena, onward, up)
+    laps.link_laps(onward, up, trees.number)
+    first_cut = laps.cut_cycles(up, laps.weigh(up))
     forest.line_up(trees)
     forest.number_bumps(trees, up, first_cut)
 
@@ -53,21 +57,20 @@ def probe(address, size, scratch):
         np.zeros((height, 4, 2, width), np.int64),
         outlooks.look_from_top(arena, obstacles, trees, lane),
     )
-    changes = outlooks.take_changes(arena, width, lane)
     for row in range(-1, height):
-        looks = outlooks.move_down(obstacles, trees, row, looks, changes)
-        for heading in range(4):
-            seen[row, heading, 0] = copied(looks[heading].ahead)[1 : width + 1]
-            seen[row, heading, 1] = copied(looks[heading].feeders)[1 : width + 1]
+        looks = outlooks.move_down(obstacles, trees, row, looks)
+        for heading, outlook in enumerate((looks.up, looks.right, looks.down, looks.left)):
+            seen[row, heading, 0] = copied(outlook.ahead)[1 : width + 1]
+            seen[row, heading, 1] = copied(outlook.feeders)[1 : width + 1]
 
     in_bands = bands.count_traps(arena, walked, obstacles, trees, 3)
     log, on_foot = copied(walked.log), -1
     if walked.log[route.FATE] == route.LEAVES:
         walked.log[route.CELLS] = 1  # which gives each detour the whole budget
-        on_foot = detours.count_traps_on_foot(lab, walked)
-    counts = np.array([first_cut, in_bands, on_foot])
+        on_foot = detours.count_traps_on_foot(arena, lab, walked)
+    counts = np.array([first_cut, in_bands, on_foot, forest.start_of_doom(trees)])
     return (
-        *(copied(obstacles.places)[: obstacles.total], marks, log, copied(onward)),
+        *(copied(obstacles.places)[: obstacles.total], *slabs, log, copied(onward)),
         *(copied(up.next_up), copied(up.weight), copied(up.order)[:-1], copied(trees.feeders)),
         *(copied(trees.number), copied(trees.stand_in), seen, counts),
     )
@@ -77,7 +80,7 @@ def probe(address, size, scratch):
 def phases(text):
     found = SimpleNamespace(**dict(zip(TABLES.split(), run_probe(probe, text), strict=True)))
     found.rows, found.stride = text.decode().split(), text.index(b"\n") + 1
-    found.count, found.cuts = len(found.lap), found.order[found.counts[0] :]
+    found.count, found.cuts = len(found.onward) // 4, found.order[found.counts[0] :]
     return found
 
 
@@ -99,17 +102,21 @@ def straight(found, cell, heading):
     return cells, heading * found.count + len(found.places) + 1 + line
 
 
+def is_post(found, bump):
+    return bump % found.count >= len(found.places)
+
+
 def way_from(found, bump):
-    """The bump and its ancestors, up to the one where its cycle is cut."""
+    """The bump and its ancestors, up to a post or the bump where its cycle is cut."""
     way = [bump]
-    while way[-1] not in found.cuts:
+    while way[-1] not in found.cuts and not is_post(found, way[-1]):
         way.append(found.onward[way[-1]])
     return way
 
 
 def descendants(found):
     """How many each bump has. A cut bump's stand-in is one too."""
-    starts = [found.onward[bump] for bump in range(len(found.onward))]
+    starts = [onward for bump, onward in enumerate(found.onward) if not is_post(found, bump)]
     return Counter(ancestor for start in starts for ancestor in way_from(found, start))
 
 
@@ -119,6 +126,19 @@ def real_bumps(found):
         for index, place in enumerate(found.places):
             row, column = divmod(place, found.stride)
             yield heading * found.count + index, (row - down, column - across), (heading + 1) % 4
+
+
+def cells_in(found, slabs, rows):
+    """The cells whose bits are set, in so many rows."""
+    cells = product(range(rows), range(found.stride))
+    return {(r, c) for r, c in cells if slabs[FENCE + r // SLAB * found.stride + c] >> r % SLAB & 1}
+
+
+def test_walls(text):
+    found = phases(text)
+    rows = [f"{row}#" for row in found.rows] + ["#" * found.stride]
+    walls = {(r, c) for r, row in enumerate(rows) for c, tile in enumerate(row) if tile == "#"}
+    assert cells_in(found, found.walls, len(rows)) == walls
 
 
 def test_scan(text):
@@ -134,13 +154,13 @@ def test_route(text):
         cells = [cell, *straight(found, cell, heading)[0]]
         for each in cells:
             expected[each] |= 1 << heading
-        if straight(found, cell, heading)[1] % found.count >= len(found.places):
+        if is_post(found, straight(found, cell, heading)[1]):
             break
         cell, heading = cells[-1], (heading + 1) % 4
-    marks = dict(enumerate(found.marks))
-    assert expected.keys() == visits.keys()
-    assert {divmod(at, found.stride): m for at, m in marks.items() if m & HEADING_BITS} == expected
-    assert all((marks[at] == WALL) == (tile in b"#\n") for at, tile in enumerate(text))
+    assert expected.keys() == visits.keys() == cells_in(found, found.visited, len(lab))
+    for heading in range(4):
+        marked = cells_in(found, found.marks[heading * len(found.walls) :], len(lab))
+        assert marked == {cell for cell, headings in expected.items() if headings >> heading & 1}
     assert found.log[route.CELLS :] == [
         len(visits),
         route.LOOPS if baseline.loops(lab, guard) else route.LEAVES,
@@ -158,11 +178,12 @@ def test_links(text):
 
 def test_laps_and_cuts(text):
     found, on = phases(text), phases(text).onward
-    assert found.lap == [on[on[on[on[up]]]] for up in range(found.count)]
-    assert sorted(found.order) == list(range(found.count))
+    assert found.lap == [on[on[on[on[up]]]] for up in range(len(found.places))]
+    assert sorted(found.order) == list(range(len(found.places)))
     assert all(cut in way_from(found, on[cut]) for cut in found.cuts)
     position = {up: index for index, up in enumerate(found.order)}
-    assert all(position[up] < position[found.lap[up]] for up in found.order[: found.counts[0]])
+    for up in found.order[: found.counts[0]]:
+        assert is_post(found, found.lap[up]) or position[up] < position[found.lap[up]]
 
 
 def test_weights(text):
@@ -174,21 +195,21 @@ def test_weights(text):
     assert found.feeders == [
         ONE * below[b] + ON_CYCLE * (b in on_cycle) for b in range(len(found.onward))
     ]
-    for up, weight in enumerate(found.weight):
+    for up, weight in enumerate(found.weight[: len(found.places)]):
         assert weight == ONE + (ON_CYCLE if up in found.cuts else found.feeders[up])
 
 
 def test_numbers(text):
     found = phases(text)
     number, feeders = found.number, found.feeders
-    assert len(set(number)) == len(number)
-    for bump in range(len(number)):
-        holding = {
-            b for b in range(len(number)) if number[b] <= number[bump] <= number[b] + feeders[b]
-        }
+    every = [bump for bump in range(len(number)) if (bump + 1) % found.count]  # but the way out
+    assert len({number[bump] for bump in every}) == len(every)
+    for bump in every:
+        holding = {b for b in every if number[b] <= number[bump] <= number[b] + feeders[b]}
         way = way_from(found, bump)
         assert holding == set(way)
-        if way[-1] != found.count - 1:
+        assert (number[bump] >= found.counts[3]) == (way[-1] in found.cuts)
+        if way[-1] in found.cuts:
             parent, stand_in = found.onward[way[-1]], found.stand_in[number[bump] // ONE]
             assert stand_in not in number
             assert number[parent] < stand_in <= number[parent] + feeders[parent]

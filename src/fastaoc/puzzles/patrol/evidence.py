@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastaoc.model import Parts
-from fastaoc.puzzles.headings import ARROWS, NAMES, glyph_of, names_in
-from fastaoc.puzzles.patrol.puzzle import HEADING_BITS, TRAP, find_start
+from fastaoc.puzzles.headings import ARROWS, HEADINGS, NAMES, glyph_of, names_in
+from fastaoc.puzzles.patrol.puzzle import FENCE, SLAB, find_start
 from fastaoc.puzzles.picture import Cells, Mark, Panel, Picture, Pin, Run, cell_at, cell_index
+
+# A cell's marks are the bitmask of her headings there, and TRAP if an obstruction there traps her.
+HEADING_BITS, TRAP = 0b1111, 0b1_0000
 
 # In a panel a cell is the bitmask of her headings there, or one of these, or LOOP plus a bitmask.
 OBSTACLE, OBSTRUCTION, LOOP = 16, 17, 32
@@ -114,11 +117,13 @@ class Patrol(NamedTuple):
 
 
 def examine(text: bytes, run: Run) -> Patrol:
-    parts, (route, log) = run(text)
-    last_place, last_heading, *_ = memoryview(log).cast("q")
+    parts, (slabs, traps, log) = run(text)
+    last_row, last_column, last_heading, *_ = memoryview(log).cast("q")
     stride = text.index(b"\n") + 1
-    by_place = np.frombuffer(route, np.uint8, len(text)) & np.uint8(HEADING_BITS | TRAP)
-    marks = by_place.reshape(-1, stride)[:, :-1].copy()
-    start = Stand(*find_start(text))
-    end = Stand(last_place - last_place // stride, last_heading)
-    return Patrol(run, parts, text, stride - 1, marks, start, end)
+    width, height = stride - 1, len(text) // stride
+    marks = np.frombuffer(traps, np.uint8).reshape(height, stride)[:, :width] * np.uint8(TRAP)
+    for heading, table in enumerate(np.frombuffer(slabs, np.uint8).reshape(HEADINGS, -1)):
+        packed = table[FENCE:][: (height // SLAB + 1) * stride].reshape(-1, stride)[:, :width]
+        marks |= np.unpackbits(packed, axis=0, count=height, bitorder="little") << heading
+    end = Stand(last_row * width + last_column, last_heading)
+    return Patrol(run, parts, text, width, marks, Stand(*find_start(text)), end)

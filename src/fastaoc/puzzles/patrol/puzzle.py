@@ -1,12 +1,4 @@
-"""What the engines and the evidence of 2024/6 share.
-
-The tuned kernels write down a byte of *marks* for each place:
-
-    bits 0 to 3   the headings with which the guard stood there
-    TRIED         a plain walk has tried an obstruction there
-    TRAP          an obstruction there traps her (complete only if the caller wants evidence)
-    WALL          it is an obstacle, or off the map
-"""
+"""What the engines and the evidence of 2024/6 share."""
 
 from collections.abc import Callable
 
@@ -14,8 +6,8 @@ from fastaoc.puzzles.headings import ARROWS
 
 NEVER_LEAVES = "no part 2: the guard never leaves the unchanged map"
 
-HEADING_BITS = 0b1111
-TRIED, TRAP, WALL = 0b1_0000, 0b100_0000, 0b1000_0000
+# The tuned kernel's marks have a bit for each cell: SLAB rows to a byte, after FENCE spare bytes.
+SLAB, FENCE = 8, 64
 
 
 def find_start(text: bytes) -> tuple[int, int]:

@@ -7,11 +7,11 @@ the strand through the splitter there:
     ..-..\..      One strand comes in from the left, passes the - and turns down.
     ..|../..      It turns left, and ends at the |, whose own strand it lights.
 
-Strands are cut into *pieces*, which are quicker to find. The grid is then a graph with two edges
-out of each piece, and every entry is the end of some piece.
+The grid is thus a graph with two edges out of each strand. Every entry is the end of a strand.
 
     kernel      the phases in order
-    pieces      one sweep, which finds the pieces and the two that each lights
+    pieces      one sweep, which finds the strands in *pieces*
+    strands     the pieces joined, and the two strands that each lights
     graph       the same with each cycle taken as one *component*
     bounds      the most that each entry can light
     search      which entries are worth counting

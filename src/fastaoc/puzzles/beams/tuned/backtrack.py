@@ -24,7 +24,7 @@ from fastaoc.puzzles.beams.tuned.footprints import (
     take_footprints,
 )
 from fastaoc.puzzles.beams.tuned.graph import Graph, link_at
-from fastaoc.puzzles.beams.tuned.pieces import BAR, DASH, OUTSIDE, PER_DEVICE, Layout
+from fastaoc.puzzles.beams.tuned.pieces import BAR, DASH, OUTSIDE, Layout
 from fastaoc.puzzles.headings import DOWN, HEADINGS, RIGHT
 from fastaoc.puzzles.scan import Scan, tile_at
 
@@ -78,17 +78,15 @@ def grow_tree(arena: Arena, graph: Graph, sources: Span, entries: Span) -> Tree:
 @kernel
 def find_beams(arena: Arena, grid: Scan, layout: Layout, graph: Graph) -> Span:
     """Find a beam that lights each component, from the edge or on a splitter's flat side."""
-    beams, device = take(arena, np.uint32, len(graph.lengths)), 0
+    beams = take(arena, np.uint32, len(graph.lengths))
     for entry in range(len(layout.entries)):
         beams[graph.of_piece[layout.entries[entry]]] = beam_of(grid.shape, entry)
-    for row in range(grid.shape.height):
-        for record in range(PER_DEVICE * device, PER_DEVICE * layout.row_ends[row], PER_DEVICE):
-            place = row * grid.shape.stride + layout.devices[record]
-            if tile_at(grid.text, place) == DASH:
-                beams[graph.of_piece[layout.devices[record + 1]]] = HEADINGS * place + DOWN
-            elif tile_at(grid.text, place) == BAR:
-                beams[graph.of_piece[layout.devices[record + 2]]] = HEADINGS * place + RIGHT
-        device = layout.row_ends[row]
+    for device in range(grid.marked):
+        place = layout.places[device]
+        if tile_at(grid.text, place) == DASH:
+            beams[graph.of_piece[layout.onward[2 * device]]] = HEADINGS * place + DOWN
+        elif tile_at(grid.text, place) == BAR:
+            beams[graph.of_piece[layout.onward[2 * device + 1]]] = HEADINGS * place + RIGHT
     return beams
 
 

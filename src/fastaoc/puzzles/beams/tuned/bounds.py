@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.decorators import bulk_kernel, kernel, phase
+from fastaoc.jit.decorators import bulk_kernel, phase
 from fastaoc.jit.spans import Span, fill
 from fastaoc.puzzles.beams.tuned.graph import Graph, link_at, spread
 
@@ -53,7 +53,7 @@ def own_lengths(graph: Graph, lit_by_core: Span, whole: Span, beyond: Span) -> i
 @phase
 def measure_reach(arena: Arena, graph: Graph) -> Reach:
     count, core = len(graph.lengths), find_core(graph)
-    lit_by_core = take(arena, np.uint8, count)
+    lit_by_core = take(arena, np.uint32, count)
     fill(lit_by_core, 0)
     lit_by_core[core] = 1
     spread(graph, lit_by_core)
@@ -64,8 +64,3 @@ def measure_reach(arena: Arena, graph: Graph) -> Reach:
         whole[source] = min(whole[source] + whole[target], MOST_TILES)
         beyond[source] = min(beyond[source] + beyond[target], MOST_TILES)
     return Reach(core, core_length, whole, beyond)
-
-
-@kernel
-def bound_of(reach: Reach, component: int, core_tiles: int) -> int:
-    return min(reach.whole[component], core_tiles + reach.beyond[component])

@@ -23,6 +23,7 @@ from fastaoc.puzzles.beams.tuned.footprints import Effort, count_on_foot, shine,
 from fastaoc.puzzles.beams.tuned.graph import condense
 from fastaoc.puzzles.beams.tuned.pieces import BACKSLASH, BAR, DASH, SLASH, cut_pieces, take_layout
 from fastaoc.puzzles.beams.tuned.search import find_best, highest
+from fastaoc.puzzles.beams.tuned.strands import join_pieces
 from fastaoc.puzzles.headings import HEADINGS, RIGHT
 from fastaoc.puzzles.scan import Scan, scan
 from fastaoc.runtime.protocol import NO_PART2, QUERY
@@ -59,8 +60,8 @@ def count_all_on_foot(arena: Arena, grid: Scan, counts: Span) -> bool:
 
 @kernel
 def count_by_lanes(arena: Arena, grid: Scan, counts: Span, threads: int) -> int:
-    layout = take_layout(arena, grid.shape, grid.marked)
-    graph = condense(arena, cut_pieces(arena, grid, layout), layout.entries)
+    layout = take_layout(arena, grid)
+    graph = condense(arena, join_pieces(arena, cut_pieces(arena, grid, layout)), layout.entries)
     return find_best(arena, grid, layout, graph, measure_reach(arena, graph), counts, threads)
 
 

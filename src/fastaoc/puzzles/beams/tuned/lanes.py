@@ -1,4 +1,4 @@
-"""Count the lit tiles of 32 or 64 entries at once. Each has one bit of a word, its *lane*.
+"""Count the lit tiles of 16 or 64 entries at once. Each has one bit of a word, its *lane*.
 
 The bits are spread down the graph. Then one sweep gives each tile the word of the strand along its
 row, or-ed with that of the strand down its column. Both change only at a device. Along a row, the
@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel, phase
-from fastaoc.jit.spans import Span, fill, subspan
+from fastaoc.jit.spans import Span, fill
 from fastaoc.jit.vectors import lanes_of, last_lane, load, repeated, running_xor, store
 from fastaoc.puzzles.beams.tuned.graph import Graph, spread
-from fastaoc.puzzles.beams.tuned.pieces import PER_DEVICE, Layout
+from fastaoc.puzzles.beams.tuned.pieces import Layout
 from fastaoc.puzzles.beams.tuned.tally import PADDING, add_words, take_planes
 
 STRIP = 2048  # tiles that are tallied at a time, which fit in the first-level cache
@@ -48,23 +48,27 @@ def word_of(graph: Graph, lanes: Lanes, piece: int) -> int:
 
 
 @kernel
-def pass_devices(layout: Layout, graph: Graph, lanes: Lanes, along: int, devices: range) -> None:
-    for device in devices:
-        record = subspan(layout.devices, PER_DEVICE * device, PER_DEVICE)
-        column, onward = record[0], word_of(graph, lanes, record[1])
-        lanes.falling[column] = word_of(graph, lanes, record[2])
+def pass_devices(
+    layout: Layout, graph: Graph, lanes: Lanes, along: int, row: int, first: int
+) -> None:
+    for device in range(first, layout.row_ends[row]):
+        column = layout.places[device] - row * layout.shape.stride
+        onward = word_of(graph, lanes, layout.onward[2 * device])
+        lanes.falling[column] = word_of(graph, lanes, layout.onward[2 * device + 1])
         lanes.changes[column], along = along ^ onward, onward
 
 
 @kernel
 def shade_row(lanes: Lanes, entering: int, width: int, first_tile: int) -> None:
     """Write one row's words. The last vector runs past its end, which the next row overwrites."""
-    along = repeated(entering, lanes.changes)
+    so_far = repeated(entering, lanes.changes)
     for column in range(0, width, lanes_of(lanes.tiles)):
         changes = load(lanes.changes, column)
         store(lanes.changes, column, 0)
-        along = running_xor(changes) ^ last_lane(along)
-        store(lanes.tiles, first_tile + column, along | changes | load(lanes.falling, column))
+        running = running_xor(changes)
+        words = running ^ so_far | changes | load(lanes.falling, column)
+        store(lanes.tiles, first_tile + column, words)
+        so_far = so_far ^ last_lane(running)
 
 
 @phase
@@ -78,7 +82,7 @@ def shade(layout: Layout, graph: Graph, lanes: Lanes) -> None:
         lanes.falling[column] = word_of(graph, lanes, layout.entries[2 * height + column])
     for row in range(height):
         entering = word_of(graph, lanes, layout.entries[row])
-        pass_devices(layout, graph, lanes, entering, range(device, layout.row_ends[row]))
+        pass_devices(layout, graph, lanes, entering, row, device)
         shade_row(lanes, entering, width, waiting)
         device, waiting = layout.row_ends[row], waiting + width
         if waiting >= STRIP or row == height - 1:

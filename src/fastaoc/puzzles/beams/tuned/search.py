@@ -1,6 +1,6 @@
 """Count the entries with the highest bounds, until no other can beat the best of them.
 
-The first round is one 32-bit word of lanes, and on a real grid it nearly always settles the matter.
+The first round is one 16-bit word of lanes, and on a real grid it mostly settles the matter.
 Later rounds grow, and their batches are shared among the threads.
 """
 
@@ -15,7 +15,7 @@ from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, atomic_add, fill, subspan
 from fastaoc.jit.vectors import as_bits, load
 from fastaoc.puzzles.beams.tuned.backtrack import count_by_backtracking
-from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach, bound_of
+from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach
 from fastaoc.puzzles.beams.tuned.footprints import count_on_foot, take_footprints
 from fastaoc.puzzles.beams.tuned.graph import Graph
 from fastaoc.puzzles.beams.tuned.lanes import light, shade, take_lanes
@@ -24,7 +24,7 @@ from fastaoc.puzzles.beams.tuned.tally import count_of
 from fastaoc.puzzles.scan import Scan
 
 COUNTED = 0  # in place of a bound
-SHORT_WORD, ROUND_GROWTH = 32, 4
+SHORT_WORD, ROUND_GROWTH = 16, 4
 ENTRIES_PER_VECTOR = 16
 # Backtracking beats more sweeps if, after the second round, at least LONG_CONTEST entries could
 # still win, and at least THIN for each tile of the grid's shorter side. A square grid never
@@ -42,6 +42,8 @@ class Contest(NamedTuple):
     """
 
     sources: Span  # its component
+    whole: Span  # this and `beyond` are its component's, and have no item for the core
+    beyond: Span
     bounds: Span
     counts: Span  # its lit tiles, if they were counted, and else 0
 
@@ -54,7 +56,7 @@ class Round(NamedTuple):
     contest: Contest
     picked: Span
     ticket: Span  # the next batch that no thread has drawn
-    foot_budget: int  # for each batch
+    foot_budget: int  # for a full batch
 
 
 @bulk_kernel
@@ -110,7 +112,8 @@ def count_batches(work: Round, word: Any) -> None:
             return
         spend(arena, 0)  # the caller may have given up
         batch = subspan(picked, first, min(WORD, len(picked) - first))
-        if not (foot_budget and count_on_foot(grid, prints, batch, contest.counts, foot_budget)):
+        budget = foot_budget * len(batch) // WORD
+        if not (budget and count_on_foot(grid, prints, batch, contest.counts, budget)):
             light(graph, lanes, contest.sources, batch)
             shade(layout, graph, lanes)
             for lane in range(len(batch)):
@@ -121,9 +124,17 @@ def count_batches(work: Round, word: Any) -> None:
 def play_round(work: Round, _: int) -> None:
     """Do one thread's share of a round, in the narrowest words that hold a batch."""
     if len(work.picked) <= SHORT_WORD:
-        count_batches(work, np.uint32)
+        count_batches(work, np.uint16)
     else:
         count_batches(work, np.int64)
+
+
+@bulk_kernel
+def set_bounds(contest: Contest, core_tiles: int) -> None:
+    """Set the bound of each entry that has not been counted."""
+    for entry in range(len(contest.whole)):
+        bound = min(np.int32(contest.whole[entry]), np.int32(contest.beyond[entry] + core_tiles))
+        contest.bounds[entry] = int(bound) if contest.counts[entry] == 0 else COUNTED
 
 
 @phase
@@ -138,21 +149,22 @@ def enter_contest(
     core = len(layout.entries)
     bounds = take(arena, np.uint32, (core | ENTRIES_PER_VECTOR - 1) + 1)
     fill(bounds, COUNTED)
-    contest = Contest(take(arena, np.uint32, core + 1), bounds, counts)
+    sources, whole = take(arena, np.uint32, core + 1), take(arena, np.uint32, core)
+    contest = Contest(sources, whole, take(arena, np.uint32, core), bounds, counts)
     for entry in range(core):
-        source = contest.sources[entry] = graph.of_piece[layout.entries[entry]]
-        contest.bounds[entry] = bound_of(reach, source, reach.core_length)
-    contest.sources[core] = reach.core
+        source = sources[entry] = graph.of_piece[layout.entries[entry]]
+        whole[entry], contest.beyond[entry] = reach.whole[source], reach.beyond[source]
+    sources[core] = reach.core
+    set_bounds(contest, reach.core_length)
     contest.bounds[0] = contest.bounds[core] = highest(subspan(contest.bounds, 0, core)) + 1
     return contest
 
 
 @phase
-def tighten(contest: Contest, reach: Reach) -> None:
-    core_tiles = contest.counts[len(contest.counts) - 1]
-    for entry in range(len(contest.counts)):
-        bound = bound_of(reach, contest.sources[entry], core_tiles)
-        contest.bounds[entry] = choose(contest.counts[entry] == 0, bound, COUNTED)
+def tighten(contest: Contest) -> None:
+    core = len(contest.whole)
+    set_bounds(contest, contest.counts[core])
+    contest.bounds[core] = COUNTED
 
 
 @kernel
@@ -162,7 +174,7 @@ def count_to_beat(arena: Arena, contest: Contest) -> int:
 
 
 @kernel
-def prepare_long_contest(work: Round, reach: Reach) -> None:
+def prepare_long_contest(work: Round) -> None:
     """Backtrack if the grid is thin. Then declare the sweeps that the other entries may need."""
     arena, grid, layout, graph, contest = work[:5]
     room = take(arena, np.uint32, len(layout.entries))
@@ -170,7 +182,7 @@ def prepare_long_contest(work: Round, reach: Reach) -> None:
     if count >= max(LONG_CONTEST, THIN * min(grid.shape.width, grid.shape.height)):
         entries = subspan(room, 0, count)
         count_by_backtracking(arena, grid, layout, graph, contest.sources, entries, contest.counts)
-        tighten(contest, reach)
+        tighten(contest)
         count = count_above(contest.bounds, count_to_beat(arena, contest))
     spend(arena, count // WORD * len(grid.text))
 
@@ -190,8 +202,8 @@ def find_best(
         ticket[0], batches = 0, (len(picked) + WORD - 1) // WORD
         work = Round(arena, grid, layout, graph, contest, picked, ticket, foot_budget)
         parallel_for(arena, play_round, work, min(threads, batches))
-        tighten(contest, reach)
+        tighten(contest)
         if quota == ROUND_GROWTH * SHORT_WORD:
-            prepare_long_contest(work, reach)
+            prepare_long_contest(work)
         quota *= ROUND_GROWTH
         foot_budget = len(grid.text) // TILES_PER_STEP + grid.marked // DEVICES_PER_STEP

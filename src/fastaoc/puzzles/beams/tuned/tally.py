@@ -12,12 +12,12 @@ two vectors of words to a plane is a full adder, and its carry goes on to the ne
 from typing import Any
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.bits import highest_one
+from fastaoc.jit.bits import count_ones, highest_one
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span
-from fastaoc.jit.vectors import lanes_of, load, repeated, store, sum_of_lanes
+from fastaoc.jit.vectors import as_bits, lanes_of, load, store
 
-PADDING = 32  # spare words that a table needs after those to be added: two vectors
+PADDING = 64  # spare words that a table needs after those to be added: two vectors
 
 
 @kernel
@@ -50,7 +50,7 @@ def add_words(planes: Span, words: Span, count: int) -> None:
 
 @kernel
 def count_of(planes: Span, bit: int) -> int:
-    counts, step = repeated(0, planes), lanes_of(planes)
+    count, step = 0, lanes_of(planes)
     for plane in range(len(planes) - step, -1, -step):
-        counts = counts + counts + (load(planes, plane) >> bit & 1)
-    return sum_of_lanes(counts)
+        count = 2 * count + count_ones(as_bits(load(planes, plane) & 1 << bit != 0))
+    return count

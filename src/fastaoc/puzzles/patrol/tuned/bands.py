@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastaoc.jit.arena import Arena, take, wants_evidence
-from fastaoc.jit.bits import WORD, count_ones, lowest_one
+from fastaoc.jit.arena import Arena, take
+from fastaoc.jit.bits import NEAR, WORD, bits_from, count_ones, lowest_one, ones_below
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.parallel import parallel_for
-from fastaoc.jit.spans import Span, atomic_add, fill, subspan
-from fastaoc.jit.vectors import Vector, as_bits, lane_numbers, lanes_of, load, load_widened, where
-from fastaoc.puzzles.patrol.puzzle import HEADING_BITS, TRAP
+from fastaoc.jit.spans import Span, atomic_add, fill
+from fastaoc.jit.vectors import Vector, as_bits, lanes_of, load, load_widened, lower_half
+from fastaoc.puzzles.headings import DOWN, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.bumps import MARGIN, Obstacles, in_row
-from fastaoc.puzzles.patrol.tuned.forest import Forest, end_of_doom
+from fastaoc.puzzles.patrol.tuned.forest import Forest, start_of_doom
 from fastaoc.puzzles.patrol.tuned.laps import ONE
 from fastaoc.puzzles.patrol.tuned.outlooks import (
     Outlook,
@@ -20,9 +20,8 @@ from fastaoc.puzzles.patrol.tuned.outlooks import (
     look_from_top,
     move_down,
     pass_obstacle,
-    take_changes,
 )
-from fastaoc.puzzles.patrol.tuned.route import Route
+from fastaoc.puzzles.patrol.tuned.route import Route, bit_of, marks_with, slab_of
 from fastaoc.puzzles.patrol.tuned.traps import Around, Doom, Feeders, trapped
 
 BANDS_PER_THREAD = 12
@@ -31,7 +30,7 @@ TICKET, TRAPS = range(2)  # the next band that no thread has drawn, and the coun
 
 class Sweep(NamedTuple):
     arena: Arena
-    marks: Span
+    route: Route
     obstacles: Obstacles
     forest: Forest
     bands: int
@@ -39,73 +38,103 @@ class Sweep(NamedTuple):
 
 
 @kernel
-def feeders_at(outlook: Outlook, at: int) -> Feeders:
-    return Feeders(load(outlook.ahead, at) + 1, load(outlook.feeders, at))
+def window(table: Span, at: int) -> Vector:
+    """Load half a vector, since a whole one would be mostly cells that are no candidates."""
+    return lower_half(load(table, at))
 
 
 @kernel
-def judge(looks: Outlooks, doom: Doom, column: int, headings: Vector) -> int:
-    up, right, down, left, right_below, left_above = looks
+def feeders_at(outlook: Outlook, at: int) -> Feeders:
+    return Feeders(window(outlook.ahead, at), window(outlook.feeders, at))
+
+
+@kernel
+def has_passed(route: Route, row: int, column: int, heading: int, like: Span) -> Vector:
+    """Tell where in a window the guard stood with that heading, in lanes like those of `like`."""
+    marks = load_widened(marks_with(route, heading), slab_of(route.stride, row) + column, like)
+    return lower_half(marks) & bit_of(row) != 0
+
+
+@kernel
+def judge(looks: Outlooks, doom: Doom, route: Route, row: int, column: int) -> int:
+    up, right, down, left, right_below, left_above, _, _ = looks
     at = MARGIN + column
     around = Around(
         feeders_at(up, at), feeders_at(right, at), feeders_at(down, at), feeders_at(left, at)
     )
     reached = (
-        load(right_below.ahead, at),  # stopped heading up, she stands below and goes right
-        load(down.ahead, at - 1),
-        load(left_above.ahead, at),
-        load(up.ahead, at + 1),
+        window(right_below.ahead, at),  # stopped heading up, she stands below and goes right
+        window(down.ahead, at - 1),
+        window(left_above.ahead, at),
+        window(up.ahead, at + 1),
     )
-    return trapped(around, doom, reached, headings)
+    passed = (
+        has_passed(route, row, column, UP, up.ahead),
+        has_passed(route, row, column, RIGHT, up.ahead),
+        has_passed(route, row, column, DOWN, up.ahead),
+        has_passed(route, row, column, LEFT, up.ahead),
+    )
+    return trapped(around, doom, reached, passed)
 
 
 @kernel
-def mark_traps(marks: Span, column: int, traps: int) -> None:
+def note_traps(route: Route, place: int, traps: int) -> None:
     while traps:
-        marks[column + lowest_one(traps)] |= TRAP
+        route.traps[place + lowest_one(traps)] = 1
         traps &= traps - 1
 
 
 @kernel
-def seek_candidate(marks: Span, column: int) -> int:
-    """Return the first candidate's column from `column` on, or `column` + 64 if none is near."""
-    return column + lowest_one(as_bits(load(marks, column) & HEADING_BITS != 0))
+def find_candidates(route: Route, row: int, width: int, candidates: Span) -> None:
+    """Set a bit for each column that the guard has visited in the row."""
+    for word in range(width // WORD + 1):
+        visited = load(route.visited, slab_of(route.stride, row) + word * WORD)
+        candidates[word] = as_bits(visited & bit_of(row) != 0)
+    candidates[width // WORD] &= ones_below(width % WORD)
 
 
 @kernel
-def count_in_row(looks: Outlooks, doom: Doom, marks: Span, width: int, marking: bool) -> int:
-    total, column, lanes = 0, seek_candidate(marks, 0), lanes_of(looks.up.ahead)
-    while column < width:
-        headings = load_widened(marks, column, looks.up.ahead) & HEADING_BITS
-        in_this_row = lane_numbers(headings) < min(width - column, lanes)
-        traps = judge(looks, doom, column, where(in_this_row, headings, 0))
-        if marking:
-            mark_traps(marks, column, traps)
+def seek(candidates: Span, column: int) -> int:
+    """Return the first candidate's column from `column` on, but look no further than NEAR.
+
+    It takes no vector instruction, which would have to queue behind those that judge.
+    """
+    return column + lowest_one(bits_from(candidates, column) | 1 << NEAR)
+
+
+@kernel
+def count_in_row(sweep: Sweep, looks: Outlooks, row: int, candidates: Span) -> int:
+    route, doom = sweep.route, Doom(start_of_doom(sweep.forest), sweep.forest.stand_in)
+    total, column, lanes = 0, seek(candidates, 0), lanes_of(looks.up.ahead) // 2
+    while column < sweep.obstacles.shape.width:
+        traps = judge(looks, doom, route, row, column) & bits_from(candidates, column)
+        if len(route.traps):
+            note_traps(route, row * route.stride + column, traps)
         total += count_ones(traps)
-        column = seek_candidate(marks, column + lanes)
+        column = seek(candidates, column + lanes)
     return total
 
 
 @kernel
-def sweep_band(sweep: Sweep, looks: Outlooks, changes: Span, swept: int, band: range) -> Outlooks:
+def sweep_band(
+    sweep: Sweep, looks: Outlooks, candidates: Span, swept: int, band: range
+) -> Outlooks:
     """Count the traps in a band of rows, and return the outlooks of its last row.
 
     `looks` are those of the row above `swept`.
     """
-    arena, route, obstacles, forest, _, counters = sweep
-    width, _, stride = obstacles.shape
-    marking, total = wants_evidence(arena), 0
-    doom = Doom(end_of_doom(forest), forest.stand_in)
+    _, route, obstacles, forest, _, counters = sweep
     # Rows that other threads have swept change only the columns' outlooks, so passing their
-    # obstacles is enough. The row just above the band is the exception: `move_down` needs all of
-    # its outlooks.
-    for obstacle in range(in_row(obstacles, swept)[0], in_row(obstacles, band.start - 1)[0]):
+    # obstacles is enough. The two rows above the band are the exception: `move_down` needs them for
+    # the outlooks along the rows.
+    total, first = 0, max(swept, band.start - 2)
+    for obstacle in range(in_row(obstacles, swept)[0], in_row(obstacles, first)[0]):
         pass_obstacle(obstacles, forest, obstacle, looks)
-    for row in range(max(swept, band.start - 1), band.stop):
-        looks = move_down(obstacles, forest, row, looks, changes)
+    for row in range(first, band.stop):
+        find_candidates(route, max(row, 0), obstacles.shape.width, candidates)
+        looks = move_down(obstacles, forest, row, looks)
         if row >= band.start:
-            marks = subspan(route, row * stride, width + 2 * WORD)
-            total += count_in_row(looks, doom, marks, width, marking)
+            total += count_in_row(sweep, looks, row, candidates)
     atomic_add(counters, TRAPS, total)
     return looks
 
@@ -116,11 +145,12 @@ def sweep_bands(sweep: Sweep, lane: Any) -> None:
     arena, _, obstacles, forest, bands, counters = sweep
     width, height, _ = obstacles.shape
     looks = look_from_top(arena, obstacles, forest, lane)
-    changes = take_changes(arena, width, lane)
+    candidates = take(arena, np.int64, width // WORD + 3)  # a bit for each column of one row
+    fill(candidates, 0)
     swept, ticket = -MARGIN, atomic_add(counters, TICKET, 1)
     while ticket < bands:
         band = range(height * ticket // bands, height * (ticket + 1) // bands)
-        looks = sweep_band(sweep, looks, changes, swept, band)
+        looks = sweep_band(sweep, looks, candidates, swept, band)
         swept, ticket = band.stop, atomic_add(counters, TICKET, 1)
 
 
@@ -143,9 +173,8 @@ def count_traps(
     bands = 1 if threads == 1 else BANDS_PER_THREAD * threads
     counters = take(arena, np.int64, 2)
     fill(counters, 0)
-    marks, start = route.marks, route.start.place
-    at_start, marks[start] = marks[start], 0  # her start is no candidate
-    sweep = Sweep(arena, marks, obstacles, forest, bands, counters)
+    row, column = divmod(route.start.place, route.stride)
+    route.visited[slab_of(route.stride, row) + column] &= ~bit_of(row)  # her start is no candidate
+    sweep = Sweep(arena, route, obstacles, forest, bands, counters)
     parallel_for(arena, sweep_in_narrowest_lanes, sweep, threads)
-    marks[start] = at_start
     return counters[TRAPS]

@@ -8,23 +8,25 @@ leads to exactly one other:
     . | . . |
 
 Beyond both ends of each row and column stands an imaginary obstacle, a *post*. A bump into a post
-leads to one more, the *way out*, where she turns for ever. So every bump leads somewhere.
+leads to one more, the *way out*, where she turns for ever. So a way can be followed with no test.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.bits import WORD, WORD_SHIFT, choose, count_ones, ones_below
+from fastaoc.jit.arena import Arena, checkpoint, roll_back, take
+from fastaoc.jit.bits import WORD, WORD_SHIFT, count_ones, ones_below
 from fastaoc.jit.decorators import kernel, phase
 from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, fill, subspan
+from fastaoc.jit.vectors import load, store, where
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.scan import Scan, Shape, list_places
 
 # Tables by row or by column also cover the lines just outside the map, so line i is at MARGIN + i.
 MARGIN = 1
+LANES = 16  # of a vector of these tables
 
 
 class Obstacles(NamedTuple):
@@ -42,13 +44,21 @@ class Obstacles(NamedTuple):
     tops: Span  # by column: its first obstacle, or its post
 
 
+class Neighbours(NamedTuple):
+    """By obstacle: how many others come before two cells, in reading order."""
+
+    right: Span  # before the cell that is one down and one to the right
+    left: Span  # before the cell above
+
+
 @kernel
 def count_posts(shape: Shape) -> int:
     """Count the posts and the way out.
 
-    Row i and column i share a post, since a bump's heading tells which is meant.
+    Row i and column i share a post, since a bump's heading tells which is meant. There are at least
+    LANES, so that a vector of obstacles' bumps never runs into the next heading's.
     """
-    return max(shape.width, shape.height) + 2 * MARGIN + 1
+    return max(shape.width, shape.height, LANES) + 2 * MARGIN + 1
 
 
 @kernel
@@ -90,8 +100,8 @@ def locate(arena: Arena, lab: Scan) -> Obstacles:
         lab.marked + count_posts(lab.shape),
         lab.bitmap,
         before=take(arena, np.uint32, len(lab.bitmap)),
-        places=list_places(arena, lab),
-        columns=take(arena, np.uint32, lab.marked),
+        places=list_places(arena, lab, burst=6),
+        columns=take(arena, np.uint32, lab.marked + LANES),
         below=take(arena, np.uint32, lab.marked),
         row_starts=take(arena, np.uint32, lab.shape.height + 2 * MARGIN + 1),
         tops=take(arena, np.uint32, lab.shape.width + 2 * MARGIN),
@@ -107,30 +117,36 @@ def locate(arena: Arena, lab: Scan) -> Obstacles:
 
 
 @kernel
-def link_row(obstacles: Obstacles, onward: Span, row: int) -> None:
-    """Link the up and down bumps of one row's obstacles to the bumps that follow them.
-
-    After an up bump the guard walks right, a row lower; after a down bump left, a row higher.
-    """
-    stride, (first, end) = obstacles.shape.stride, in_row(obstacles, row)
-    first_above, end_below = in_row(obstacles, row - 1)[0], in_row(obstacles, row + 1)[1]
-    for obstacle in range(first, end):
+def rank_neighbours(work: tuple[Obstacles, Neighbours, int], share: int) -> None:
+    """Fill in one thread's share of the neighbours."""
+    obstacles, neighbours, shares = work
+    stride, total = obstacles.shape.stride, obstacles.total
+    for obstacle in range(total * share // shares, total * (share + 1) // shares):
         place = obstacles.places[obstacle]
-        right = rank(obstacles, min(place + stride + 1, last_place(obstacles)))
-        right = choose(right < end_below, right, post(obstacles, row + 1))
-        left = rank(obstacles, max(place - stride, 0)) - 1
-        left = choose(left >= first_above, left, post(obstacles, row - 1))
-        obstacles.columns[obstacle] = MARGIN + place - row * stride
-        onward[bump(obstacles, obstacle, UP)] = bump(obstacles, right, RIGHT)
-        onward[bump(obstacles, obstacle, DOWN)] = bump(obstacles, left, LEFT)
+        neighbours.right[obstacle] = rank(obstacles, min(place + stride + 1, last_place(obstacles)))
+        neighbours.left[obstacle] = rank(obstacles, max(place - stride, 0))
 
 
-@kernel
-def link_along_rows(work: tuple[Obstacles, Span, int], share: int) -> None:
-    obstacles, onward, shares = work
-    height = obstacles.shape.height
-    for row in range(height * share // shares, height * (share + 1) // shares):
-        link_row(obstacles, onward, row)
+@phase
+def link_along_rows(obstacles: Obstacles, neighbours: Neighbours, onward: Span) -> None:
+    """Link the up and down bumps to the bumps that follow them, a vector at a time.
+
+    After an up bump the guard walks right, a row lower; after a down bump left, a row higher. A
+    neighbour that is not in that row gives way to the row's post. A row's last vector runs past its
+    end, which the next row overwrites.
+    """
+    for row in range(obstacles.shape.height):
+        first, end = in_row(obstacles, row)
+        first_above, end_below = in_row(obstacles, row - 1)[0], in_row(obstacles, row + 1)[1]
+        while first < end:
+            right, left = load(neighbours.right, first), load(neighbours.left, first)
+            right = where(right < end_below, right, post(obstacles, row + 1))
+            left = where(left > first_above, left - 1, post(obstacles, row - 1))
+            store(onward, bump(obstacles, first, UP), right + bump(obstacles, 0, RIGHT))
+            store(onward, bump(obstacles, first, DOWN), left + bump(obstacles, 0, LEFT))
+            places = load(obstacles.places, first)
+            store(obstacles.columns, first, places + (MARGIN - row * obstacles.shape.stride))
+            first += LANES
 
 
 @kernel
@@ -161,7 +177,11 @@ def link_along_columns(obstacles: Obstacles, onward: Span) -> None:
 def link_bumps(arena: Arena, obstacles: Obstacles, threads: int) -> Span:
     """Build the table that has, for each bump, the one that it leads to."""
     onward = take(arena, np.uint32, HEADINGS * obstacles.with_posts)
-    parallel_for(arena, link_along_rows, (obstacles, onward, threads), threads)
+    before, room = checkpoint(arena), obstacles.total + LANES
+    neighbours = Neighbours(take(arena, np.uint32, room), take(arena, np.uint32, room))
+    parallel_for(arena, rank_neighbours, (obstacles, neighbours, threads), threads)
+    link_along_rows(obstacles, neighbours, onward)
+    roll_back(arena, before)
     link_along_columns(obstacles, onward)
     for heading in range(HEADINGS):
         first = bump(obstacles, obstacles.total, heading)

@@ -4,9 +4,13 @@ Walking is quicker when the route is short, or when the guard soon leaves after 
 as on a thin map.
 """
 
+import numpy as np
+
+from fastaoc.jit.arena import Arena, take
+from fastaoc.jit.bits import WORD
 from fastaoc.jit.decorators import kernel, phase
+from fastaoc.jit.spans import Span, fill
 from fastaoc.puzzles.headings import HEADINGS
-from fastaoc.puzzles.patrol.puzzle import TRAP, TRIED
 from fastaoc.puzzles.patrol.tuned.bumps import count_posts
 from fastaoc.puzzles.patrol.tuned.route import CELLS, OBSTACLE, Guard, Route
 from fastaoc.puzzles.scan import Scan, step_of, tile_at
@@ -46,8 +50,16 @@ def try_obstruction(lab: Scan, obstruction: int, heading: int, budget: int) -> t
     return False, 0
 
 
+@kernel
+def enter(entered: Span, place: int) -> bool:
+    """Set the place's bit, and return whether this is the first time."""
+    before, bit = entered[place // WORD], 1 << place % WORD
+    entered[place // WORD] = before | bit
+    return not before & bit
+
+
 @phase
-def count_traps_on_foot(lab: Scan, route: Route) -> int:
+def count_traps_on_foot(arena: Arena, lab: Scan, route: Route) -> int:
     """Walk her route again, and try each cell as she first enters it. The route must not loop.
 
     Gives up with TOO_LONG if that looks like the slower way.
@@ -56,17 +68,19 @@ def count_traps_on_foot(lab: Scan, route: Route) -> int:
     traps, share, budget = 0, whole // route.log[CELLS], whole // HEAD_START
     if share < USUAL_LEAST_STEPS:
         return TOO_LONG
-    marks, (place, heading) = route.marks, route.start
-    marks[place] |= TRIED
+    entered, (place, heading) = take(arena, np.int64, len(lab.bitmap)), route.start
+    fill(entered, 0)
+    enter(entered, place)
     while True:
         step = step_of(lab.shape.stride, heading)
         while tile_at(lab.text, place + step) > OBSTACLE:
             place += step
-            if not marks[place] & TRIED:
+            if enter(entered, place):
                 trapped, budget = try_obstruction(lab, place, heading, budget + share)
                 if budget <= 0:
                     return TOO_LONG
-                marks[place] |= TRIED | TRAP * trapped
+                if len(route.traps):
+                    route.traps[place] = trapped
                 traps += trapped
         if tile_at(lab.text, place + step) != OBSTACLE:
             return traps

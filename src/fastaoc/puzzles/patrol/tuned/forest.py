@@ -10,8 +10,8 @@ So the bumps from which she will pass p on this straight are a, b and their desc
 p's *feeders*. They fill a range just after the number of #, as long as the weights of a and b
 together. A bump's weight (see `laps`) is 2 for itself and 2 for each descendant.
 
-The root of each tree is the bump at which `laps` has cut a cycle. The way out is a cycle too, and
-its tree is numbered last. The other trees are *doomed*: from their bumps she never leaves.
+The root of each tree is a bump into a post, or one at which `laps` has cut a cycle. The latter
+trees are *doomed*, since from their bumps she never leaves, and are numbered last.
 """
 
 from typing import NamedTuple
@@ -28,6 +28,7 @@ from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE, ONE, Laps
 class Forest(NamedTuple):
     """Tables by bump."""
 
+    obstacles: int
     onward: Span
     feeders: Span  # the weight of its descendants
     number: Span
@@ -40,13 +41,14 @@ def take_forest(arena: Arena, onward: Span, laps: Laps) -> Forest:
     bumps = len(onward)
     feeders, number = take(arena, np.uint32, bumps), take(arena, np.uint32, bumps)
     stand_in = take(arena, np.uint32, 1 + bumps + len(laps.next_up))
-    return Forest(onward, feeders, number, laps.weight, stand_in)
+    return Forest(len(laps.next_up), onward, feeders, number, laps.weight, stand_in)
 
 
 @kernel
 def with_heading(forest: Forest, heading: int) -> range:
-    count = len(forest.onward) // HEADINGS
-    return range(heading * count, (heading + 1) * count)
+    """Return the bumps into real obstacles. Those into posts follow them."""
+    first = heading * (len(forest.onward) // HEADINGS)
+    return range(first, first + forest.obstacles)
 
 
 @kernel
@@ -80,6 +82,24 @@ def line_up(forest: Forest) -> None:
 
 
 @kernel
+def number_posts(forest: Forest) -> None:
+    """Give the posts their real numbers. The way out gets 0, so a lap through it adds no more."""
+    free = ONE
+    for heading in range(HEADINGS):
+        way_out = with_heading(forest, heading + 1).start - 1
+        for post in range(with_heading(forest, heading).stop, way_out):
+            forest.number[post], free = free, free + ONE + forest.feeders[post]
+        forest.number[way_out] = 0
+
+
+@kernel
+def start_of_doom(forest: Forest) -> int:
+    """Return the first number after the last post's tree."""
+    last_post = len(forest.number) - 2
+    return forest.number[last_post] + ONE + forest.feeders[last_post]
+
+
+@kernel
 def add_up_laps(forest: Forest) -> None:
     """Make each up bump's number relative to that of the next up bump."""
     onward, number = forest.onward, forest.number
@@ -91,8 +111,8 @@ def add_up_laps(forest: Forest) -> None:
 
 @kernel
 def number_roots(forest: Forest, cuts: Span) -> None:
-    free = ONE
-    for index in range(len(cuts) - 1, -1, -1):
+    free = start_of_doom(forest)
+    for index in range(len(cuts)):
         # The cut bump's relative number belongs to its stand-in. Keep it until the stand-in's
         # parent has a number.
         forest.stand_in[free // ONE] = forest.number[cuts[index]]
@@ -104,10 +124,9 @@ def number_roots(forest: Forest, cuts: Span) -> None:
 def number_stand_ins(forest: Forest, laps: Laps, cuts: Span) -> None:
     """Fill each doomed tree's items of `stand_in` with the number of its stand-in.
 
-    `number_roots` left the relative number in the first item. `cuts` lists the trees from last to
-    first, so `cuts[0]` is the way out, which is not doomed.
+    `number_roots` left the relative number in the first item.
     """
-    for index in range(1, len(cuts)):
+    for index in range(len(cuts)):
         cut = cuts[index]
         tree = subspan(forest.stand_in, forest.number[cut] // ONE, 1 + forest.feeders[cut] // ONE)
         fill(tree, forest.number[laps.next_up[cut]] + tree[0])
@@ -123,6 +142,7 @@ def add_parents(forest: Forest, heading: int) -> None:
 def number_bumps(forest: Forest, laps: Laps, first_cut: int) -> None:
     """Turn the relative numbers into real ones, parents before children."""
     number, cuts = forest.number, subspan(laps.order, first_cut, len(laps.next_up) - first_cut)
+    number_posts(forest)
     add_up_laps(forest)
     number_roots(forest, cuts)
     for index in range(first_cut - 1, -1, -1):
@@ -132,9 +152,3 @@ def number_bumps(forest: Forest, laps: Laps, first_cut: int) -> None:
     add_parents(forest, LEFT)
     add_parents(forest, DOWN)
     add_parents(forest, RIGHT)
-
-
-@kernel
-def end_of_doom(forest: Forest) -> int:
-    """Return the number of the way out's root, which is the last up bump."""
-    return forest.number[len(forest.up_weight) - 1]

@@ -49,7 +49,7 @@ def grow_forest_or_walk(survey: Survey, share: int) -> None:
     """
     lab, route, laps, forest = survey
     if share == 0:
-        link_laps(forest.onward, laps)
+        link_laps(forest.onward, laps, spare=forest.number)  # the numbers come later
         first_cut = cut_cycles(laps, weigh(laps))
         line_up(forest)
         number_bumps(forest, laps, first_cut)
@@ -61,7 +61,7 @@ def grow_forest_or_walk(survey: Survey, share: int) -> None:
 def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int:
     obstacles = locate(arena, lab)
     onward = link_bumps(arena, obstacles, threads)
-    laps = take_laps(arena, len(onward))
+    laps = take_laps(arena, obstacles)
     forest = take_forest(arena, onward, laps)
     parallel_for(arena, grow_forest_or_walk, Survey(lab, route, laps, forest), 2)
     if route.log[FATE] == LOOPS:
@@ -73,18 +73,19 @@ def count_by_numbers(arena: Arena, lab: Scan, route: Route, threads: int) -> int
 def solve(address: int, size: int, scratch: int) -> int:
     """Solve the map at that address, and return a status.
 
-    The evidence is the route's marks and its log.
+    The evidence is the route's marks, its traps and its log.
     """
     arena = open_arena(scratch)
     threads = thread_count(arena) if wants_part2(arena) else 1
     lab = scan(arena, address, size, is_obstacle, others=1)  # the guard
     route = start_route(arena, lab)
     add_evidence(arena, route.marks)
+    add_evidence(arena, route.traps)
     add_evidence(arena, route.log)
     walk(lab, route, NO_PAUSE if threads == 1 else SHORT_ROUTE)
     if route.log[FATE] == LOOPS or not wants_part2(arena):
         return finish(arena, route.log[CELLS], NO_PART2)
-    traps = count_traps_on_foot(lab, route) if route.log[FATE] == LEAVES else TOO_LONG
+    traps = count_traps_on_foot(arena, lab, route) if route.log[FATE] == LEAVES else TOO_LONG
     if traps == TOO_LONG:
         traps = count_by_numbers(arena, lab, route, threads)
     return finish(arena, route.log[CELLS], traps)

@@ -4,8 +4,8 @@ Children must be weighed before their parents, in an order that is slow to find 
 she turns up, right, down, left and up again, which is one *lap*. So only the up bumps are put in
 order, a quarter of all, and the three bumps of each lap between them only add to the weights.
 
-Every way ends in a cycle, which is cut at one bump. That bump becomes a root, and a *stand-in* leaf
-takes its place under its parent:
+Every way ends at a post, or in a cycle, which is cut at one bump. That bump becomes a root, and a
+*stand-in* leaf takes its place under its parent:
 
     a -> b -> c -> a      becomes      stand-in -> b -> c -> a
 """
@@ -16,8 +16,9 @@ import numpy as np
 
 from fastaoc.jit.arena import Arena, take
 from fastaoc.jit.decorators import kernel, phase
-from fastaoc.jit.spans import Span, fill
-from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT
+from fastaoc.jit.spans import Span, fill, subspan
+from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
+from fastaoc.puzzles.patrol.tuned.bumps import Obstacles
 
 # A bump weighs two, which leaves the lowest bit free. A stand-in sets that bit, so a sum is odd
 # exactly if it includes the stand-in. A tree has only one stand-in, so the bit never carries.
@@ -27,7 +28,7 @@ BATCH = 1024
 
 
 class Laps(NamedTuple):
-    """Tables by up bump."""
+    """Tables by up bump. Posts have items only in `weight` and `waiting`, which nothing uses."""
 
     next_up: Span
     weight: Span
@@ -36,34 +37,46 @@ class Laps(NamedTuple):
 
 
 @kernel
-def take_laps(arena: Arena, bumps: int) -> Laps:
-    count = bumps // HEADINGS
+def take_laps(arena: Arena, obstacles: Obstacles) -> Laps:
     return Laps(
-        next_up=take(arena, np.uint32, count),
-        weight=take(arena, np.uint32, count),
-        waiting=take(arena, np.uint32, count),
-        order=take(arena, np.uint32, count + 1),
+        next_up=take(arena, np.uint32, obstacles.total),
+        weight=take(arena, np.uint32, obstacles.with_posts),
+        waiting=take(arena, np.uint32, obstacles.with_posts),
+        order=take(arena, np.uint32, obstacles.total + 1),
     )
 
 
+@kernel
+def look_ahead(
+    onward: Span, heading: int, known: Span, found: Span, sums: Span, amount: int
+) -> None:
+    """Find the up bump that follows each bump with that heading, and add the amount to its sum.
+
+    `known` has the one that follows each bump with the next heading. Both tables are by obstacle.
+    """
+    count = len(onward) // HEADINGS
+    for obstacle in range(len(found)):
+        up = found[obstacle] = known[onward[heading * count + obstacle] - (heading + 1) * count]
+        sums[up] += amount
+
+
 @phase
-def link_laps(onward: Span, laps: Laps) -> None:
-    """Link each up bump to the next one.
+def link_laps(onward: Span, laps: Laps, spare: Span) -> None:
+    """Link each up bump to the next one, using `spare` as room for the steps between them.
 
     Every other bump adds its own weight to the first up bump that it leads to.
     """
-    count = len(laps.next_up)
+    count, real = len(laps.weight), len(laps.next_up)
+    after_left = subspan(onward, LEFT * count, count)
+    after_down, after_right = subspan(spare, 0, count), subspan(spare, count, count)
     fill(laps.weight, ONE)
     fill(laps.waiting, 1)
-    for up in range(count):
-        after_left = onward[LEFT * count + up]
-        after_down = onward[onward[DOWN * count + up]]
-        after_right = onward[onward[onward[RIGHT * count + up]]]
-        parent = laps.next_up[up] = onward[onward[onward[onward[up]]]]
-        laps.weight[after_left] += ONE
-        laps.weight[after_down] += ONE
-        laps.weight[after_right] += ONE
-        laps.waiting[parent] += 1
+    fill(subspan(spare, 0, 2 * count), count - 1)  # the way out, which follows the posts
+    for obstacle in range(real):
+        laps.weight[after_left[obstacle]] += ONE
+    look_ahead(onward, DOWN, after_left, subspan(after_down, 0, real), laps.weight, ONE)
+    look_ahead(onward, RIGHT, after_down, subspan(after_right, 0, real), laps.weight, ONE)
+    look_ahead(onward, UP, after_right, laps.next_up, laps.waiting, 1)
 
 
 @kernel

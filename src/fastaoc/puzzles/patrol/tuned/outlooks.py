@@ -50,6 +50,8 @@ class Outlooks(NamedTuple):
     left: Outlook
     right_below: Outlook
     left_above: Outlook
+    changes: Span  # those for the next row that are known so far
+    later_changes: Span  # all zero
 
 
 @kernel
@@ -62,6 +64,15 @@ def take_outlook(arena: Arena, width: int, lane: Any) -> Outlook:
 
 
 @kernel
+def take_changes(arena: Arena, width: int, lane: Any) -> Span:
+    """Take the tables of changes from column to column."""
+    lanes = lanes_of(take(arena, lane, 0))
+    changes = take(arena, lane, (4 * (width + 2 * MARGIN) + lanes - 1) & -lanes)
+    fill(changes, 0)
+    return changes
+
+
+@kernel
 def look_from_top(arena: Arena, obstacles: Obstacles, forest: Forest, lane: Any) -> Outlooks:
     width = obstacles.shape.width
     up, down = take_outlook(arena, width, lane), take_outlook(arena, width, lane)
@@ -71,16 +82,8 @@ def look_from_top(arena: Arena, obstacles: Obstacles, forest: Forest, lane: Any)
         down.ahead[column] = forest.number[bump(obstacles, obstacles.tops[column], DOWN)]
     right, right_below = take_outlook(arena, width, lane), take_outlook(arena, width, lane)
     left, left_above = take_outlook(arena, width, lane), take_outlook(arena, width, lane)
-    return Outlooks(up, right, down, left, right_below, left_above)
-
-
-@kernel
-def take_changes(arena: Arena, width: int, lane: Any) -> Span:
-    """Take the tables of changes from column to column. They are all zero between two rows."""
-    lanes = lanes_of(take(arena, lane, 0))
-    changes = take(arena, lane, (4 * (width + 2 * MARGIN) + lanes - 1) & -lanes)
-    fill(changes, 0)
-    return changes
+    changes = take_changes(arena, width, lane), take_changes(arena, width, lane)
+    return Outlooks(up, right, down, left, right_below, left_above, *changes)
 
 
 @kernel
@@ -102,37 +105,26 @@ def pass_obstacle(obstacles: Obstacles, forest: Forest, obstacle: int, looks: Ou
 
 
 @kernel
-def note_row(obstacles: Obstacles, forest: Forest, row: int, changes: Span) -> None:
-    """Write the changes that the row's own obstacles cause.
+def note_row(obstacles: Obstacles, forest: Forest, row: int, early: Span, late: Span) -> None:
+    """Write the changes that a row's obstacles cause.
 
-    Call `note_row_below` first, since this adds to what that has written.
+    The `early` ones are added up for the row above, and the `late` ones for this row.
     """
-    first, end = in_row(obstacles, row)
-    left_post = bump(obstacles, post(obstacles, row), LEFT)
-    beyond = changes[change_at(changes, LEFT_AHEAD, 0)] = forest.number[left_post]
-    changes[change_at(changes, LEFT_FEEDERS, 0)] = forest.feeders[left_post]
-    for obstacle in range(first, end):
-        column, here = obstacles.columns[obstacle], bump(obstacles, obstacle, LEFT)
-        number, weight = forest.number[here], weight_of(forest, bump(obstacles, obstacle, UP), UP)
-        changes[change_at(changes, LEFT_FEEDERS, column)] += forest.feeders[here]
-        changes[change_at(changes, LEFT_AHEAD, column)], beyond = number - beyond, number
-        changes[change_at(changes, RIGHT_FEEDERS, column)] += weight
-
-
-@kernel
-def note_row_below(obstacles: Obstacles, forest: Forest, row: int, changes: Span) -> None:
-    first, end = in_row(obstacles, row + 1)
-    beyond = forest.number[bump(obstacles, post(obstacles, row + 1), RIGHT)]
-    for obstacle in range(end - 1, first - 1, -1):
-        column, here = obstacles.columns[obstacle], bump(obstacles, obstacle, RIGHT)
-        number, weight = (
-            forest.number[here],
-            weight_of(forest, bump(obstacles, obstacle, DOWN), DOWN),
-        )
-        changes[change_at(changes, RIGHT_FEEDERS, column)] = -forest.feeders[here]
-        changes[change_at(changes, LEFT_FEEDERS, column)] = -weight
-        changes[change_at(changes, RIGHT_AHEAD, column)], beyond = beyond - number, number
-    changes[change_at(changes, RIGHT_AHEAD, 0)] = beyond
+    last, right, left = 0, 0, forest.number[bump(obstacles, post(obstacles, row), LEFT)]
+    for obstacle in range(*in_row(obstacles, row)):
+        column = obstacles.columns[obstacle]
+        from_left, from_right = bump(obstacles, obstacle, RIGHT), bump(obstacles, obstacle, LEFT)
+        up, down = bump(obstacles, obstacle, UP), bump(obstacles, obstacle, DOWN)
+        number = forest.number[from_left]
+        early[change_at(early, RIGHT_AHEAD, last)], right, last = number - right, number, column
+        early[change_at(early, RIGHT_FEEDERS, column)] -= forest.feeders[from_left]
+        early[change_at(early, LEFT_FEEDERS, column)] -= weight_of(forest, down, DOWN)
+        number = forest.number[from_right]
+        late[change_at(late, LEFT_AHEAD, column)], left = number - left, number
+        late[change_at(late, RIGHT_FEEDERS, column)] = weight_of(forest, up, UP)
+        late[change_at(late, LEFT_FEEDERS, column)] = forest.feeders[from_right]
+    right_post = bump(obstacles, post(obstacles, row), RIGHT)
+    early[change_at(early, RIGHT_AHEAD, last)] = forest.number[right_post] - right
 
 
 @kernel
@@ -151,15 +143,16 @@ def add_up(changes: Span, right: Outlook, left: Outlook) -> None:
 
 
 @kernel
-def move_down(
-    obstacles: Obstacles, forest: Forest, row: int, above: Outlooks, changes: Span
-) -> Outlooks:
+def move_down(obstacles: Obstacles, forest: Forest, row: int, above: Outlooks) -> Outlooks:
     """Work out a row's outlooks from those of the row above, reusing its tables."""
     right, left_above = above.right_below, above.left  # the row above has worked these out
     right_below, left = above.right, above.left_above  # to be overwritten
-    note_row_below(obstacles, forest, row, changes)
-    note_row(obstacles, forest, row, changes)
+    changes, later = above.changes, above.later_changes
+    left_post = bump(obstacles, post(obstacles, row), LEFT)
+    changes[change_at(changes, LEFT_AHEAD, 0)] = forest.number[left_post]
+    changes[change_at(changes, LEFT_FEEDERS, 0)] = forest.feeders[left_post]
+    note_row(obstacles, forest, row + 1, changes, later)
     for obstacle in range(*in_row(obstacles, row)):
         pass_obstacle(obstacles, forest, obstacle, above)
     add_up(changes, right_below, left)
-    return Outlooks(above.up, right, above.down, left, right_below, left_above)
+    return Outlooks(above.up, right, above.down, left, right_below, left_above, later, changes)

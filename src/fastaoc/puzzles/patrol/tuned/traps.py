@@ -7,31 +7,30 @@ does is read from that bump's number. So she can be followed from one *meeting* 
     up -> right -> never          she leaves
     up -> right -> down -> right  she is trapped
 
-A meeting is identified by the first number in its range of feeders, which differs between p's four.
+A meeting is identified by the number of the bump ahead, which differs between p's four headings.
 """
 
 from typing import NamedTuple, TypeAlias
 
 from fastaoc.jit.decorators import kernel
 from fastaoc.jit.spans import Span
-from fastaoc.jit.vectors import Vector, as_bits, gather, maximum, where
+from fastaoc.jit.vectors import Vector, as_bits, gather, maximum, minimum, where
 from fastaoc.puzzles.headings import DOWN, HEADINGS, LEFT, RIGHT, UP
 from fastaoc.puzzles.patrol.tuned.laps import ON_CYCLE
 
-NEVER, CAUGHT = 0, 1  # caught in a cycle of the unchanged map. Both are lower than any meeting
+NEVER = 0  # lower than any meeting or bump
 
-
-Reached: TypeAlias = tuple[Vector, ...]  # by the heading with which she is stopped: her next bump
+ByHeading: TypeAlias = tuple[Vector, ...]
 
 
 class Feeders(NamedTuple):
     """The range of bumps from which the guard will pass each candidate with one heading.
 
-    Bumps have even numbers and `first` is odd, so ON_CYCLE in `total` does not extend the range to
-    another bump.
+    It follows the bump ahead. Bumps have even numbers, so ON_CYCLE in `total` does not extend the
+    range to another bump.
     """
 
-    first: Vector
+    ahead: Vector
     total: Vector
 
 
@@ -43,14 +42,15 @@ class Around(NamedTuple):
 
 
 class Doom(NamedTuple):
-    end: int  # the first number after the doomed trees
+    start: int  # the first number of the doomed trees
     stand_in: Span
 
 
 @kernel
 def meeting_if_within(feeders: Feeders, number: Vector) -> Vector:
-    # Lanes are unsigned, so a number below the range wraps around and fails too.
-    return where(number - feeders.first < feeders.total, feeders.first, NEVER)
+    # Lanes are unsigned, so a number below the range wraps around and fails too. The number is
+    # never that of the bump ahead, since she has turned into the line beside the candidate.
+    return where(number - feeders.ahead > feeders.total, NEVER, feeders.ahead)
 
 
 @kernel
@@ -66,51 +66,60 @@ def innermost(around: Around, number: Vector) -> Vector:
 
 
 @kernel
-def next_meeting(around: Around, doom: Doom, wanted: Vector, number: Vector) -> Vector:
-    """Return how the guard meets the candidate next, once she has reached the bump `number`."""
-    meeting, doomed = innermost(around, number), number < doom.end
+def may_circle(around: Around, doom: Doom, number: Vector) -> Vector:
+    """Return lanes that are not 0 where the bump is doomed and the candidate lies on a cycle."""
     flags = around.up.total | around.right.total | around.down.total | around.left.total
-    circling = as_bits(wanted & doomed & (meeting == NEVER) & (flags & ON_CYCLE != 0))
-    if circling:
-        # She may still meet the candidate on her way round the cycle, after the cut.
-        meeting = maximum(meeting, innermost(around, gather(doom.stand_in, number >> 1, circling)))
-    return where(doomed, maximum(meeting, CAUGHT), meeting)
+    return minimum(maximum(number, doom.start - 1) - (doom.start - 1), flags & ON_CYCLE)
 
 
 @kernel
-def first_meeting(around: Around, headings: Vector) -> Vector:
-    """Return how the guard first meets each candidate, among her route's headings there.
+def next_meeting(around: Around, doom: Doom, number: Vector) -> Vector:
+    """Return how the guard meets the candidate next, once she has reached the bump `number`."""
+    meeting = innermost(around, number)
+    circling = as_bits((meeting == NEVER) & (may_circle(around, doom, number) != 0))
+    if circling:
+        # She may still meet the candidate on her way round the cycle, after the cut.
+        return maximum(meeting, innermost(around, gather(doom.stand_in, number >> 1, circling)))
+    return meeting
 
-    Bump numbers fall along her route, so the earliest meeting has the highest `first`.
+
+@kernel
+def first_meeting(around: Around, passed: ByHeading) -> Vector:
+    """Return how the guard first meets each candidate, among the headings with which she passed it.
+
+    Bump numbers fall along her route, so the earliest meeting is the highest.
     """
-    up = where(headings & 1 << UP != 0, around.up.first, NEVER)
-    right = where(headings & 1 << RIGHT != 0, around.right.first, NEVER)
-    down = where(headings & 1 << DOWN != 0, around.down.first, NEVER)
-    left = where(headings & 1 << LEFT != 0, around.left.first, NEVER)
+    up = where(passed[UP], around.up.ahead, NEVER)
+    right = where(passed[RIGHT], around.right.ahead, NEVER)
+    down = where(passed[DOWN], around.down.ahead, NEVER)
+    left = where(passed[LEFT], around.left.ahead, NEVER)
     return maximum(maximum(up, right), maximum(down, left))
 
 
 @kernel
-def go_on(around: Around, doom: Doom, reached: Reached, meeting: Vector) -> Vector:
-    """Advance from each meeting to the next. NEVER and CAUGHT stay as they are."""
-    number = where(meeting == around.down.first, reached[DOWN], reached[LEFT])
-    number = where(meeting == around.right.first, reached[RIGHT], number)
-    number = where(meeting == around.up.first, reached[UP], number)
-    unsettled = meeting > CAUGHT
-    return where(unsettled, next_meeting(around, doom, unsettled, number), meeting)
+def turn(around: Around, reached: ByHeading, meeting: Vector, otherwise: Vector) -> Vector:
+    """Return the bump that the guard reaches after each meeting, or `otherwise` after NEVER."""
+    number = where(meeting == around.left.ahead, reached[LEFT], otherwise)
+    number = where(meeting == around.down.ahead, reached[DOWN], number)
+    number = where(meeting == around.right.ahead, reached[RIGHT], number)
+    return where(meeting == around.up.ahead, reached[UP], number)
 
 
 @kernel
-def trapped(around: Around, doom: Doom, reached: Reached, headings: Vector) -> int:
+def trapped(around: Around, doom: Doom, reached: ByHeading, passed: ByHeading) -> int:
     """Return a bit for each candidate that traps the guard.
 
-    She is trapped once a meeting repeats. There are only four, so the fifth does at the latest.
-    The third nearly always settles all the lanes, which makes the branch easy to predict.
+    She is trapped once a meeting repeats, or her last bump is doomed. For 39 real candidates in 40,
+    the second meeting is NEVER or repeats the first. The others are followed further, where one
+    step may go to rounding a cycle, and the fifth meeting repeats at the latest.
     """
-    first = first_meeting(around, headings)
-    meeting = go_on(around, doom, reached, first)
-    for _ in range(HEADINGS - 1):
-        before, meeting = meeting, go_on(around, doom, reached, meeting)
-        if not as_bits((meeting > CAUGHT) & (meeting != before) & (meeting != first)):
-            break
-    return as_bits(meeting != NEVER)
+    first = first_meeting(around, passed)
+    number = turn(around, reached, first, NEVER)
+    meeting = innermost(around, number)
+    if as_bits(minimum(meeting, meeting ^ first) | may_circle(around, doom, number) != 0):
+        for _ in range(HEADINGS):
+            number = turn(around, reached, meeting, number)
+            before, meeting = meeting, next_meeting(around, doom, number)
+            if not as_bits((meeting != NEVER) & (meeting != before) & (meeting != first)):
+                break
+    return as_bits((meeting != NEVER) | (number >= doom.start))
