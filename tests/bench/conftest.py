@@ -31,3 +31,4 @@ def staged_engines(monkeypatch):
 
     monkeypatch.setattr(contenders, "from_function", called)
     monkeypatch.setattr(contenders, "from_command", run)
+    monkeypatch.setattr(control.LoadMeter, "_others_seconds", lambda meter: 0.0)

@@ -139,7 +139,7 @@ def test_each_step_gains_over_the_one_that_it_builds_on():
     assert [(row.name, row.gain_over, round(row.gain or 0, 1)) for row in table.rows] == [
         ("tuned, solve_many", "tuned", 2),
         ("tuned", "direct", 100),
-        ("mine", "direct", 2.5),
+        ("mine", "direct", 5),
         ("direct", "direct", 2),
         ("direct", "python", 60),
         ("python", None, 0),

@@ -168,8 +168,13 @@ def versions(rows: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
 
 
 def _gains(rows: Sequence[Row], ordered: Sequence[Row]) -> list[Pair]:
-    """Pair each row with the step before it, or else with the next slower row."""
-    before = dict(pairwise(ordered)) | {row: earlier for earlier, row in steps(rows)}
+    """Pair each row with the step before it, or else with the next slower contender.
+
+    A contender with several rows stands for the one with the fewest threads.
+    """
+    fewest = {row.name: row for row in sorted(ordered, key=lambda row: -(row.thread_limit or 0))}
+    before = dict(pairwise(row for row in ordered if fewest[row.name] is row))
+    before |= {row: earlier for earlier, row in steps(rows)}
     return [Pair(earlier, row) for row, earlier in before.items()]
 
 
