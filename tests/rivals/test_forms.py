@@ -230,6 +230,28 @@ def test_a_function_named_for_a_part_is_always_judged(result, verdict):
         assert [rival.first_trials[0].verdict_on(part) for part in (1, 2)] == ["right", verdict]
 
 
+@pytest.mark.parametrize(("error", "verdict"), [(0, "right"), (1, "wrong")])
+def test_the_parts_may_come_on_different_streams(error, verdict):
+    script = f"one, two = solve(open(0).read())\nprint('Part 1:', one + {error}, file=sys.stderr)"
+    write_files(".", {"s.py": f"{PRELUDE}{script}\nprint('Part 2:', two)"})
+    with discovered("s.py") as rival:
+        assert [rival.first_trials[0].verdict_on(part) for part in (1, 2)] == [verdict, "right"]
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        "os.path.exists('best.txt') and int(open('best.txt').read())",
+        "assert open('rows.txt').read().count('F') == 2000",
+        "__import__('shelve').open('memo').close()",
+    ],
+)
+def test_a_file_beside_the_input_is_left_alone_if_replacing_it_breaks_the_script(habit):
+    script = f"{PRELUDE}{habit}\n{BOTH}"
+    write_files(".", {"s.py": script, "rows.txt": "FF\n" * 1000, "input": ""})
+    assert "it read input;" in how_it_is_run("s.py")
+
+
 def test_a_script_that_takes_the_part():
     write_files(".", {"s.py": PRELUDE + EACH.format("int(sys.argv[1]) - 1")})
     assert "s.py {part}" in how_it_is_run("s.py")
@@ -352,15 +374,10 @@ def test_a_bad_function_costs_nothing(body, verdict):
 
 @pytest.mark.parametrize("solver", ["s.py", "s.py:main"])
 def test_a_traceback_shows_the_solvers_own_frames_only(solver):
-    write_files(
-        ".", {"s.py": "def main(): open(0).read(), open('.')\nif __name__[1] == '_': main()"}
-    )
+    script = "def main(): open(0).read(), open('.')\nif __name__ == '__main__': main()"
+    write_files(".", {"s.py": script})
     detail = verify(solver).detail
-    assert ("in main" in detail, "hooks.py" in detail, "callee.py" in detail) == (
-        True,
-        False,
-        False,
-    )
+    assert ("in main" in detail, "hooks.py" in detail or "callee.py" in detail) == (True, False)
 
 
 def test_a_function_that_hangs_on_every_input():

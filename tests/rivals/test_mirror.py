@@ -1,5 +1,6 @@
 """No write of a solver changes a real file."""
 
+import ctypes
 import os
 import runpy
 import sys
@@ -13,10 +14,20 @@ from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.rivals import open_workspace
 from fastaoc.rivals.launch import Form, Launch, Program
+from fastaoc.rivals.running.confinement import CREATE_RULESET
 from fastaoc.rivals.running.programs import ProgramRunner
 from fastaoc.rivals.running.runner import Site, hook_settings
-from solvers import BOARDING, how_it_is_run, is_right_in_both_parts
-from support import HANG_SECONDS, PASSES, installed, needs_posix, run, snapshot, write_files
+from solvers import BOARDING, discovered, how_it_is_run, is_right_in_both_parts
+from support import (
+    HANG_SECONDS,
+    PASSES,
+    installed,
+    needs_linux,
+    needs_posix,
+    run,
+    snapshot,
+    write_files,
+)
 
 pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
@@ -105,7 +116,8 @@ def test_an_input_that_is_written_back_by_its_absolute_path(solver, apart):
     "tool", [fastaoc.verify, partial(fastaoc.race, engines=())], ids=["verify", "race"]
 )
 def test_a_function_object_leaves_the_files_beside_its_module(tool, apart):
-    logs = "def logs(text):\n    open(__file__ + '.log', 'w').write(text)\n"
+    logs = "from os import remove\ndef logs(text):\n    remove(__file__ + '.log')\n"
+    logs += "    open(__file__ + '.log', 'w').write(text)\n"
     logs += "    return solve(open(__file__ + '.log').read())"
     write_files(".", {"s.py": BOARDING + logs, "s.py.log": "mine"})
     before, function = snapshot(), runpy.run_path(str(apart / "s.py"))["logs"]
@@ -114,6 +126,27 @@ def test_a_function_object_leaves_the_files_beside_its_module(tool, apart):
         "right",
         before,
     )
+
+
+@needs_linux
+@pytest.mark.parametrize(
+    "write",
+    [
+        "os.system(f'rm {path}; echo new >{path}')",
+        "sqlite3.connect(':memory:').executescript(f'attach {path!r} as a; create table a.t (x)')",
+        "ctypes.CDLL(None).truncate(path.encode(), 9)",
+    ],
+)
+def test_linux_refuses_a_write_that_no_hook_sees(write, apart):
+    if ctypes.CDLL(None).syscall(CREATE_RULESET, None, 0, 1) < 3:
+        pytest.skip("needs Landlock, from Linux 6.2")
+    script = f"import ctypes, os, sqlite3\npath = {str(apart / 'mine')!r}\n{SOLVE}{write}"
+    write_files(".", {"s.py": script, "mine": ""})
+    before = snapshot()
+    with discovered("s.py") as rival:
+        assert (bool(rival.first_trials), snapshot()) == (True, before)
+    run([sys.executable, "s.py"], stdin=PASSES, check=True)
+    assert snapshot() != before
 
 
 # Each line is run with the working folder's real path as `top`, and then every file is listed.

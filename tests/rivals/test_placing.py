@@ -38,6 +38,7 @@ BOTH = [
     "41\n{a}\n6\n{b}",
     "Part 1: {a:,}\nPart 2: {b:,}",
     "p1={a} p2={b}",
+    "{{ part1: {a}, part2: {b} }}",
     "..#.\n.XX.\n" * 20 + "{a}\nElapsed: 0:00:01.{t}\n{b}\n{t}ms",
     "{n}{a}\n{b}",
     "{a}\n{n}{b}",
@@ -62,6 +63,8 @@ ONE = {
 SURROUNDED = [
     "Part 1: {a}\nsteps {near_a}\nPart 2: {b}\ntried {near_b}\nTotal: {far}",
     "Part 1\n{a}\nsteps {near_a}\nPart 2\n{b}\ntried {near_b}",
+    "Part 1: {a}\nPart 2: {b}\nPart 2 checked {near_b} cells\nPart 2 steps: {far}",
+    "Part 1: she visits {a}\nPart 2: there are {b}\ntried {near_b}",
     "Cells: {a} (of {far})\nLoops: {b} (of {far})\nTotal: {total}\nTook {t} ms",
 ]
 
@@ -126,6 +129,9 @@ def test_right_answers_need_no_option(form):
         ("Cells: {a}\ndebug: found {b}\nLoops: {far}", 2),
         ("seen {a}\nCells: {near_a}\nLoops: {b}", 1),
         ("{a}\n{b}\n{near_b}", 2),
+        ("Part 1: {a}\nPart 2: {b}\nPart 2: {far}", 2),
+        ("Part 1: {a}\nPart 2: found {b}, so the answer is {near_b}", 2),
+        ("-- Part 1 --\n{a}\n-- Part 2 --\nfound {b}\nAnswer: {near_b}", 2),
         ("Part 1: {a}\nPart 2 so far: {b}\nPart 2: {near_b}", 2),
     ],
 )

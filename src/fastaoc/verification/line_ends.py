@@ -47,7 +47,7 @@ OF_NO_NEWLINE = Cure(
     LF,
     LF,
     "the last line is misread when the file has no final newline",
-    "Strip each line's end, and do not cut off its last character unseen.",
+    "Do not count on a newline after the last line, either to keep that line or to cut it off.",
 )
 
 

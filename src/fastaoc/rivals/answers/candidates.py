@@ -86,6 +86,22 @@ def is_a_time(token: Token) -> bool:
     return bool(TIME_UNIT.match(token.after) or "time" in token.before.lower())
 
 
+def is_announced(token: Token) -> bool:
+    """Tell a number that its label stands for, as in `Part 2 total: 7` but not `Part 2: gap 7`."""
+    words = r"\W*|[^:=]*[:=]\W*" if LABEL.search(token.before) else r"\W*"
+    return token.opens_label and bool(re.fullmatch(words, _since_label(token)))
+
+
+def is_in_brackets(token: Token) -> bool:
+    """Tell a number in a list that follows a label."""
+    is_open = re.search(r"[\[{][^\]}]*$", _since_label(token))
+    return bool(token.label and is_open and "," in token.shape)
+
+
+def _since_label(token: Token) -> str:
+    return LABEL.split(token.before)[-1]
+
+
 def _part_of(label: re.Match[str]) -> int:
     return 1 if label[1] or label[3] else 2
 

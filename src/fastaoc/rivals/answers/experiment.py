@@ -6,7 +6,6 @@ to it. A wrong answer must be placed as surely as a right one, and a debugging n
 taken for an answer, so a candidate that is never right needs a label or a telling position.
 """
 
-import re
 import shlex
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
@@ -20,13 +19,14 @@ from fastaoc.rivals.answers.candidates import (
     Token,
     candidates_in,
     is_a_time,
+    is_announced,
+    is_in_brackets,
     labels_without_number,
 )
-from fastaoc.rivals.answers.judging import AnswerSpec, Channel, text_in
+from fastaoc.rivals.answers.judging import AnswerSpec, channels_of, text_in
 from fastaoc.rivals.answers.places import Place, without_colours
 from fastaoc.rivals.results import RunResult
 
-CHANNELS = (Channel.RESULT, Channel.STDOUT, Channel.STDERR)  # the first is preferred among equals
 CLOSE, PLAUSIBLE = 0.15, 0.3  # distances, as a share of the larger number
 MOST_BARE_NUMBERS = 4  # both parts of an example, and then of the input
 # The answers to the puzzles' own examples, which many solvers print as well.
@@ -55,20 +55,23 @@ def find_answers(
     `hint` is the part that the solver's name speaks of. aocd hands out the `example`.
     """
     cases, placings, merits = [result.case for result in results], {}, {}
-    for channel in CHANNELS if results[0].returned else CHANNELS[1:]:
+    for channel in channels_of(results[0]):  # among equals, the first is preferred
         texts = [text_in(each, channel) for each in results]
         again = None if repeat.failure else text_in(repeat, channel)
         experiment = Experiment(cases, texts, again, example)
         placing = placings[channel] = experiment.place(parts, hint)
         has_said = all(place.find(without_colours(texts[0])) for place in said.values())
         is_right = bool(placing.matched) and not said
-        merits[channel] = has_said, is_right, bool(experiment.varying), bool(placing.places)
+        labelled = sum(is_announced(c.token) and _varies(c) for c in placing.chosen.values())
+        varies = bool(experiment.varying)
+        merits[channel] = has_said, is_right, labelled, varies, bool(placing.places)
     best = max(merits, key=merits.__getitem__)
     chosen, places, matched, doubts, contenders = placings[best]
-    # A channel that comes earlier has lost only because its numbers are not right.
+    # A channel that comes earlier may have lost only because its numbers are not right.
     for channel in takewhile(lambda channel: channel != best, placings):
         for part, other in placings[channel].chosen.items():
-            if part in matched and chosen[part].token.label != part and _varies(other):
+            is_lucky = part in matched and chosen[part].token.label != part
+            if is_lucky and _varies(other) and other.values != chosen[part].values:
                 contenders[part] = other
     unsure = {p: _contest(p, chosen[p], other) for p, other in contenders.items() if p not in said}
     notes = (*(() if said else doubts.values()), *unsure.values())
@@ -103,7 +106,7 @@ class Experiment:
         self.candidates = [
             c
             for c in seen
-            if not _is_in_brackets(c.token) or any(self._matches(c, p) for p in (1, 2))
+            if not is_in_brackets(c.token) or any(self._matches(c, p) for p in (1, 2))
         ]
         self.empty_labels = labels_without_number(texts[0])
         self.of_examples = {*EXAMPLE_ANSWERS[example.answer.puzzle], *example.answer[1:3]}
@@ -151,8 +154,9 @@ class Experiment:
         ours, token = chosen[part].token, other.token
         if _start(token) < _start(ours) or token.label == 3 - part:
             return False
-        if ours.label == part and ours.opens_label:  # then only the same label again can contend
-            return token.label == part and token.opens_label and self._is_near(other, part)
+        if ours.label == part and ours.opens_label:  # then only the same label can contend
+            is_rival = token.label == part and (is_announced(token) or not is_announced(ours))
+            return is_rival and (self._is_near(other, part) or token.shape == ours.shape != "#")
         last = max(_start(candidate.token) for candidate in chosen.values())
         is_below_all = "\n" in self.first_text[last : _start(token)]
         return self._is_near(other, part) or (is_below_all and _start(ours) == last)
@@ -303,7 +307,7 @@ class Experiment:
             )
         is_in_row = candidate.in_list and candidate.token.shape.count("#") > LONGEST_RUN
         if is_in_row or (
-            _is_in_brackets(candidate.token)
+            is_in_brackets(candidate.token)
             and len(chosen) == 2
             and candidate.token.shape != chosen[other].token.shape
         ):
@@ -319,10 +323,6 @@ class Experiment:
                 f"Its one answer was taken for part {part}. If that is not so, use --part {other}."
             )
         return None
-
-
-def _is_in_brackets(token: Token) -> bool:
-    return bool(token.label and re.search(r"[\[{][^\]}]*$", token.before) and "," in token.shape)
 
 
 def _start(token: Token) -> int:

@@ -20,7 +20,7 @@ class Channel(Enum):
     """The way by which a solver gives its answers."""
 
     STDOUT = auto()
-    STDERR = auto()
+    BOTH_STREAMS = auto()  # standard error, and then standard output
     RESULT = auto()  # one returned value, which is read as if it were printed
     PARTS = auto()  # a returned value for each part
 
@@ -29,7 +29,7 @@ class AnswerSpec(NamedTuple):
     """Where a program's or a function's answers are."""
 
     channel: Channel
-    # Each part has all the places that fitted the experiment. The first is the one that is used.
+    # Each part has all the places that fitted the experiment, the most telling first.
     places: Mapping[int, tuple[Place, ...]] = {}
     doubts: tuple[str, ...] = ()  # about this reading, for the user
     unsure: tuple[int, ...] = ()  # the parts whose number was preferred only for being right
@@ -38,7 +38,10 @@ class AnswerSpec(NamedTuple):
         """Say where the answers are, in a clause for each."""
         if self.channel == Channel.PARTS:
             return [f"it returned {parts_in_words(parts)}"]
-        where = {Channel.STDERR: " on standard error", Channel.RESULT: " in what it returned"}
+        where = {
+            Channel.BOTH_STREAMS: ", counting standard error",
+            Channel.RESULT: " in what it returned",
+        }
         places = ((part, each[0].describe()) for part, each in sorted(self.places.items()))
         return [f"part {part} is {place}{where.get(self.channel, '')}" for part, place in places]
 
@@ -127,7 +130,7 @@ def returned_parts(result: RunResult) -> dict[int, Any] | None:
 def text_in(result: RunResult, channel: Channel) -> str:
     """Return what came by that channel, as text."""
     if channel != Channel.RESULT:
-        return result.stderr if channel == Channel.STDERR else result.stdout
+        return result.stdout if channel == Channel.STDOUT else f"{result.stderr}\n{result.stdout}"
     if BOTH in result.returned:
         values = _by_part(result.returned).values()
         return "\n".join(str(value) for value in values if isinstance(value, int | str))
@@ -137,6 +140,13 @@ def text_in(result: RunResult, channel: Channel) -> str:
         for part, value in result.returned.items()
     )
     return "".join([result.stdout, *lines])
+
+
+def channels_of(result: RunResult) -> list[Channel]:
+    """Return the channels in which its answers may be, the likeliest first."""
+    first = [Channel.RESULT] if result.returned else []
+    last = [Channel.BOTH_STREAMS] if result.stderr else []
+    return [*first, Channel.STDOUT, *last]
 
 
 def has_numbers(result: RunResult) -> bool:

@@ -64,6 +64,8 @@ def record_error(error: BaseException) -> None:
         record(FAILED_ASSERTION)
     elif isinstance(error, Lacking):
         record(LACKING, str(error))
+    elif isinstance(error, PermissionError):
+        record(LACKING, "it was refused a file; native code may write only by a relative path")
     elif isinstance(error, getattr(sys.modules.get("numba.core.errors"), "NumbaError", ())):
         for line in str(error).splitlines():
             record(NUMBA_ERROR, line)

@@ -90,6 +90,18 @@ def _missing_examples(result: RunResult) -> str:
     return " and ".join([*result.examples, *absent]) if result.failed_assertion else ""
 
 
+def _with_fewer_files(way: Way) -> Iterator[Launch]:
+    """Yield its launch with the input at one name alone, since the others may be its own data.
+
+    A file that we made up may be optional, so if all were made up, it is also tried without any.
+    """
+    read, plain = way.results[0].read, replace(way.launch, guessing=NO_GUESS, reads=())
+    if len(read) > 1:
+        yield from (replace(plain, reads=(path,)) for path in read)
+    if read and not any(map(os.path.exists, read)):
+        yield plain
+
+
 class Search:
     """Searches the ways of one target, on one puzzle."""
 
@@ -117,8 +129,8 @@ class Search:
 
     def failure_of(self, way: Way) -> Failure:
         """Say why a way has no good run."""
-        first, advice = way.results[0], self.ways.advice_if_unread(self.site.puzzle)
-        unread = Failure(Kind.UNREAD, f"it never read the input; {advice}")
+        first, (kind, advice) = way.results[0], self.ways.if_unread(self.site.puzzle)
+        unread = Failure(kind, f"it never read the input; {advice}")
         failure = first.failure or (unreadable(first) if way.has_read else unread)
         if failure.kind == Kind.TIMED_OUT and first.took == "" and not way.has_read:
             return failure._replace(detail=f"{failure.detail}, before it had read the input")
@@ -211,17 +223,9 @@ class Search:
     ) -> Way:
         """Try a program, and then again with the input at fewer names or at more."""
         way = self.try_launch(launch, probes, limit, crashes)
-        read = way.results[0].read
-        if (
-            way.crash
-            and launch.guessing
-            and crashes > 1
-            and read
-            and not any(map(os.path.exists, read))
-        ):
-            # The file that we made up may be optional, and no input.
-            bare = self.try_launch(replace(launch, guessing=NO_GUESS, reads=()), probes, limit, 1)
-            return bare if bare.good_results else way
+        if way.crash and not way.good_results and launch.guessing and crashes > 1:
+            fewer = (self.try_launch(each, probes, limit, 1) for each in _with_fewer_files(way))
+            way = next((each for each in fewer if each.good_results), way)
         if launch.program.is_python or launch.guessing == NO_GUESS or launch.takes == PROMPT:
             return way
         for _ in range(MOST_NAMES_FROM_ERRORS):

@@ -32,6 +32,7 @@ from fastaoc.rivals.launch import (
     Program,
     shown,
 )
+from fastaoc.rivals.results import Kind
 from fastaoc.rivals.running import projects
 from fastaoc.rivals.running.building import Build, Builder, manifests_above
 from fastaoc.rivals.running.commands import DAY, FILE, PART, YEAR
@@ -79,9 +80,13 @@ class Ways:
         """Return the user's files that make up the solver, as far as they are known."""
         return [self.target.path] if self.target.path else []
 
-    def advice_if_unread(self, puzzle: Puzzle) -> str:
-        """Say what to do about a solver that has not read the input."""
-        return "if it opens a file, name that with --reads PATH"
+    def if_unread(self, puzzle: Puzzle) -> tuple[Kind, str]:
+        """Return the kind of failure of a solver that has not read the input, and what to do."""
+        fixed = "if it opens a file, name that with --reads and a relative path"
+        return (
+            Kind.UNREAD,
+            f"{fixed}; if it takes one, name it as in 'SOLVER --input {{}}'",
+        )
 
     def _folders(self) -> list[Path]:
         """Return the working folders to try. The user's own is one, once the mirror is wide."""
@@ -240,12 +245,11 @@ def _modules(names: list[str], folders: list[Path]) -> list[Path]:
 class ProgramWays(Ways):
     """What commands and source in other languages share. No hook shows what they open."""
 
-    def advice_if_unread(self, puzzle: Puzzle) -> str:
-        if names := filenames.absolute_names(self.sources(), puzzle):
-            cure = "make it read standard input, or a relative name such as input.txt"
-            return f"it names {names[0]}, and we never replace a file at an absolute path; {cure}"
-        usual = "if it opens a file, name that with --reads and a relative path"
-        return f"{usual}, or write {{}} for it" if self.target.form == Form.COMMAND else usual
+    def if_unread(self, puzzle: Puzzle) -> tuple[Kind, str]:
+        if not (names := filenames.absolute_names(self.sources(), puzzle)):
+            return super().if_unread(puzzle)
+        cause = f"it names {names[0]}, and we never replace a file at an absolute path"
+        return Kind.CANNOT_RUN, f"{cause}; make it read stdin, or a relative name such as input.txt"
 
     def _with_names(
         self, base: Launch, sources: Sequence[Path], folders: Sequence[Path], puzzle: Puzzle

@@ -97,6 +97,8 @@ class Builder:
         sources = tuple(languages.sources_of(source, language))
         self._copy_in(sources, language)
         blanks, makes_program = self._blanks(sources), "{program}" in (command or "")
+        if not makes_program and not language.tools:
+            raise CannotRun("--build must write {program}; or name the command that runs the file")
         folders = languages.java_folders(source) if language is JAVA else [source.parent]
         build = Build((), "", sources, tuple(folders))
         if not command or not (makes_program or language.options):

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +14,10 @@ from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals.answers.places import without_colours
 from fastaoc.rivals.child import journal, meter
-from fastaoc.rivals.launch import AOCD, ARGUMENT, FIXED_NAME, PROMPT, STDIN, Launch
+from fastaoc.rivals.launch import AOCD, ARGUMENT, FIXED_NAME, PROMPT, STDIN, Form, Launch
 from fastaoc.rivals.results import Failure, Kind, RunResult, Usage, abridged
 from fastaoc.rivals.running.commands import NEW_FOLDER, PART
+from fastaoc.rivals.running.confinement import start_confined
 from fastaoc.rivals.running.mirror import Mirror
 from fastaoc.rivals.running.workspace import Process, Workspace
 
@@ -110,7 +111,10 @@ class Runner:
         for name, value in launch.program.settings.items():
             own = str(workspace.new_folder()) if value == NEW_FOLDER else value
             settings[name] = own.replace(PART, str(launch.parts[0])) if PART in own else own
-        return workspace.start(words, folder, settings, stdin)
+        start = partial(workspace.start, words, folder, settings, stdin)
+        # The user's own command may build first, and write to its toolchain's cache.
+        is_free = launch.in_place or launch.program.form == Form.COMMAND
+        return start() if is_free else start_confined(start, workspace.root)
 
     def _settings_for_hooks(self) -> dict[str, str]:
         launch, example = self.launch, self.site.example
