@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from fastaoc.puzzles.catalogue import BOARDING, PATROL
-from fastaoc.rivals.answers.experiment import Experiment
+from fastaoc.rivals.answers.locating import Locator
 from fastaoc.rivals.answers.places import Place, read_answers
 from fastaoc.rivals.discovery import probes
 from fastaoc.verification.puzzles.catalogue import draw_probe
@@ -79,7 +79,7 @@ def printout(form, a, b):
 def place(form, bend=lambda a, b: (a, b), puzzle=PATROL, hint=None):
     cases = probes_of(puzzle, probes.sizes_of(puzzle)[0])[:3]
     *texts, again = (printout(form, *bend(*case.answer[1:3])) for case in (*cases, cases[0]))
-    return Experiment(cases, texts, again, example_of(puzzle)).place((1, 2), hint)
+    return Locator(cases, texts, again, example_of(puzzle)).place((1, 2), hint)
 
 
 def read(form, placing, a=5124, b=1890):
@@ -147,7 +147,7 @@ def test_labels_that_are_swapped_are_not_put_right():
 def test_a_labelled_answer_counts_though_the_right_number_is_printed_too():
     cases = probes_of(PATROL, 30)[:3]
     texts = [f"cells: {case.answer.part1}\nPart 1: {case.answer.part1 - 1}" for case in cases]
-    placing = Experiment(cases, texts, texts[0], example_of(PATROL)).place((1, 2), None)
+    placing = Locator(cases, texts, texts[0], example_of(PATROL)).place((1, 2), None)
     assert read_answers("cells: 5\nPart 1: 4", placing.places, {1: 5}) == {1: 4}
 
 
@@ -159,7 +159,7 @@ def test_a_constant_answer_after_a_count_of_progress():
 def test_the_number_of_passes_is_no_answer():
     cases = probes_of(BOARDING, BOARDING.official_size)[:3]
     texts = [f"passes: {len(c.text.split())}\nmy seat: {c.answer.part2}" for c in cases]
-    placing = Experiment(cases, texts, texts[0], example_of(BOARDING)).place((1, 2), None)
+    placing = Locator(cases, texts, texts[0], example_of(BOARDING)).place((1, 2), None)
     assert list(placing.places) == [2]
 
 

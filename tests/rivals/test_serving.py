@@ -22,7 +22,7 @@ BITS = {"bits.txt": "F 0\nB 1\n"}
 
 def obstacle_of(solver, **how):
     with discovered(solver, **how) as rival:
-        return rival.obstacle.verdict, rival.obstacle.detail.splitlines()[-1]
+        return rival.start_failure.verdict, rival.start_failure.detail.splitlines()[-1]
 
 
 @pytest.fixture(scope="module")

@@ -164,7 +164,7 @@ class Suite:
     def _programs(self, rivals: list[Contender]) -> list[Contender]:
         """Return everyone as a whole process, if anyone is timed as one."""
         programs = [each for each in rivals if each.rival.whole_process]
-        if not self.plan.startup and all(each.rival.obstacle for each in programs):
+        if not self.plan.startup and all(each.rival.start_failure for each in programs):
             return programs  # none of them can run, so they only get their verdicts
         theirs = (each for one in rivals for each in contenders.as_whole_process(one, self.plan))
         return [*self.engines.as_processes(), *theirs]

@@ -84,7 +84,7 @@ class Launch:
     arguments: tuple[str, ...] = ()  # which may hold the blanks of `running.commands`
     takes: str = ""  # one of TAKES, or empty while it has not been seen to read the input
     reads: tuple[Path, ...] = ()  # the fixed names at which the input is put
-    guessing: int = NO_GUESS  # which other files of a Python solver are taken for the input
+    guess_level: int = NO_GUESS  # which other files of a Python solver are taken for the input
     served: frozenset[str] = frozenset()  # if any, the only ways in which it gets the input
     prints: bool = False  # a function prints its answers, so each call's printout is kept apart
 

@@ -67,10 +67,10 @@ class RunResult(NamedTuple):
     stderr: str = ""
     returned: Mapping[int, Any] = {}  # by part, as `child.callee` sends it
     failure: Failure | None = None
-    took: str | None = ""  # how it took the input: empty if it did not, None if we cannot tell
+    read_via: str | None = ""  # such as STDIN; empty if it read no input, None if we cannot tell
     read: tuple[Path, ...] = ()  # under which fixed names
     examples: tuple[str, ...] = ()  # that it wanted, and got a substitute for
-    spared: frozenset[int] = frozenset()  # the levels of guessing that would replace a file it read
+    own_files: tuple[Path, ...] = ()  # that it opened, and that a bolder guess would replace
     failed_assertion: bool = False
     failed_to_compile: bool = False
     seconds: float = 0.0  # with the start of its process; only discovery measures this

@@ -29,7 +29,7 @@ class Member(NamedTuple):
 
     runner: Runner
     answers: AnswerSpec | None = None  # None if it has never given one that could be read
-    obstacle: Failure | None = None  # why there is no point in running it
+    start_failure: Failure | None = None  # why there is no point in running it
     first_trials: Sequence[Trial] = ()  # from while it was discovered
     start_seconds: float = 0.0  # that a run in a fresh process took
 
@@ -40,21 +40,26 @@ class Member(NamedTuple):
 
     def run(self, cases: Sequence[Case], limit: float) -> list[Trial]:
         parts = self.runner.launch.parts
-        if self.obstacle:
-            failure = self.obstacle._replace(part=parts[0] if len(parts) == 1 else None)
+        if self.start_failure:
+            failure = self.start_failure._replace(part=parts[0] if len(parts) == 1 else None)
             return [Trial(case, parts, {}, (failure,)) for case in cases]
         return [judge(result, parts, self.answers) for result in self.runner.run(cases, limit)]
 
 
 class Rival:
-    """A solver that can be run. One that could not even be built has only an `obstacle`."""
+    """A solver that can be run. One that could not even be built has only a `start_failure`."""
 
-    def __init__(self, members: Sequence[Member], obstacle: Failure | None = None) -> None:
+    def __init__(self, members: Sequence[Member], start_failure: Failure | None = None) -> None:
         self._members = members
-        runners, obstacles = [each.runner for each in members], [each.obstacle for each in members]
+        runners, member_failures = (
+            [each.runner for each in members],
+            [each.start_failure for each in members],
+        )
         programs = [runner.launch.program for runner in runners]
-        self.obstacle = obstacle or (obstacles[0] if all(obstacles) else None)
-        self.obstacles = list(filter(None, obstacles))  # of one program, while the other may run
+        self.start_failure = start_failure or (member_failures[0] if all(member_failures) else None)
+        self.member_failures = list(
+            filter(None, member_failures)
+        )  # of one program, while the other may run
         self.parts = tuple(part for runner in runners for part in runner.launch.parts) or (1, 2)
         self.has_two_programs = len(members) > 1
         self.is_placed = any(each.answers for each in members)  # it has given readable answers
@@ -90,8 +95,8 @@ class Rival:
     def run(self, cases: Sequence[Case], limit: float) -> list[Trial]:
         """Run it on the cases. Repeats may be left out, and one failure may stand for them all."""
         if not self._members:
-            assert self.obstacle
-            return [Trial(cases[0], self.parts, {}, (self.obstacle,))]
+            assert self.start_failure
+            return [Trial(cases[0], self.parts, {}, (self.start_failure,))]
         if self.one_at_a_time:
             self.restart()
         self.usage, self.was_fresh, by_member = Usage(), self.is_fresh, []
@@ -153,7 +158,7 @@ class Rival:
             launch, site = change(member.runner.launch), member.runner.site
             runner = new_runner(launch, site._replace(is_metered=True), whole_process)
             members.append(member._replace(runner=runner))
-        return Rival(members, self.obstacle)
+        return Rival(members, self.start_failure)
 
 
 def new_runner(launch: Launch, site: Site, whole_process: bool = False) -> Runner:

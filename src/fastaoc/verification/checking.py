@@ -62,9 +62,9 @@ class Check:
         discovery = Discovery(solver, self.overrides, workspace, self.limits, draw_probe)
         puzzle, *others = self._puzzles(discovery)
         rival = discovery.rival(puzzle, [c for c in self.given if c.answer.puzzle == puzzle.name])
-        if rival.obstacle and (not others or rival.obstacle.kind in BLAMELESS):
+        if rival.start_failure and (not others or rival.start_failure.kind in BLAMELESS):
             known = None if others else puzzle
-            return report.of_obstacle(known, rival.describe(), rival.obstacle), rival
+            return report.of_obstacle(known, rival.describe(), rival.start_failure), rival
         if others:
             choices = ", ".join(each.name for each in (puzzle, *others))
             raise ValueError(
@@ -122,6 +122,6 @@ class Check:
 
 def _blames_input(rival: Rival, trial: Trial) -> bool:
     """Return False if the trial failed for a missing package, or a program that never runs."""
-    blameless = {*BLAMELESS, *(obstacle.kind for obstacle in rival.obstacles)}
+    blameless = {*BLAMELESS, *(each.kind for each in rival.member_failures)}
     kinds = {failure.kind for failure in trial.failures}
     return trial.verdict == Verdict.WRONG or not kinds or not kinds <= blameless

@@ -91,9 +91,9 @@ def _blank(puzzle: Puzzle | None, verdict: Verdict, how: str | None) -> Verifica
     return Verification(start | fields, notes=[], how=how, parts=[], mistakes=[], full_size=0)
 
 
-def of_obstacle(puzzle: Puzzle | None, how: str | None, obstacle: Failure) -> Verification:
+def of_obstacle(puzzle: Puzzle | None, how: str | None, start_failure: Failure) -> Verification:
     """Report a solver that no input is to blame for, so without parts or a counterexample."""
-    return Verification(_blank(puzzle, obstacle.verdict, how), detail=obstacle.detail)
+    return Verification(_blank(puzzle, start_failure.verdict, how), detail=start_failure.detail)
 
 
 def of_findings(

@@ -2,6 +2,6 @@
 
 places      where an answer stands in a text, and the number there
 candidates  the printed numbers that could be an answer
-experiment  choose among them, from a few runs
+locating    choose among them, from a few runs
 judging     read a run's answers from those places, and set them against the expected ones
 """

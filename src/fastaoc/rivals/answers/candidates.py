@@ -27,7 +27,7 @@ class Token(NamedTuple):
     number: Number
     shape: str  # its line, without whatever differs between inputs
     label: int | None  # the part that the text around it names
-    opens_label: bool  # it is the first number that has this label
+    is_first_of_label: bool  # it is the first number that has this label
     before: str  # on its line, or else a heading on the line above
     after: str
 
@@ -89,7 +89,7 @@ def is_a_time(token: Token) -> bool:
 def is_announced(token: Token) -> bool:
     """Tell a number that its label stands for, as in `Part 2 total: 7` but not `Part 2: gap 7`."""
     words = r"\W*|[^:=]*[:=]\W*" if LABEL.search(token.before) else r"\W*"
-    return token.opens_label and bool(re.fullmatch(words, _since_label(token)))
+    return token.is_first_of_label and bool(re.fullmatch(words, _since_label(token)))
 
 
 def is_in_brackets(token: Token) -> bool:
@@ -184,15 +184,15 @@ def _worth_following(tokens: list[Token]) -> list[tuple[Token, bool, bool]]:
         by_shape[token.shape].append(token)
     kept = []
     for alike in by_shape.values():
-        labels = Counter(token.label for token in alike if token.opens_label)
+        labels = Counter(token.label for token in alike if token.is_first_of_label)
         if len(alike) <= LONGEST_RUN * max(1, min(2, alike[0].shape.count("#"))):
             kept += [(token, False, False) for token in alike]
             continue
         kept += [(token, True, token is alike[-1]) for token in (alike[0], *alike[-2:])]
-        rare = (t for t in alike if t.label and t.opens_label and labels[t.label] <= 2)
+        rare = (t for t in alike if t.label and t.is_first_of_label and labels[t.label] <= 2)
         kept += [(token, False, False) for token in rare]
     kept.sort(key=lambda each: (each[0].number.start, not each[1]))
-    labelled = [each for each in kept if each[0].label and each[0].opens_label][-FIRST_SEEN:]
+    labelled = [each for each in kept if each[0].label and each[0].is_first_of_label][-FIRST_SEEN:]
     chosen = {*kept[:FIRST_SEEN], *labelled, *kept[-LAST_SEEN:]}
     return list({each[0]: each for each in kept if each in chosen}.values())
 

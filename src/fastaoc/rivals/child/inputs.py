@@ -89,7 +89,7 @@ def _is_taken_for_input(original: str, is_in_mirror: bool) -> bool:
         return False
     level = level_of(original, content_of(original))
     if is_spared := level > int(journal.setting(journal.GUESSING)):
-        journal.record(journal.SPARED, str(level))
+        journal.record(journal.SPARED, original)
     return not is_spared
 
 

@@ -18,7 +18,7 @@ EXAMPLE, NO_AOCD, WATCH_NUMBA = "FASTAOC_EXAMPLE", "FASTAOC_NO_AOCD", "FASTAOC_W
 # The events, each with what follows it on its line.
 READ_FILE = "read"  # the path under which it got the input
 READ_AOCD = "aocd"
-SPARED = "spared"  # the level of guessing that would take a file which it has opened for the input
+SPARED = "spared"  # a file of its own, which a bolder guess would take for the input
 EXAMPLE_REPLACED = "example"  # the name of an example that it asked for, and that is not there
 NO_PACKAGE = "package"  # the name that it could not import
 LACKING = "lacking"  # what we do not provide, in words

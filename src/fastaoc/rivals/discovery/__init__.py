@@ -3,7 +3,7 @@
 solver     the way in: `Discovery` takes the user's words, and gives a `Rival`
 overrides  the options by which the user makes a choice for us
 targets    what kind of thing the user named; `folders` finds the solvers in a folder
-ways       the launches that are worth trying; `filenames` has the names that a program may read
+planning   list the launches that are worth trying; `filenames` has the names that they may read
 probes     the inputs to try them on
 search     try them until one reads the input and ends well
 settling   search on further inputs if need be, and have `answers` find where those are

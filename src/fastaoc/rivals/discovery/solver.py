@@ -10,10 +10,10 @@ from fastaoc.files.given import Case
 from fastaoc.files.paths import naming_of
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle
 from fastaoc.rivals.discovery.overrides import Overrides
+from fastaoc.rivals.discovery.planning import planner_of
 from fastaoc.rivals.discovery.probes import Draw, sizes_of
 from fastaoc.rivals.discovery.settling import Settler
 from fastaoc.rivals.discovery.targets import InPlace, Solver, targets_of
-from fastaoc.rivals.discovery.ways import ways_of
 from fastaoc.rivals.launch import AOCD, Launch
 from fastaoc.rivals.limits import Limits
 from fastaoc.rivals.results import CannotRun, Failure
@@ -43,11 +43,11 @@ class Discovery:
         wanted = (
             each for each in targets if not overrides.part or each.part in (None, overrides.part)
         )
-        self._ways = [ways_of(target, overrides, workspace) for target in wanted]
+        self._ways = [planner_of(target, overrides, workspace) for target in wanted]
 
     def sources(self) -> list[Path]:
         """Return the user's files that make up the solver, as far as they are known."""
-        return list(dict.fromkeys(path for ways in self._ways for path in ways.sources()))
+        return list(dict.fromkeys(path for planner in self._ways for path in planner.sources()))
 
     def rival(self, puzzle: Puzzle, given: Sequence[Case] = (), size: int | None = None) -> Rival:
         """Settle it on probes of each size until it answers, and failing that on the given inputs.
@@ -75,7 +75,9 @@ class Discovery:
     def _members(
         self, puzzle: Puzzle, limits: Limits, sizes: Sequence[int], given: Sequence[Case] = ()
     ) -> list[Member]:
-        settlers = [Settler(ways, puzzle, limits, self._draw, sizes, given) for ways in self._ways]
+        settlers = [
+            Settler(planner, puzzle, limits, self._draw, sizes, given) for planner in self._ways
+        ]
         try:
             return [member for settler in settlers for member in settler.members()]
         except CannotRun as error:
@@ -87,10 +89,12 @@ class Discovery:
         fits, limits = {}, replace(self._limits, timeout=self._limits.guessing_run)
         for puzzle, size in sizes.items():
             rival = Rival(members := self._members(puzzle, limits, [size]), self._obstacle)
-            if rival.obstacle and not rival.obstacle.may_depend_on_puzzle:
+            if rival.start_failure and not rival.start_failure.may_depend_on_puzzle:
                 return list(sizes)
             if any(_is_told_the_day(member.runner.launch) for member in members):
-                fits[puzzle] = Fit.NO_ANSWER if rival.obstacle or not rival.is_placed else Fit.RIGHT
+                fits[puzzle] = (
+                    Fit.NO_ANSWER if rival.start_failure or not rival.is_placed else Fit.RIGHT
+                )
             elif (fit := _fit_of(members)) == Fit.RIGHT:
                 return [puzzle]
             else:

@@ -60,7 +60,7 @@ class FunctionRunner(Runner):
         self._helped = self._helpers_seconds()
         self.usage = self.usage.with_helpers(max(self._helped - helped_before, 0))
         if takes != NOTHING:
-            whole = whole._replace(took=takes)
+            whole = whole._replace(read_via=takes)
         if whole.failure or self.reads_once:
             self.stop()
         calls = reply.get("results") or [(0, {}, "")]

@@ -78,7 +78,7 @@ class Mirror:
         return path
 
     def restore(self, original: Path) -> None:
-        """Undo a `write`."""
+        """Make a file's copy equal to the original again."""
         with suppress(OSError):
             self.path_of(original).unlink()
         if os.path.isfile(original):

@@ -29,8 +29,8 @@ class ProgramRunner(Runner):
         result = self._execute(case, limit)
         if self._untouched is not None:
             self.site.mirror.undo_changes(self._untouched)
-        was_prompted = self.launch.takes == PROMPT and result.took in (ARGUMENT, None)
-        return result._replace(took=PROMPT) if was_prompted else result
+        was_prompted = self.launch.takes == PROMPT and result.read_via in (ARGUMENT, None)
+        return result._replace(read_via=PROMPT) if was_prompted else result
 
     def _execute(self, case: Case, limit: float) -> RunResult:
         program = self.launch.program
@@ -41,13 +41,13 @@ class ProgramRunner(Runner):
                 process = self._run_to_its_end(self._words(), file.fileno(), limit)
             except OSError as error:
                 return RunResult(case, failure=self._not_started(error))
-            took = STDIN if file.tell() and self._serves_stdin else ""
+            read_via = STDIN if file.tell() and self._serves_stdin else ""
         status = process.status or 0
         is_bad = status < 0 if program.ignores_status else status != 0
         has_failed = is_bad or process.expired or process.flooded
         failure = self._failure_of(process, limit) if has_failed else None
         printed = process.stdout.text(), process.stderr.text()
-        return self._as_observed(RunResult(case, *printed, failure=failure, took=took))
+        return self._as_observed(RunResult(case, *printed, failure=failure, read_via=read_via))
 
     def _words(self) -> list[str]:
         launch, puzzle = self.launch, self.site.puzzle

@@ -127,7 +127,7 @@ class Runner:
         if not launch.in_place:
             settings[journal.MIRROR] = str(self.site.mirror.root)
         if not launch.in_place and launch.program.is_python:
-            settings[journal.GUESSING] = str(launch.guessing)
+            settings[journal.GUESSING] = str(launch.guess_level)
             settings[journal.READS] = "\n".join(map(str, launch.reads))
         return settings
 
@@ -141,18 +141,20 @@ class Runner:
             files = {self._input: self._input, **self._copies}
             opened += [path for path, file in files.items() if _was_read(file)]
         read = tuple(dict.fromkeys(path for path in opened if path != self._input))
-        took = AOCD if journal.READ_AOCD in events else result.took or self._took_stdin()
+        read_via = (
+            AOCD if journal.READ_AOCD in events else result.read_via or self._read_via_stdin()
+        )
         return result._replace(
-            took=FIXED_NAME if read else ARGUMENT if opened and took != AOCD else took,
+            read_via=FIXED_NAME if read else ARGUMENT if opened and read_via != AOCD else read_via,
             read=read,
             failure=result.failure and _as_start_failure(result.failure, events),
             examples=tuple(events.get(journal.EXAMPLE_REPLACED, ())),
-            spared=frozenset(map(int, events.get(journal.SPARED, ()))),
+            own_files=tuple(map(Path, events.get(journal.SPARED, ()))),
             failed_assertion=journal.FAILED_ASSERTION in events,
             failed_to_compile=journal.NUMBA_ERROR in events,
         )
 
-    def _took_stdin(self) -> str | None:
+    def _read_via_stdin(self) -> str | None:
         """Tell by the access time, which also shows a read of /dev/stdin. None if there is none."""
         if not self._keeps_access_times:
             return "" if self.launch.program.is_python else None

@@ -52,7 +52,7 @@ LEVELS = (USUAL_FILES, SMALL_FILES, OTHER_FILES, EXAMPLES_TOO)
 MOST_FOLDERS_SEARCHED = 3
 
 
-class Ways:
+class Planner:
     """Owns one target's mirror and build, which serve for every puzzle that it is tried on."""
 
     def __init__(self, target: Target, overrides: Overrides, workspace: Workspace) -> None:
@@ -141,8 +141,8 @@ class Module(NamedTuple):
     top: Path  # the folder from which it is imported
 
 
-class PythonWays(Ways):
-    """The ways of a script, a notebook, a function or a shared library, which all need Python."""
+class PythonPlanner(Planner):
+    """Plans for a script, a notebook, a function or a shared library, which all need Python."""
 
     def launches(self, puzzle: Puzzle) -> Iterator[Launch]:
         for python in self._interpreters():
@@ -186,7 +186,7 @@ class PythonWays(Ways):
         script = self._launch(self._script(python))
         for folder in self._folders():
             for level in self._levels(script):
-                base = replace(script, folder=folder, guessing=level)
+                base = replace(script, folder=folder, guess_level=level)
                 yield from self._with_arguments(base, every_kind=level <= USUAL_FILES)
 
     def _script(self, python: str) -> Program:
@@ -208,7 +208,7 @@ class PythonWays(Ways):
         program = replace(self._program(form, python, *CALLEE), function=function)
         levels = self._levels(launch := self._launch(program))
         # Its module may read a small input as it is imported, and only its own example is kept.
-        yield from (replace(launch, guessing=level) for level in levels[1:] or levels)
+        yield from (replace(launch, guess_level=level) for level in levels[1:] or levels)
 
     def _program(self, form: Form, python: str, *words: str) -> Program:
         """Make a program that can import from the top of its project, and from where we are."""
@@ -242,7 +242,7 @@ def _modules(names: list[str], folders: list[Path]) -> list[Path]:
     return list(filter(os.path.isfile, paths))
 
 
-class ProgramWays(Ways):
+class ProgramPlanner(Planner):
     """What commands and source in other languages share. No hook shows what they open."""
 
     def if_unread(self, puzzle: Puzzle) -> tuple[Kind, str]:
@@ -264,7 +264,7 @@ class ProgramWays(Ways):
         for level in LEVELS:
             if (reads := filenames.usable(paths, level)) not in tried:
                 tried.add(reads)
-                launch = replace(base, reads=reads, guessing=level)
+                launch = replace(base, reads=reads, guess_level=level)
                 yield from self._with_arguments(launch, every_kind=level == USUAL_FILES)
 
     def _paths(self, sources: Sequence[Path], folders: list[Path], puzzle: Puzzle) -> list[Path]:
@@ -277,7 +277,7 @@ class ProgramWays(Ways):
         return paths
 
 
-class CommandWays(ProgramWays):
+class CommandPlanner(ProgramPlanner):
     def launches(self, puzzle: Puzzle) -> Iterator[Launch]:
         first, *rest = words = self.target.arguments
         files = {word: Path(os.path.abspath(word)) for word in words if self._is_own_file(word)}
@@ -303,7 +303,7 @@ class CommandWays(ProgramWays):
         return not self.in_place and is_near and os.path.isfile(word) and not os.path.islink(word)
 
 
-class SourceWays(ProgramWays):
+class SourcePlanner(ProgramPlanner):
     _built: Build | None = None
 
     def launches(self, puzzle: Puzzle) -> Iterator[Launch]:
@@ -336,6 +336,6 @@ class SourceWays(ProgramWays):
         return Builder(self.workspace, self.mirror).build(source, self.overrides.build)
 
 
-def ways_of(target: Target, overrides: Overrides, workspace: Workspace) -> Ways:
-    kinds: dict[Form, type[Ways]] = {Form.COMMAND: CommandWays, Form.SOURCE: SourceWays}
-    return kinds.get(target.form, PythonWays)(target, overrides, workspace)
+def planner_of(target: Target, overrides: Overrides, workspace: Workspace) -> Planner:
+    kinds: dict[Form, type[Planner]] = {Form.COMMAND: CommandPlanner, Form.SOURCE: SourcePlanner}
+    return kinds.get(target.form, PythonPlanner)(target, overrides, workspace)

@@ -58,12 +58,12 @@ def find_answers(
     for channel in channels_of(results[0]):  # among equals, the first is preferred
         texts = [text_in(each, channel) for each in results]
         again = None if repeat.failure else text_in(repeat, channel)
-        experiment = Experiment(cases, texts, again, example)
-        placing = placings[channel] = experiment.place(parts, hint)
+        locator = Locator(cases, texts, again, example)
+        placing = placings[channel] = locator.place(parts, hint)
         has_said = all(place.find(without_colours(texts[0])) for place in said.values())
         is_right = bool(placing.matched) and not said
         labelled = sum(is_announced(c.token) and _varies(c) for c in placing.chosen.values())
-        varies = bool(experiment.varying)
+        varies = bool(locator.varying)
         merits[channel] = has_said, is_right, labelled, varies, bool(placing.places)
     best = max(merits, key=merits.__getitem__)
     chosen, places, matched, doubts, contenders = placings[best]
@@ -92,7 +92,7 @@ def _contest(part: int, ours: Candidate, other: Candidate) -> str:
     return f"Part {part} could be {choice(ours)}, which is right, or {choice(other)}. Say which."
 
 
-class Experiment:
+class Locator:
     """Chooses each part's number in what a solver printed for a few cases."""
 
     def __init__(
@@ -138,7 +138,7 @@ class Experiment:
     def _contenders(
         self, chosen: dict[int, Candidate], matched: frozenset[int]
     ) -> dict[int, Candidate]:
-        """Find the later numbers that only being wrong has kept from being taken for an answer."""
+        """Find the later numbers that we would have taken for an answer, had they been right."""
         totals = tuple(case.answer.part1 + (case.answer.part2 or 0) for case in self.cases)
         known = {totals, *(candidate.values for candidate in chosen.values())}
         found = {}
@@ -154,7 +154,7 @@ class Experiment:
         ours, token = chosen[part].token, other.token
         if _start(token) < _start(ours) or token.label == 3 - part:
             return False
-        if ours.label == part and ours.opens_label:  # then only the same label can contend
+        if ours.label == part and ours.is_first_of_label:  # then only the same label can contend
             is_rival = token.label == part and (is_announced(token) or not is_announced(ours))
             return is_rival and (self._is_near(other, part) or token.shape == ours.shape != "#")
         last = max(_start(candidate.token) for candidate in chosen.values())
@@ -242,7 +242,11 @@ class Experiment:
     def _labelled_constants(self) -> list[Candidate]:
         """Find labelled numbers that never change, as an answer that is always 0 does."""
         constants = [c for c in self.candidates if not _varies(c) and not c.in_list]
-        return [c for c in constants if c.token.opens_label and c.values[0] not in self.of_examples]
+        return [
+            c
+            for c in constants
+            if c.token.is_first_of_label and c.values[0] not in self.of_examples
+        ]
 
     def _labelled(self, candidates: Sequence[Candidate], part: int) -> list[Candidate]:
         return [candidate for candidate in candidates if candidate.token.label == part]
@@ -264,7 +268,9 @@ class Experiment:
     ) -> Candidate | None:
         """Find this part's number, which is not right, by how it stands to the other part's."""
         taken, spare = chosen[3 - part], self._spare(chosen, part)
-        labelled = [c for c in self._labelled(spare, part) if _varies(c) or c.token.opens_label]
+        labelled = [
+            c for c in self._labelled(spare, part) if _varies(c) or c.token.is_first_of_label
+        ]
         if hint:
             return self._nearest(labelled, part)
         near = [c for c in spare if not c.in_list and _varies(c) and self._is_near(c, part)]
@@ -285,7 +291,7 @@ class Experiment:
 
     def _unchanging(self, parts: tuple[int, ...], hint: int | None) -> dict[int, Candidate]:
         """Go by the labels or the last numbers, for a solver that always prints the same."""
-        opening = {c.token.label: c for c in self.candidates if c.token.opens_label}
+        opening = {c.token.label: c for c in self.candidates if c.token.is_first_of_label}
         if labelled := {part: opening[part] for part in parts if part in opening}:
             return labelled
         last = list({c.token: c for c in self.candidates}.values())
