@@ -10,7 +10,7 @@ from fastaoc.jit.decorators import CachedNjit
 from fastaoc.runtime.protocol import CAPACITY, SLOTS
 
 
-@numba.njit
+@numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)
 def copied(span):
     items = np.empty(len(span), np.int64)
     for index in range(len(span)):
@@ -19,7 +19,10 @@ def copied(span):
 
 
 def cached_probe(function):
-    """Compile a probe on first use, and keep it until its file, this one or a kernel changes."""
+    """Compile a probe on first use, and keep it until its file, this one or a kernel changes.
+
+    Assign to its arrays one item at a time: a whole row takes Numba seconds to compile.
+    """
     files = (inspect.getfile(function), __file__)
     return CachedNjit(function, source="".join(Path(file).read_text("utf-8") for file in files))
 

@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -32,17 +31,16 @@ PROBE = """
         from fastaoc.jit import cache
         compiled = []
         cache.announce_compiling = lambda: compiled.append(True)
-        {}
         for engine in {!r}:
             print(solve({!r}, engine=engine).part1, "compiled" if compiled else "cached")
             compiled.clear()
 """
 
 
-def probe(folder, meanwhile="", engines=("tuned",), cwd=None, **env):
+def probe(folder, engines=("tuned",), cwd=None, **env):
     """Solve in a fresh process, and tell for each engine whether it had to compile."""
     env = {"FASTAOC_CACHE_DIR": folder, "FASTAOC_KERNELS": "jit", **env}
-    return python(PROBE.format(meanwhile, engines, PASSES), env=env, cwd=cwd)
+    return python(PROBE.format(engines, PASSES), env=env, cwd=cwd)
 
 
 def load_tuned():
@@ -116,17 +114,6 @@ def test_a_cache_that_cannot_be_written_is_bypassed(folder):
     done = cli("warmup")
     assert done.returncode == 1
     assert "cannot keep compiled code" in done.stderr
-
-
-def test_sources_that_change_after_the_import_poison_nothing(tmp_path):
-    copy = shutil.copytree(Path(fastaoc.__file__).parent, tmp_path / "source" / "fastaoc")
-    edit = (
-        "from pathlib import Path; from fastaoc.puzzles.boarding.tuned import kernel; "
-        "p = Path(kernel.__file__); "
-        "p.write_text(p.read_text().replace('return word', 'return 1 + word'))"
-    )
-    assert probe(tmp_path / "cache", edit, PYTHONPATH=copy.parent) == "359 compiled"
-    assert probe(tmp_path / "cache", PYTHONPATH=copy.parent) == "360 compiled"
 
 
 def test_a_settings_file_in_the_working_folder_is_part_of_the_key(folder, tmp_path):

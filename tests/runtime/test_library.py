@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import fastaoc
-from fastaoc.puzzles.catalogue import PUZZLES
+from fastaoc.engine.kernels import EXPORTS
 from fastaoc.runtime import levels
 from fastaoc.runtime.library import find_library
 from fastaoc.runtime.scratch import FREE_BUFFER
@@ -40,8 +40,8 @@ def test_the_jit_agrees():
     """The phase tests share this process, so filling the cache here compiles each kernel once."""
     from fastaoc.jit import machine_code
 
-    for puzzle in PUZZLES.values():
-        machine_code.load(puzzle.export)
+    for export in EXPORTS:
+        machine_code.load(export)
     assert swept(FASTAOC_KERNELS="jit") == [swept()[0], "JIT (FASTAOC_KERNELS=jit)"]
 
 
@@ -95,11 +95,18 @@ def test_a_first_run_needs_no_numba_and_writes_nothing(call, tmp_path):
     assert os.listdir(tmp_path) == []
 
 
-def test_a_library_older_than_its_sources_is_never_used(copy, tmp_path):
+def test_neither_a_library_nor_a_cache_older_than_its_sources_is_used(copy, tmp_path):
+    """The sources change after the import, so the code that is then compiled must not be kept."""
     env = {"PYTHONPATH": copy.parent, "FASTAOC_CACHE_DIR": tmp_path / "cache"}
     assert "library" in cli_process("--version", env=env).stderr
-    helper = copy / "jit" / "arena.py"
-    helper.write_text(helper.read_text().replace("= part1, part2", "= part1 + 1, part2"))
+    code = f"""
+        import pathlib, fastaoc
+        from fastaoc.jit import arena, cache
+        helper = pathlib.Path(arena.__file__)
+        helper.write_text(helper.read_text().replace("= part1, part2", "= part1 + 1, part2"))
+        print(fastaoc.solve({PASSES!r}).part1)
+    """
+    assert python(code, env=env | {"FASTAOC_KERNELS": "jit"}) == "359"
     assert cli_process("solve", "-", "--part", "1", stdin=PASSES, env=env).stdout == "360\n"
 
 

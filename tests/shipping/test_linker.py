@@ -10,7 +10,7 @@ from fastaoc.runtime import library
 from fastaoc.shipping.build import compile_export
 from fastaoc.shipping.linker import link
 from fastaoc.shipping.targets import TARGETS
-from support import PASSES, ROOT, python, run
+from support import PASSES, ROOT, python, run, write_files
 
 pytest.importorskip("ziglang")
 
@@ -38,16 +38,12 @@ def test_an_install_succeeds_and_says_so_if_the_kernels_cannot_be_built(tmp_path
     for name in ("pyproject.toml", "hatch_build.py", "README.md"):
         shutil.copy(ROOT / name, tmp_path)
     shutil.copytree(ROOT / "src", tmp_path / "src")
-    (tmp_path / "src/fastaoc/shipping/build.py").write_text("raise SystemExit(1)")
-    done = run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=tmp_path, check=True
-    )
+    write_files(tmp_path, {"broken/numba.py": "raise SystemExit(1)"})
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel"]
+    done = run(command, cwd=tmp_path, env={"PYTHONPATH": tmp_path / "broken"}, check=True)
     assert "built without compiled kernels" in done.stdout + done.stderr
     with zipfile.ZipFile(tmp_path / "dist" / next((tmp_path / "dist").glob("*-any.whl"))) as wheel:
         assert not any("kernels-" in name for name in wheel.namelist())
         wheel.extractall(tmp_path / "site")
     code = f"import fastaoc; print(fastaoc.solve({PASSES!r}).part1, 'numba' in sys.modules)"
-    assert (
-        python(code, env={"PYTHONPATH": tmp_path / "site", "FASTAOC_CACHE_DIR": tmp_path / "c"})
-        == "359 True"
-    )
+    assert python(code, env={"PYTHONPATH": tmp_path / "site"}) == "359 True"

@@ -51,7 +51,7 @@ def probe(address, size, scratch):
     targets, lengths = np.zeros((len(strand), 2), np.int64), np.zeros(len(strand), np.int64)
     for piece in range(1, len(strand)):
         if strand[piece] == piece:
-            targets[piece] = strands.lit_by(joined, piece)
+            targets[piece, 0], targets[piece, 1] = strands.lit_by(joined, piece)
             lengths[piece] = strands.length_of(joined, piece)
     linked = graph.condense(arena, joined, layout.entries)
     reach = bounds.measure_reach(arena, linked)

@@ -60,8 +60,9 @@ def probe(address, size, scratch):
     for row in range(-1, height):
         looks = outlooks.move_down(obstacles, trees, row, looks)
         for heading, outlook in enumerate((looks.up, looks.right, looks.down, looks.left)):
-            seen[row, heading, 0] = copied(outlook.ahead)[1 : width + 1]
-            seen[row, heading, 1] = copied(outlook.feeders)[1 : width + 1]
+            for column in range(width):
+                seen[row, heading, 0, column] = outlook.ahead[column + 1]
+                seen[row, heading, 1, column] = outlook.feeders[column + 1]
 
     in_bands = bands.count_traps(arena, walked, obstacles, trees, 3)
     log, on_foot = copied(walked.log), -1
