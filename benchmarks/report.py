@@ -1,4 +1,4 @@
-"""Rewrite the manual's tables and chart from benchmarks/recorded. Run it with `make report`.
+"""Rewrite the manual's tables and charts from benchmarks/recorded. Run it with `make report`.
 
 A page marks each place with a pair of comments, such as <!-- peers --> and <!-- /peers -->.
 """
@@ -13,6 +13,7 @@ from fastaoc.bench import saved
 from fastaoc.bench.charts import draw_sheet
 from fastaoc.bench.report import setting_of
 from fastaoc.bench.results import Role
+from fastaoc.bench.statistics import Pair
 from fastaoc.render.text import duration, rounded
 
 ROOT = Path(__file__).parents[1]
@@ -42,8 +43,8 @@ def setting():
 
 
 def lead(ours, peer):
-    ratio = times(ours.speedup / peer.speedup)
-    return f"{ratio} (tied)" if ours.rank == peer.rank else ratio
+    ratio, (low, high) = Pair(peer, ours).ratio
+    return f"**{times(ratio)}** ({rounded(low)} to {rounded(high)})"
 
 
 def peers():
@@ -213,10 +214,8 @@ def thin():
 
 
 def levels():
-    cells = [["Puzzle", "AVX2 takes", "Baseline x86-64 takes"]]
-    for puzzle, t in section("levels").items():
-        cells.append([puzzle, *(times(t[n] / t["x86-64-v4"]) for n in ("x86-64-v3", "x86-64"))])
-    return markdown_table(cells)
+    cells = [[name, times(t["x86-64"] / t["x86-64-v3"])] for name, t in section("levels").items()]
+    return markdown_table([["Puzzle", "Baseline x86-64 takes, against AVX2"], *cells])
 
 
 def with_figures(text):
@@ -229,4 +228,5 @@ def with_figures(text):
 if __name__ == "__main__":
     for page in PAGES:
         page.write_text(with_figures(page.read_text()))
-    (ROOT / "docs" / "images" / "engines.png").write_bytes(draw_sheet(race("engines"), "png"))
+    for name in ("engines", "peers"):
+        (ROOT / "docs" / "images" / f"{name}.png").write_bytes(draw_sheet(race(name), "png"))

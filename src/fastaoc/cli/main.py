@@ -7,8 +7,8 @@ import os
 import sys
 from functools import partial
 
+from fastaoc.cli.batch_run import BatchRun
 from fastaoc.cli.rows import as_table, write
-from fastaoc.cli.summary import Summary
 from fastaoc.cli.terminal import complain
 from fastaoc.engine.single import Options
 from fastaoc.files.listing import Listing, is_plain
@@ -20,10 +20,10 @@ def main(argv: list[str]) -> int:
     try:
         if len(argv) == 2 and argv[0] == "solve" and argv[1][:1] != "-" and is_plain(argv[1]):
             # The commonest command has no options, and argparse would take a fifth of its time.
-            summary = Summary(listing := Listing([argv[1]]))
+            batch = BatchRun(listing := Listing([argv[1]]))
             form = partial(as_table, BOTH_PARTS, listing.widest_name)
-            summary.solve(Options(None, None, "tuned", None), partial(write, form, sys.stdout))
-            return summary.finish()
+            batch.solve(Options(None, None, "tuned", None), partial(write, form, sys.stdout))
+            return batch.finish()
         from fastaoc.cli.parser import parse
 
         arguments = parse(argv)

@@ -1,4 +1,4 @@
-"""Print the rows of `fastaoc solve` for people, each chunk's as soon as it is solved."""
+"""Print rows as soon as they are solved, in the formats of `files.writers` or for people."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -45,13 +45,13 @@ def as_table(parts: tuple[str, ...], widest_name: int, chunks: Chunks) -> Iterat
         numbers = (["-" if each is None else each for each in columns[part]] for part in parts)
         names = map(printable, chunk.names())
         rows = zip(names, columns["puzzle"], *numbers, columns["notes"], strict=True)
-        # A row without a puzzle is an error, which `Summary` has reported on stderr.
+        # A row without a puzzle is an error, which `BatchRun` has reported on stderr.
         if lines := [(line % row).rstrip() for row in rows if row[1]]:
             yield header + "\n".join(lines) + "\n"
             header = ""
 
 
 def _answers(chunk: SolvedChunk) -> Iterator[tuple[str, Answer]]:
-    """Yield only the answers, since `Summary` has reported the errors on stderr."""
+    """Yield only the answers, since `BatchRun` has reported the errors on stderr."""
     rows = zip(chunk.names(), chunk.outcomes(), strict=True)
     return ((name, outcome) for name, outcome in rows if isinstance(outcome, Answer))

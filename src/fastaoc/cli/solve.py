@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from fastaoc.cli import options, rows, terminal
-from fastaoc.cli.summary import Summary, Write
+from fastaoc.cli.batch_run import BatchRun, Write
 from fastaoc.engine.chunks import COLUMNS, SolvedChunk
 from fastaoc.files.carried import Carried
 from fastaoc.files.formats import PARQUET, packing_of
@@ -47,22 +47,22 @@ def execute(arguments: Namespace) -> int:
         arguments.usage_error("--format parquet needs --output")
     chosen = options.engine_options(arguments, arguments.puzzle, arguments.part)
     if arguments.output is None:
-        summary = Summary(listing := listing_of(arguments), verbose=arguments.verbose)
-        summary.solve(chosen, writer_of(arguments, form, listing, sys.stdout))
-        return summary.finish()
+        batch = BatchRun(listing := listing_of(arguments), verbose=arguments.verbose)
+        batch.solve(chosen, writer_of(arguments, form, listing, sys.stdout))
+        return batch.finish()
     from fastaoc.files import output
 
     with output.spool() as spool:
         with saying_at_ctrl_c(f"interrupted; nothing was written to {arguments.output}"):
-            summary = Summary(listing := listing_of(arguments), verbose=arguments.verbose)
+            batch = BatchRun(listing := listing_of(arguments), verbose=arguments.verbose)
             inputs = [*arguments.paths, *(file.path for file in listing.parquet_files)]
             options.check_output(arguments, arguments.output, inputs)
             refuse_output_in_dataset(arguments)
-            summary.solve(chosen, writer_of(arguments, form, listing, spool))
+            batch.solve(chosen, writer_of(arguments, form, listing, spool))
         # A run that solved nothing, as after a mistyped path, must not wipe out earlier answers.
-        if summary.solved or not os.path.isfile(arguments.output):
+        if batch.solved or not os.path.isfile(arguments.output):
             output.save(arguments.output, spool)
-    return summary.finish()
+    return batch.finish()
 
 
 @contextmanager
@@ -113,12 +113,12 @@ def listing_of(arguments: Namespace) -> Listing:
 
 def writer_of(arguments: Namespace, form: str, listing: Listing, out: Any) -> Write:
     parts = (f"part{arguments.part}",) if arguments.part else BOTH_PARTS
-    if form == "table" and arguments.part and not listing.is_batch:
+    if form == "table" and arguments.part and not listing.has_many_inputs:
         return partial(rows.write, partial(rows.as_number, *parts), out)
     if form == "table":
         return partial(rows.write, partial(rows.as_table, parts, listing.widest_name), out)
     # From one Parquet file to another, the rows stay in step and need no names.
-    has_names = form != PARQUET or not len(listing.batches) == len(listing.parquet_files) == 1
+    has_names = form != PARQUET or not len(listing.openers) == len(listing.parquet_files) == 1
     with options.blaming_usage(arguments):
         carried = Carried(listing.parquet_files, COLUMNS if has_names else COLUMNS[1:])
     if form == PARQUET:

@@ -124,7 +124,7 @@ class ArrowSource(Source):
     def work_at(self, row: int) -> int:
         return work_in_memory(self.size_at(row), self._opening(row, 1))
 
-    def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
+    def solve_natively(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
         np.frombuffer(cells, np.int64).reshape(-1, ROW)[:, :2] = self.places[rows.start : rows.stop]
         return solve(None)
 

@@ -33,13 +33,13 @@ class SolvedChunk:
 
     def __init__(self, source: Source, rows: range, as_objects: bool) -> None:
         self.source, self.rows = source, rows
-        self.cells = bytearray(ROW_BYTES * len(rows))  # see `runtime.protocol`
-        # The puzzle and both parts, or None in the rows of `others`.
-        self.lists: list[list[Any]] = []
+        self.native_table = bytearray(ROW_BYTES * len(rows))  # see `runtime.protocol`
+        # The puzzle and both parts, or None in the rows of `singly_solved`.
+        self.answer_columns: list[list[Any]] = []
         if as_objects:
-            self.lists = [[None] * len(rows), [None] * len(rows), [None] * len(rows)]
+            self.answer_columns = [[None] * len(rows), [None] * len(rows), [None] * len(rows)]
         # By index: the errors and answers that did not come from the native call.
-        self.others: dict[int, Answer | InputError] = {}
+        self.singly_solved: dict[int, Answer | InputError] = {}
         self.rejections: dict[int, Rejection] = {}  # of the errors whose text could be read
         self.wrapped: set[int] = set()  # the answers whose rows had other lines around them
         self.skipped: dict[int, str] = {}  # with the reason; `files.outcomes` decides
@@ -59,23 +59,23 @@ class SolvedChunk:
         return self.source.names_in(self.rows[index : index + 1])[0]
 
     def outcomes(self) -> list[Answer | InputError]:
-        fields = zip(*self.lists, [()] * len(self.rows), strict=True)
+        fields = zip(*self.answer_columns, [()] * len(self.rows), strict=True)
         outcomes: list[Answer | InputError] = [new_answer(Answer, each) for each in fields]
-        for index, outcome in self.others.items():
+        for index, outcome in self.singly_solved.items():
             outcomes[index] = outcome
         return self.kept(outcomes)
 
     def failures(self) -> list[tuple[str, InputError]]:
         return [
             (self.name_at(index), outcome)
-            for index, outcome in self.others.items()
+            for index, outcome in self.singly_solved.items()
             if isinstance(outcome, InputError) and index not in self.skipped
         ]
 
     def columns(self) -> dict[str, list[Any]]:
         """Return all COLUMNS but the first."""
-        columns = [*self.lists, [""] * len(self.rows), [None] * len(self.rows)]
-        for index, outcome in self.others.items():
+        columns = [*self.answer_columns, [""] * len(self.rows), [None] * len(self.rows)]
+        for index, outcome in self.singly_solved.items():
             for column, cell in zip(columns, cells_of(outcome), strict=True):
                 column[index] = cell
         return dict(zip(COLUMNS[1:], map(self.kept, columns), strict=True))
@@ -100,7 +100,7 @@ class Chunk:
         self, source: Source, rows: range, work: int, options: Options, as_objects: bool
     ) -> None:
         self.source, self.rows, self.options, self.as_objects = source, rows, options, as_objects
-        is_all = source.is_whole and len(rows) == len(source)
+        is_all = source.is_entire_batch and len(rows) == len(source)
         self.is_worth_a_thread = not is_all and 2 * work >= CHUNK_WORK
         # A batch of one input has nothing to spread, so that input's kernel may use the threads.
         self.threads = options.threads if is_all and len(rows) == 1 else 1
@@ -110,15 +110,19 @@ class Chunk:
         began, solved = perf_counter(), SolvedChunk(self.source, self.rows, self.as_objects)
         left: Sequence[int] = range(len(self.rows))
         if self.options.engine == "tuned" and len(left) > 1:
-            left = self.source.hand_over(self.rows, solved.cells, partial(self._natively, solved))
+            left = self.source.solve_natively(
+                self.rows, solved.native_table, partial(self._natively, solved)
+            )
         for index in left:
-            solved.others[index] = self._solve_row(solved, index)
+            solved.singly_solved[index] = self._solve_row(solved, index)
         solved.reading_seconds += perf_counter() - began - solved.solving_seconds
         return solved
 
     def _natively(self, solved: SolvedChunk, texts: list[Any] | None) -> Sequence[int]:
         began, options = perf_counter(), self.options
-        left = kernels.solve_each(solved.cells, texts, options.puzzle, options.part, solved.lists)
+        left = kernels.solve_each(
+            solved.native_table, texts, options.puzzle, options.part, solved.answer_columns
+        )
         solved.solving_seconds += perf_counter() - began
         return left
 

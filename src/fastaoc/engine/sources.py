@@ -36,9 +36,9 @@ class Source:
 
     names: list[str] | None = None  # of the rows, if they are files or the rows of one
     folder: str | None = None  # with which all the names begin, if there is one
-    is_found = False  # in a folder or an archive, so that a row may be skipped
+    may_skip_rows = False  # as in a folder or an archive, whose files nobody has named
     carried: Any = None  # the other columns of a Parquet file, as a table
-    is_whole = False  # nothing else belongs to its batch
+    is_entire_batch = False
     longest_chunk, most_work = 2048, CHUNK_WORK  # the rows and the work of one chunk
     reading_seconds = 0.0  # that it took to make
 
@@ -56,8 +56,8 @@ class Source:
     def work_at(self, row: int) -> int:
         return self.size_at(row)
 
-    def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
-        """Read the rows, and return what `solve` does. One that cannot be read is left empty."""
+    def solve_natively(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
+        """Read the rows, have `solve` solve them, and return the indexes that it left."""
         raise NotImplementedError
 
     def text_at(self, row: int) -> bytes:
@@ -101,7 +101,7 @@ class Texts(Source):
     def work_at(self, row: int) -> int:
         return work_in_memory(len(self.texts[row]), self.texts[row])
 
-    def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
+    def solve_natively(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
         return solve(self.texts[rows.start : rows.stop])
 
     def text_at(self, row: int) -> bytes:
@@ -145,7 +145,7 @@ def sources_of(inputs: Iterable[Any], engine: str, lenient: bool = False) -> Ite
     if not (isinstance(inputs, list | tuple) or hasattr(inputs, "shape")):
         yield from _read_ahead(iter(inputs), engine, lenient)
     elif IN_PLACE.issuperset(map(type, listed := list(inputs))):
-        (source := Texts(listed)).is_whole = True
+        (source := Texts(listed)).is_entire_batch = True
         yield source
     else:
         yield from _read_ahead(iter(listed), engine, lenient, len(listed))
@@ -164,7 +164,7 @@ def sources_of_files(
 
     for source in _read_ahead(contents(), engine, count=count):
         source.names = [names.popleft() for _ in range(len(source))]
-        source.folder, source.is_found = folder, folder is not None
+        source.folder, source.may_skip_rows = folder, folder is not None
         yield source
 
 
@@ -182,5 +182,5 @@ def _read_ahead(
             raise
         if not source.texts:
             return
-        source.is_whole, length = len(source) == count, min(2 * length, MOST_AHEAD)
+        source.is_entire_batch, length = len(source) == count, min(2 * length, MOST_AHEAD)
         yield source

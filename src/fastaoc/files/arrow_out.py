@@ -32,8 +32,8 @@ def table_of(chunks: Iterable[SolvedChunk]) -> Any:
     """Join the chunks into a table, with no Python object for a clean row."""
     joined, others = bytearray(), dict[int, tuple[Any, ...]]()
     for chunk in chunks:
-        joined += chunk.cells
-        others |= {chunk.rows[index]: cells_of(each) for index, each in chunk.others.items()}
+        joined += chunk.native_table
+        others |= {chunk.rows[index]: cells_of(each) for index, each in chunk.singly_solved.items()}
     cells = np.frombuffer(joined, np.int64).reshape(-1, ROW)
     for row, (puzzle, *parts, _, _) in others.items():
         cells[row] = NUMBERS.get(puzzle, 0), *(NO_PART2 if x is None else x for x in parts)

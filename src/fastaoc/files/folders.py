@@ -8,7 +8,7 @@ from fastaoc.engine.data import identifier, read_file, unreadable
 from fastaoc.engine.sources import CHUNK_WORK, NoInput, Solve, Source
 from fastaoc.model import InputError
 
-OPENING = 1 << 18  # bytes that may spare reading a file of four times as many
+OPENING = 1 << 18  # bytes of a large file that are read first, and may show it to be no input
 DEAD_LINK = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
@@ -16,7 +16,7 @@ class Folder(Source):
     """Each folder's files by name, then its folders. Links are followed, but never twice."""
 
     longest_chunk, most_work = 512, 4 * CHUNK_WORK
-    is_whole = is_found = True
+    is_entire_batch = may_skip_rows = True
     names: list[str]
 
     def __init__(self, top: str) -> None:
@@ -75,7 +75,7 @@ class Folder(Source):
         except OSError:
             return 0
 
-    def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
+    def solve_natively(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
         from fastaoc.engine.file_reader import reading_into
 
         paths = self.names[rows.start : rows.stop]

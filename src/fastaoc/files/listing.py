@@ -24,18 +24,19 @@ GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 class Listing:
-    """The batches that the paths refer to. None is opened before its turn comes.
+    """The batches that the paths refer to.
 
+    Folders and Parquet files are listed at once, and an archive is opened when its turn comes.
     Raises ValueError if a Parquet file's `column` of inputs cannot be told.
     """
 
     def __init__(self, paths: list[str], column: str | None = None) -> None:
         began = perf_counter()
-        self.batches: list[Callable[[Options], Iterable[Source]]] = []
+        self.openers: list[Callable[[Options], Iterable[Source]]] = []
         self.parquet_files: list[ParquetFile] = []
         self.count: int | None = 0  # of the files, if that is known
         self.widest_name = 0
-        self.is_batch = len(paths) != 1 or not is_plain(paths[0])
+        self.has_many_inputs = len(paths) != 1 or not is_plain(paths[0])
         # A batch reads ahead. Standard input gets one of its own, so that waiting for it does not
         # delay the answers for earlier files.
         for are_plain, group in groupby(paths, lambda path: path != STDIN and is_plain(path)):
@@ -66,7 +67,7 @@ class Listing:
     def _enter(
         self, batch: Callable[[Options], Iterable[Source]], count: int | None, width: int
     ) -> None:
-        self.batches.append(batch)
+        self.openers.append(batch)
         self.count = None if self.count is None or count is None else self.count + count
         self.widest_name = max(self.widest_name, width)
 

@@ -17,29 +17,29 @@ TOO_SHORT = "too short for an input, and not named like one"
 
 def solve_listing(listing: Listing, options: Options) -> Iterator[SolvedChunk]:
     """Yield the solved chunks in order, as soon as they are known, with the skipped rows noted."""
-    for batch in listing.batches:
+    for batch in listing.openers:
         for chunk in solve_sources(batch(options), options):
-            if chunk.source.is_found:
+            if chunk.source.may_skip_rows:
                 chunk.skipped = _skipped_in(chunk, options.puzzle)
             yield chunk
 
 
 def _skipped_in(chunk: SolvedChunk, named: Puzzle | None) -> dict[int, str]:
     """Return the reasons by index. The paths of cleanly solved files are seldom looked at."""
-    doubtful = chunk.others
+    doubtful = chunk.singly_solved
     if _may_have_solved_by_chance(chunk, named):
         doubtful = dict(enumerate(chunk.outcomes()))
     reasons = {
-        index: _why_no_answer_counts(chunk, index, outcome, named)
+        index: _reason_to_skip_answer(chunk, index, outcome, named)
         if isinstance(outcome, Answer)
-        else _why_no_error_counts(chunk, index, outcome, named)
+        else _reason_to_skip_error(chunk, index, outcome, named)
         for index, outcome in doubtful.items()
     }
     return {index: reason for index, reason in reasons.items() if reason}
 
 
 def _may_have_solved_by_chance(chunk: SolvedChunk, named: Puzzle | None) -> bool:
-    puzzles, parts1, _ = chunk.lists
+    puzzles, parts1, _ = chunk.answer_columns
     if min(filter(None, parts1), default=TINY) < TINY:  # as in every file that is tiny
         return True
     if named or "day" not in (joined := "\n".join(chunk.names()).lower()):
@@ -49,7 +49,7 @@ def _may_have_solved_by_chance(chunk: SolvedChunk, named: Puzzle | None) -> bool
     return len(spelled_days(joined) | {PUZZLES[each].day for each in set(puzzles) - {None}}) > 1
 
 
-def _why_no_answer_counts(
+def _reason_to_skip_answer(
     chunk: SolvedChunk, index: int, answer: Answer, named: Puzzle | None
 ) -> str | None:
     """Return why a file that holds a valid input is skipped, if it holds that by chance."""
@@ -63,7 +63,7 @@ def _why_no_answer_counts(
     return None if named else naming.another_day([PUZZLES[answer.puzzle]])
 
 
-def _why_no_error_counts(
+def _reason_to_skip_error(
     chunk: SolvedChunk, index: int, error: InputError, named: Puzzle | None
 ) -> str | None:
     """Return why a file that could not be solved is skipped, or None if it fails."""

@@ -92,7 +92,7 @@ class ParquetFile:
                 lost = unreadable(error, "Parquet file")
             failed = ((name, lost) for name in self._names(done, end))
             for source in sources_of_files(failed, os.path.dirname(self.path), engine):
-                source.is_found = False
+                source.may_skip_rows = False
                 yield source
             done = end
 

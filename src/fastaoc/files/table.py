@@ -66,7 +66,7 @@ def solve_arrow(
 def _arrow_source(inputs: Any, missing: object = None) -> Source:
     from fastaoc.engine.arrow_source import ArrowSource, as_chunked_array
 
-    (source := ArrowSource(as_chunked_array(inputs), missing)).is_whole = True
+    (source := ArrowSource(as_chunked_array(inputs), missing)).is_entire_batch = True
     return source
 
 

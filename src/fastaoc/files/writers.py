@@ -20,7 +20,7 @@ def as_csv(
     plain_row = "%s,%s" + ",%d" * len(parts) + ",,\n"
     for chunk in chunks:
         names, columns = as_csv_paths(rename(chunk)), chunk.columns()
-        if not chunk.others and not carried.names and needs_no_quotes(names):
+        if not chunk.singly_solved and not carried.names and needs_no_quotes(names):
             # Such rows are half the work without the csv module, and no thread can share that work.
             rows = zip(names, *(columns[field] for field in fields[:-2]), strict=True)
             yield "".join(map(plain_row.__mod__, rows))

@@ -50,7 +50,7 @@ def _check_directory(archive: zipfile.ZipFile) -> None:
 
 
 class Zip(Source):
-    longest_chunk, is_whole, is_found = MOST_AHEAD, True, True
+    longest_chunk, is_entire_batch, may_skip_rows = MOST_AHEAD, True, True
     names: list[str]
 
     def __init__(self, archive: zipfile.ZipFile, path: str, wanted: Container[str] | None) -> None:
@@ -70,7 +70,7 @@ class Zip(Source):
     def size_at(self, row: int) -> int:
         return self.members[row].file_size
 
-    def hand_over(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
+    def solve_natively(self, rows: range, cells: bytearray, solve: Solve) -> Sequence[int]:
         try:
             with open(self.path, "rb", READ_BUFFER) as file:
                 texts = [_read_quickly(file, each) for each in self.members[rows.start : rows.stop]]

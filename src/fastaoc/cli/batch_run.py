@@ -14,7 +14,9 @@ from fastaoc.files.outcomes import solve_listing
 Write = Callable[[Iterable[SolvedChunk]], None]
 
 
-class Summary:
+class BatchRun:
+    """Solves a listing while it is written, and counts what became of its rows."""
+
     def __init__(self, listing: Listing, *, verbose: bool = False) -> None:
         self.listing, self.verbose = listing, verbose
         self.solved = self.failed = self.skipped = 0
@@ -57,7 +59,7 @@ class Summary:
         if self.verbose:
             spent = f"reading {self.reading:.3f} s, solving {self.solving:.3f} s"
             say(f"{spent}, writing {seconds - self.before_writing:.3f} s, summed over the threads")
-        if self.listing.is_batch:
+        if self.listing.has_many_inputs:
             counts = f"{self.solved:,} solved, {self.failed:,} failed, {self.skipped:,} skipped"
             rate = (self.solved + self.failed) / seconds
             say(f"{counts} in {seconds:.3f} s, {rate:,.{0 if rate >= 10 else 2}f} inputs a second")
