@@ -36,7 +36,7 @@ GRIDS = [
     *(shape(12) for shape in HOSTILE["2023/16"][:-2]),
 ]
 TABLES = """onward entries strand targets lengths of_piece links weights whole beyond lanes counts
-foot backtracked"""
+foot backtracked in_the_running"""
 each_grid = pytest.mark.parametrize("text", GRIDS, ids=range(len(GRIDS)))
 pytestmark = pytest.mark.xdist_group("kernels")
 
@@ -55,6 +55,8 @@ def probe(address, size, scratch):
             lengths[piece] = strands.length_of(joined, piece)
     linked = graph.condense(arena, joined, layout.entries)
     reach = bounds.measure_reach(arena, linked)
+    whole = copied(reach.whole)
+    bounds.rule_out_lit(linked, reach)
 
     count = len(layout.entries)
     sources, entries, foot = (
@@ -76,8 +78,8 @@ def probe(address, size, scratch):
     return (
         *(copied(layout.onward), copied(layout.entries), strand, targets, lengths),
         *(copied(linked.of_piece), copied(linked.links), copied(linked.lengths)),
-        *(copied(reach.whole), copied(reach.beyond), copied(words.of_component)),
-        *(counts, on_foot, copied(foot)),
+        *(whole, copied(reach.beyond), copied(words.of_component)),
+        *(counts, on_foot, copied(foot), copied(reach.whole)),
     )
 
 
@@ -186,6 +188,16 @@ def test_bounds(text):
         assert found.whole[of[start]] >= whole >= lit
         assert found.whole[of[start]] >= found.beyond[of[start]] >= beyond
     assert found.beyond[core] == 0
+
+
+@each_grid
+def test_entries_that_another_lights_are_ruled_out(text):
+    found, of = phases(text), phases(text).of_piece
+    lit = {of[s] for start in found.entries for s in found.lights[start] if of[s] != of[start]}
+    for start in found.entries:
+        assert found.in_the_running[of[start]] == (
+            0 if of[start] in lit else found.whole[of[start]]
+        )
 
 
 @each_grid

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastaoc.jit.arena import Arena, take
-from fastaoc.jit.decorators import bulk_kernel, phase
+from fastaoc.jit.decorators import bulk_kernel, kernel, phase
 from fastaoc.jit.spans import Span, fill
 from fastaoc.puzzles.beams.tuned.graph import Graph, link_at, spread
 
@@ -64,3 +64,10 @@ def measure_reach(arena: Arena, graph: Graph) -> Reach:
         whole[source] = min(whole[source] + whole[target], MOST_TILES)
         beyond[source] = min(beyond[source] + beyond[target], MOST_TILES)
     return Reach(core, core_length, whole, beyond)
+
+
+@kernel
+def rule_out_lit(graph: Graph, reach: Reach) -> None:
+    """Give a bound of 0 to each component that another lights, whose entry lights no less."""
+    for index in range(len(graph.links)):
+        reach.whole[link_at(graph, index)[1]] = 0

@@ -15,7 +15,7 @@ from fastaoc.jit.parallel import parallel_for
 from fastaoc.jit.spans import Span, atomic_add, fill, subspan
 from fastaoc.jit.vectors import as_bits, load
 from fastaoc.puzzles.beams.tuned.backtrack import count_by_backtracking
-from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach
+from fastaoc.puzzles.beams.tuned.bounds import MOST_TILES, Reach, rule_out_lit
 from fastaoc.puzzles.beams.tuned.footprints import count_on_foot, take_footprints
 from fastaoc.puzzles.beams.tuned.graph import Graph
 from fastaoc.puzzles.beams.tuned.lanes import light, shade, take_lanes
@@ -146,6 +146,8 @@ def enter_contest(
     The first entry and the core get the highest, so that the first round counts them. The first
     entry gives part 1, and the core's count tightens all the bounds.
     """
+    if not wants_evidence(arena):
+        rule_out_lit(graph, reach)
     core = len(layout.entries)
     bounds = take(arena, np.uint32, (core | ENTRIES_PER_VECTOR - 1) + 1)
     fill(bounds, COUNTED)
