@@ -21,6 +21,7 @@ LAYERS = [
     *("render", "files"),
     *("shipping", "engine", "puzzles", "text", "jit", "runtime", "model"),
 ]
+pytestmark = pytest.mark.xdist_group("layers")  # so that each module is parsed once
 each_module = pytest.mark.parametrize("module", MODULES, ids=str)
 
 

@@ -30,10 +30,12 @@ class Rules(Variant):
         return [(down, across)]
 
     def onward(self, beam: Beam, tile: str | None = None) -> Beams:
-        row, column, *step = beam
-        steps = self.steps_from(tile or self.tile(row, column), *step)
-        beams = ((row + down, column + across, down, across) for down, across in steps)
-        return tuple(beam for beam in beams if self.is_inside(*beam[:2]))
+        row, column, was_down, was_across = beam
+        beams: Beams = ()
+        for down, across in self.steps_from(tile or self.tile(row, column), was_down, was_across):
+            if self.is_inside(row + down, column + across):
+                beams += ((row + down, column + across, down, across),)
+        return beams
 
     def bit_of(self, beam: Beam) -> int:
         """Return the bit of the beam's tile, with room for a row and a column outside each side."""
