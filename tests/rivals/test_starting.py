@@ -68,6 +68,9 @@ def test_a_command_may_use_an_environment_by_a_relative_path():
         ("syntax.py", (), ["SyntaxError", "line 1"]),
         ("early.py", (), ["ZeroDivisionError", "before it read"]),
         ("checks.py", (), ["example.txt", "not there"]),
+        ("two.py", (), ["`size` besides the input", "default"]),
+        ("three.py:solve", (), ["`rows` besides the input"]),
+        ("shaped.py", (), ["no attribute 'shape'", "another form", "--takes"]),
         ("s.py", ("--python", "absent/python"), ["absent/python", "not found"]),
         ("cat {} | sort", (), ["`|`", "sh -c"]),
         ("s.pl", (), ["'perl ", "--build"]),
@@ -82,6 +85,9 @@ def test_a_solver_that_cannot_start(solver, options, words):
         "late.py": "open(0).read()\nimport absent_package",
         "syntax.py": "print 1",
         "early.py": "1 / 0",
+        "shaped.py": "def part1(data): return data.shape[0]",
+        "two.py": "def part1(text): return 1\ndef part2(text, size): return 2",
+        "three.py": "def solve(text, rows, columns): return len(text)",
         "checks.py": BOARDING + "assert solve(open('example.txt').read())[0] == 820",
     }
     files |= dict.fromkeys(("s.py", "s.pl", "s.so", "several/one.py", "several/other.py"), SCRIPT)

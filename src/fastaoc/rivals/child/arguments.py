@@ -11,7 +11,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache, partial
 from typing import Any
 
@@ -113,7 +113,7 @@ def forms_of(function: Callable[..., Any], text: str) -> list[str]:
     has_keywords = any(each.kind is each.VAR_KEYWORD for each in needed)
     if {"year", "day", "data"} <= {each.name for each in parameters} or has_keywords:
         return ["aocd by name"]
-    if len(needed) == 3 or not parameters:
+    if not parameters or (len(needed) == 3 and re.match(r"_*(y|$)", needed[0].name)):
         return ["aocd" if parameters else "nothing"]
     first = str(parameters[0]).lower()
     said = next((forms for sign, forms in BY_SIGNATURE.items() if re.search(sign, first)), None)
@@ -122,11 +122,23 @@ def forms_of(function: Callable[..., Any], text: str) -> list[str]:
     return list(dict.fromkeys([*likeliest, *USUAL_FORMS, *last]))
 
 
+def _refuse_further_parameters(function: Callable[..., Any]) -> None:
+    """Raise Lacking if the function needs more than the input, since we have no more to give."""
+    for each in parameters_of(function)[1:]:
+        if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            cure = "give that a default, or name the script with its arguments, as in 's.py one'"
+            raise journal.Lacking(f"its function needs `{each.name}` besides the input; {cure}")
+
+
 def forms_to_try(functions: Functions, text: str) -> list[str]:
     """List the forms to try. The parser's come first, unless the function is meant to get text."""
     function = next(iter(functions.by_part.values()))
     forms = forms_of(function, text)
-    if not functions.parser or forms == ["nothing"] or forms == ["aocd by name"]:
+    if forms == ["aocd by name"] or (forms == ["aocd"] and not functions.parser):
+        return forms
+    for each in () if functions.parser else functions.by_part.values():
+        _refuse_further_parameters(each)
+    if not functions.parser or forms == ["nothing"]:
         return forms
     parsed = [PARSED + form for form in forms_of(functions.parser, text)[:3]]
     names_used = getattr(getattr(function, "__code__", None), "co_names", ())
@@ -179,6 +191,18 @@ def call_of(
         function = inspect.unwrap(function)
     call = partial(function, *arguments, **({"part": told} if told else {}))
     return (lambda **named: tuple(call(**named))) if inspect.isgeneratorfunction(function) else call
+
+
+@contextmanager
+def noting_a_wrong_form(call: Callable[[], Any]) -> Iterator[None]:
+    """Record it as our gap if the function asks the input for what its form does not have."""
+    try:
+        yield
+    except AttributeError as error:
+        if any(each is getattr(error, "obj", None) for each in getattr(call, "args", ())):
+            cure = "choose another with --takes, or name a function that converts the text"
+            journal.record(journal.LACKING, f"it wants another form of the input; {cure}")
+        raise
 
 
 def bind(

@@ -111,7 +111,7 @@ class Server:
             journal.record_error(error)
             from traceback import format_exc
 
-            reply["error"] = format_exc()
+            reply["error"] = "" if isinstance(error, journal.Lacking) else format_exc()
         reply["usage"]["peak_bytes"] = meter.own_peak_bytes()
         return reply | {"loaded": self.functions is not None}
 
@@ -142,7 +142,8 @@ class Server:
                 if len(request.texts) == 1:
                     self.save(reply)
                 call = arguments.bind(functions, part, request.form, text, request.date)
-                (value,), printed = time_calls([call], reply)
+                with arguments.noting_a_wrong_form(call):
+                    (value,), printed = time_calls([call], reply)
                 result[1][part] = plain(part, value)
                 result[2] += printed
 

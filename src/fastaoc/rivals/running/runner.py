@@ -220,7 +220,8 @@ def _as_start_failure(failure: Failure, events: Events) -> Failure:
         said = [
             line for line in lines if line.strip() and not line.startswith("Failed in nopython")
         ]
-        detail, cause = abridged("\n".join(said)), f"Numba cannot compile it: {said[0]}"
+        first = " ".join(map(str.strip, said[: 2 if said[0].endswith(":") else 1]))
+        detail, cause = abridged("\n".join(said)), f"Numba cannot compile it: {first}"
     elif journal.SHADOWS in events:
         cause = f"{events[journal.SHADOWS][0]} hides Python's own module of that name; rename it"
     elif package == "IPython":
@@ -238,4 +239,4 @@ def _as_start_failure(failure: Failure, events: Events) -> Failure:
         cause = events[journal.LACKING][-1]
     else:
         return failure
-    return Failure(Kind.CANNOT_RUN, f"{detail}\n{cause}", may_depend_on_puzzle=False)
+    return Failure(Kind.CANNOT_RUN, f"{detail}\n{cause}".lstrip(), may_depend_on_puzzle=False)
