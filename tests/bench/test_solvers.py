@@ -4,7 +4,9 @@ The solvers are real, and our engines are staged. Nothing asserts how long anyth
 """
 
 import json
+import select
 import shutil
+import socket
 import subprocess
 from pathlib import Path
 from statistics import median
@@ -128,10 +130,16 @@ def test_each_part_gets_a_table_in_which_only_equal_work_is_ranked():
 def test_each_count_of_threads_gets_a_row_and_overrules_the_users_settings(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "7")
     names = ("NUMBA", "OMP", "OPENBLAS", "RAYON")
-    variables = " ".join(f"${name}_NUM_THREADS" for name in names)
-    telling = f"import os; os.system('echo {variables} >> {Path('log').resolve()}')\n"
-    write_files(".", {"f.py": telling + BOARDING})
-    results = race("f.py:solve", engines=["tuned"], threads=[1, 2])
+    # A solver can write no file of ours, so it tells its limits through a socket.
+    with socket.create_server(("127.0.0.1", 0), backlog=100) as server:
+        limits = f"' '.join(os.getenv(name + '_NUM_THREADS', '') for name in {names})"
+        telling = f"socket.create_connection({server.getsockname()}).send({limits}.encode())\n"
+        write_files(".", {"f.py": f"import os, socket\n{telling}{BOARDING}"})
+        results = race("f.py:solve", engines=["tuned"], threads=[1, 2])
+        told = set()
+        while select.select([server], [], [], 0)[0]:
+            with server.accept()[0] as connection:
+                told.add(connection.recv(99).decode())
     rows = sorted((row["name"], row["thread_limit"], row["threads"]) for row in results)
     assert rows[:4] == [
         ("f.py:solve", 1, 1),
@@ -139,7 +147,7 @@ def test_each_count_of_threads_gets_a_row_and_overrules_the_users_settings(monke
         ("tuned", 1, 1),
         ("tuned", 2, 1),
     ]
-    assert {"1 1 1 1", "2 2 2 2"} <= set(Path("log").read_text().splitlines())
+    assert {"1 1 1 1", "2 2 2 2"} <= told
 
 
 @needs_linux

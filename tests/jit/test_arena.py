@@ -1,6 +1,7 @@
 """The memory that kernels take."""
 
 import numpy as np
+import pytest
 
 from fastaoc import generate, solve
 from fastaoc.jit.arena import checkpoint, open_arena, roll_back, take
@@ -32,11 +33,12 @@ def test_a_kernel_that_runs_out_starts_again_with_more():
     assert Scratch().used > SMALLEST
 
 
-def test_a_short_route_needs_no_memory_for_the_forest():
-    row = b"^" + b"." * 2**21
-    assert solve(row, threads=1)[1:3] == (1, 0)
+@pytest.mark.parametrize(("rows", "bytes_a_cell"), [(8, 1), (1, 6)])  # one row fills a whole slab
+def test_a_short_route_needs_no_memory_for_the_forest(rows, bytes_a_cell):
+    text = b"^" + b"\n".join([b"." * (2**21 // rows)] * rows)[1:]
+    assert solve(text, threads=1)[1:3] == (1, 0)
     with Scratch() as scratch:
-        assert len(row) < scratch.used < 2 * len(row)
+        assert scratch.used // len(text) == bytes_a_cell
 
 
 def test_bounds_checks_cover_spans_and_name_the_kernel(tmp_path):
