@@ -13,7 +13,6 @@ from fastaoc.bench import saved
 from fastaoc.bench.charts import draw_sheet
 from fastaoc.bench.report import setting_of
 from fastaoc.bench.results import Role
-from fastaoc.bench.statistics import Pair
 from fastaoc.render.text import duration, rounded
 
 ROOT = Path(__file__).parents[1]
@@ -42,9 +41,9 @@ def setting():
     return [setting_of(race("startup")) + "."]
 
 
-def lead(ours, peer):
-    ratio, (low, high) = Pair(peer, ours).ratio
-    return f"**{times(ratio)}** ({rounded(low)} to {rounded(high)})"
+def lead(ours):
+    low, high = map(rounded, ours.interval)
+    return f"**{times(ours.speedup)}** ({low} to {high})"
 
 
 def peers():
@@ -61,7 +60,8 @@ def peers():
     for table in race("peers").tables:
         (peer,) = (row for row in table.rows if row.rival)
         ours = {row.name: row for row in table.rows}
-        leads = [lead(ours[name], peer) for name in (Role.TABLE, "tuned")]
+        assert table.baseline == peer.name, "speed-ups are over the slowest, which is not the peer"
+        leads = [lead(ours[name]) for name in (Role.TABLE, "tuned")]
         work = table.puzzle + ", part 1" * (table.parts == [1])
         cells.append([work, peer.name.partition(",")[0], duration(peer.median), *leads])
     return markdown_table(cells)
