@@ -83,6 +83,12 @@ def test_a_chart_tells_the_whole_story_as_text(story):
     assert any("Abacus" in text for text in texts)
 
 
+def test_a_lead_over_a_rival_is_drawn_with_its_interval():
+    table = table_of([row_of("theirs", 10.0), tuned := row_of("tuned", 1.0)])
+    tuned.interval = [9.0, 11.0]
+    assert b"95% interval: 9.00x to 11.0x" in charts.draw_sheet(run_of(table), "svg")
+
+
 def test_each_chart_has_a_name(story, growth):
     story.tables += growth.tables
     names = ["2024-06-warm", "2024-06-warm-threads", "2024-06-warm-compiling", "2024-06-growth"]

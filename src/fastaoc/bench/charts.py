@@ -195,6 +195,8 @@ def _words(row: Row, table: Table) -> tuple[str, str]:
     if not row.median:
         return printable(row.verdict or row.status), change
     time, gain = duration(row.median), printable(report.gain_of(row, table))
+    if row.interval and not row.rival and any(r.rival for r in table.rows if r.speedup == 1):
+        gain = "95% interval: {}x to {}x".format(*map(rounded, row.interval))  # of our lead
     second = f"{change}: {report.change_of(row)}" if change else gain
     if table.parts and len(row.parts or ()) > len(table.parts):
         return f"{time}, for both parts", second
