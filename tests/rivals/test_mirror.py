@@ -17,7 +17,7 @@ from fastaoc.rivals.launch import Form, Launch, Program
 from fastaoc.rivals.running.confinement import CREATE_RULESET
 from fastaoc.rivals.running.programs import ProgramRunner
 from fastaoc.rivals.running.runner import Site, hook_settings
-from solvers import BOARDING, discovered, how_it_is_run, is_right_in_both_parts
+from solvers import BOARDING, how_it_is_run, is_right_in_both_parts
 from support import (
     HANG_SECONDS,
     PASSES,
@@ -130,21 +130,20 @@ def test_a_function_object_leaves_the_files_beside_its_module(tool, apart):
 
 @needs_linux
 @pytest.mark.parametrize(
-    "write",
+    ("write", "verdict"),
     [
-        "os.system(f'rm {path}; echo new >{path}')",
-        "sqlite3.connect(':memory:').executescript(f'attach {path!r} as a; create table a.t (x)')",
-        "ctypes.CDLL(None).truncate(path.encode(), 9)",
+        ("os.system(f'rm {path}; echo new >{path}')", "right"),
+        ("ctypes.CDLL(None).truncate(path.encode(), 9)", "right"),
+        ("sqlite3.Connection(path).execute('create table t (x)')", "cannot run"),
     ],
 )
-def test_linux_refuses_a_write_that_no_hook_sees(write, apart):
+def test_linux_refuses_a_write_that_no_hook_sees(write, verdict, apart):
     if ctypes.CDLL(None).syscall(CREATE_RULESET, None, 0, 1) < 3:
         pytest.skip("needs Landlock, from Linux 6.2")
     script = f"import ctypes, os, sqlite3\npath = {str(apart / 'mine')!r}\n{SOLVE}{write}"
     write_files(".", {"s.py": script, "mine": ""})
     before = snapshot()
-    with discovered("s.py") as rival:
-        assert (bool(rival.first_trials), snapshot()) == (True, before)
+    assert (verify("s.py").verdict, snapshot()) == (verdict, before)
     run([sys.executable, "s.py"], stdin=PASSES, check=True)
     assert snapshot() != before
 

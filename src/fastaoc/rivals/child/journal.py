@@ -29,6 +29,7 @@ BAD_SYNTAX, FAILED_ASSERTION = "syntax", "assertion"
 
 open_unhooked = open
 BEGAN = time.perf_counter()  # about when the interpreter had started
+NO_ACCESS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")  # SQLite's words for a PermissionError
 
 
 class Lacking(AttributeError):
@@ -64,7 +65,7 @@ def record_error(error: BaseException) -> None:
         record(FAILED_ASSERTION)
     elif isinstance(error, Lacking):
         record(LACKING, str(error))
-    elif isinstance(error, PermissionError):
+    elif isinstance(error, PermissionError) or getattr(error, "sqlite_errorname", "") in NO_ACCESS:
         record(LACKING, "it was refused a file; native code may write only by a relative path")
     elif isinstance(error, getattr(sys.modules.get("numba.core.errors"), "NumbaError", ())):
         for line in str(error).splitlines():
