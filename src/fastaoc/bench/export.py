@@ -13,10 +13,6 @@ from fastaoc.render import canvas
 FOR_EACH_SAMPLE = ("samples", "control", "waiting", "heats")
 
 
-def is_folder(path: str) -> bool:
-    return path.endswith(("/", os.sep)) or os.path.isdir(path)
-
-
 def make_folder(path: str) -> None:
     try:
         os.makedirs(path, exist_ok=True)
@@ -33,7 +29,7 @@ def save_charts(run: Run, path: str) -> None:
     canvas.require_matplotlib()
     from fastaoc.bench import charts
 
-    if not is_folder(path):
+    if not output.names_a_folder(path):
         _save({path: charts.draw_sheet(run, formats.format_of(path, formats.CHART_FORMATS))})
         return
     make_folder(path)
@@ -82,7 +78,7 @@ class Results(list[dict[str, Any]]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the report or the charts, as the extension says. A folder gets a file a chart."""
         name = os.fspath(path)
-        if is_folder(name) or formats.image_format(name, formats.CHART_FORMATS):
+        if output.names_a_folder(name) or formats.image_format(name, formats.CHART_FORMATS):
             save_charts(self._run, name)
         else:
             form = formats.format_of(name, (*report.FORMATS, *formats.CHART_FORMATS))

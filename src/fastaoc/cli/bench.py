@@ -15,6 +15,7 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, say
 from fastaoc.files import formats
 from fastaoc.files.given import read_inputs
+from fastaoc.files.output import names_a_folder
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.render import canvas
@@ -80,7 +81,7 @@ def engines(text: str) -> list[str]:
 
 
 def image(text: str) -> str:
-    if not (export.is_folder(text) or formats.image_format(text, formats.CHART_FORMATS)):
+    if not (names_a_folder(text) or formats.image_format(text, formats.CHART_FORMATS)):
         raise ArgumentTypeError(f"expected a .png, an .svg, a .pdf or a FOLDER/, found {text!r}")
     return text
 
@@ -124,7 +125,7 @@ def check_outputs(arguments: Namespace) -> None:
     options.check_output(arguments, arguments.output, inputs)
     if arguments.plot:
         canvas.require_matplotlib()
-        if export.is_folder(arguments.plot):
+        if names_a_folder(arguments.plot):
             export.make_folder(arguments.plot)
         else:
             options.check_output(arguments, arguments.plot, inputs)

@@ -13,7 +13,7 @@ from fastaoc.engine.workers import generate_each
 from fastaoc.files import input_sets
 from fastaoc.files.formats import PARQUET, TAR, ZIP, packing_of
 from fastaoc.files.input_sets import Generated
-from fastaoc.files.output import check_writable, save
+from fastaoc.files.output import check_writable, names_a_folder, save
 from fastaoc.model import CommandError
 from fastaoc.puzzles.catalogue import PUZZLES, check_size, named
 
@@ -54,11 +54,7 @@ def execute(arguments: Namespace) -> int:
     with Bar(len(seeds), "generating") as bar:
         inputs = generating(generate_each(arguments.puzzle, seeds, size), names, bar)
         is_bundle = packing_of(output) in (ZIP, PARQUET)
-        if (
-            os.path.isdir(output)
-            or output.endswith(("/", os.sep))
-            or (arguments.count and not is_bundle)
-        ):
+        if names_a_folder(output) or (arguments.count and not is_bundle):
             prepare_folder(output, list(names.values()), arguments.force)
             input_sets.to_folder(output, inputs)
         elif is_bundle:

@@ -69,6 +69,11 @@ def save(path: str, content: bytes | TextIOWrapper) -> None:
         raise refusal(path, error.strerror) from None
 
 
+def names_a_folder(path: str) -> bool:
+    """Return whether the path is a folder, or ends in a slash to ask for a new one."""
+    return path.endswith(("/", os.sep)) or os.path.isdir(path)
+
+
 def refusal(path: str, reason: object) -> CommandError:
     return CommandError(f"cannot write {path}: {str(reason).lower()}")
 
