@@ -20,7 +20,7 @@ assert open("bits.txt").read() == "F 0\\nB 1\\n"
 BITS = {"bits.txt": "F 0\nB 1\n"}
 
 
-def obstacle_of(solver, **how):
+def start_failure_of(solver, **how):
     with discovered(solver, **how) as rival:
         return rival.start_failure.verdict, rival.start_failure.detail.splitlines()[-1]
 
@@ -70,7 +70,7 @@ def test_a_solvers_own_files_stay_its_own(reading, files, how, words):
 def test_two_files_of_which_neither_holds_an_input_are_not_guessed_between():
     script = f"{BOARDING}text = open('in.txt').read()\ndict(map(str.split, open('bits.txt')))\n"
     write_files(".", {"s.py": script + "print(*solve(text))", "in.txt": "1 2 3", **BITS})
-    assert obstacle_of("s.py") == (
+    assert start_failure_of("s.py") == (
         "cannot run",
         "we cannot tell which of in.txt and bits.txt is its input; name that with --reads",
     )
@@ -121,13 +121,13 @@ print(*solve(data))
 """
     write_files(".", {"s.py": BOARDING + script})
     assert "through aocd" in how_it_is_run("s.py")
-    verdict, cause = obstacle_of("s.py", python=bare_python)
+    verdict, cause = start_failure_of("s.py", python=bare_python)
     assert (verdict, "cannot import aocd" in cause) == ("cannot run", True)
 
 
 def test_what_only_the_site_knows_is_our_lack():
     write_files(".", {"s.py": "import aocd\naocd.data\naocd.puzzle.my_stats"})
-    assert obstacle_of("s.py") == (
+    assert start_failure_of("s.py") == (
         "cannot run",
         "only the site knows the puzzle's my_stats, and we do not ask it",
     )
@@ -165,11 +165,11 @@ def test_a_notebook_runs_on_ipython_without_a_shell(apart):
 
 def test_a_notebook_that_needs_a_shell_or_lacks_ipython_cannot_run(bare_python):
     write_files(".", {"n.ipynb": notebook("rows = !cat input.txt | sort\nrows[0]")})
-    assert obstacle_of("n.ipynb") == (
+    assert start_failure_of("n.ipynb") == (
         "cannot run",
         "we leave out shell commands such as `cat input.txt | sort`",
     )
-    assert "needs IPython" in obstacle_of("n.ipynb", python=bare_python)[1]
+    assert "needs IPython" in start_failure_of("n.ipynb", python=bare_python)[1]
 
 
 def test_a_typing_error_ends_the_search_with_numbas_own_message(monkeypatch):
@@ -201,7 +201,7 @@ def count_starts(monkeypatch):
 def test_a_file_that_hides_a_standard_module_is_named(hider):
     script = "from dataclasses import dataclass\nfrom copy import deepcopy"
     write_files(".", {"s.py": script, "copy.py": hider.replace("import", "from s import")})
-    assert obstacle_of("s.py", run_as="script") == (
+    assert start_failure_of("s.py", run_as="script") == (
         "cannot run",
         "copy.py hides Python's own module of that name; rename it",
     )

@@ -89,16 +89,16 @@ def is_a_time(token: Token) -> bool:
 def is_announced(token: Token) -> bool:
     """Tell a number that its label stands for, as in `Part 2 total: 7` but not `Part 2: gap 7`."""
     words = r"\W*|[^:=]*[:=]\W*" if LABEL.search(token.before) else r"\W*"
-    return token.is_first_of_label and bool(re.fullmatch(words, _since_label(token)))
+    return token.is_first_of_label and bool(re.fullmatch(words, _after_label(token)))
 
 
 def is_in_brackets(token: Token) -> bool:
     """Tell a number in a list that follows a label."""
-    is_open = re.search(r"[\[{][^\]}]*$", _since_label(token))
+    is_open = re.search(r"[\[{][^\]}]*$", _after_label(token))
     return bool(token.label and is_open and "," in token.shape)
 
 
-def _since_label(token: Token) -> str:
+def _after_label(token: Token) -> str:
     return LABEL.split(token.before)[-1]
 
 

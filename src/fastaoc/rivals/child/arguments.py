@@ -113,7 +113,8 @@ def forms_of(function: Callable[..., Any], text: str) -> list[str]:
     has_keywords = any(each.kind is each.VAR_KEYWORD for each in needed)
     if {"year", "day", "data"} <= {each.name for each in parameters} or has_keywords:
         return ["aocd by name"]
-    if not parameters or (len(needed) == 3 and re.match(r"_*(y|$)", needed[0].name)):
+    starts_with_year = len(needed) == 3 and re.match(r"_*(y|$)", needed[0].name)
+    if not parameters or starts_with_year:
         return ["aocd" if parameters else "nothing"]
     first = str(parameters[0]).lower()
     said = next((forms for sign, forms in BY_SIGNATURE.items() if re.search(sign, first)), None)
@@ -134,11 +135,10 @@ def forms_to_try(functions: Functions, text: str) -> list[str]:
     """List the forms to try. The parser's come first, unless the function is meant to get text."""
     function = next(iter(functions.by_part.values()))
     forms = forms_of(function, text)
-    if forms == ["aocd by name"] or (forms == ["aocd"] and not functions.parser):
-        return forms
-    for each in () if functions.parser else functions.by_part.values():
-        _refuse_further_parameters(each)
-    if not functions.parser or forms == ["nothing"]:
+    if not functions.parser and forms not in (["aocd"], ["aocd by name"]):
+        for each in functions.by_part.values():
+            _refuse_further_parameters(each)
+    if not functions.parser or forms in (["nothing"], ["aocd by name"]):
         return forms
     parsed = [PARSED + form for form in forms_of(functions.parser, text)[:3]]
     names_used = getattr(getattr(function, "__code__", None), "co_names", ())

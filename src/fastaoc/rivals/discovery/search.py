@@ -12,7 +12,7 @@ from boltons.iterutils import unique
 
 from fastaoc.files.given import Case
 from fastaoc.rivals.answers.judging import has_numbers, is_declined, returned_parts, unreadable
-from fastaoc.rivals.child.inputs import NO_GUESS, OTHER_FILES, USUAL_FILES, content_of, level_of
+from fastaoc.rivals.child.inputs import NO_GUESS, OTHER_FILES, content_of, level_of
 from fastaoc.rivals.discovery import filenames
 from fastaoc.rivals.discovery.planning import Planner
 from fastaoc.rivals.launch import FIXED_NAME, PROMPT, Form, Launch
@@ -80,9 +80,12 @@ class Attempt(NamedTuple):
             return replace(launch, takes=launch.takes or (FIXED_NAME if launch.reads else ""))
         reads = tuple(dict.fromkeys(path for result in results for path in result.read))
         is_settled = launch.program.is_called or launch.takes == PROMPT
-        return replace(
-            launch, reads=reads, takes=launch.takes if is_settled else results[0].read_via
-        )
+        takes = launch.takes if is_settled else results[0].read_via
+        return replace(launch, reads=reads, takes=takes)
+
+
+def _first_that_works(attempts: Iterable[Attempt]) -> Attempt | None:
+    return next((each for each in attempts if each.good_results), None)
 
 
 def _missing_examples(result: RunResult) -> str:
@@ -101,9 +104,8 @@ class Search:
         """Return the first attempt that works, or else the one that got furthest."""
         failed: list[Attempt] = []
         launches = self.planner.launches(self.site.puzzle)
-        for attempt in self._tried(
-            (x for x in launches if self._is_worth_trying(x, failed)), probes, limit
-        ):
+        promising = (each for each in launches if self._is_worth_trying(each, failed))
+        for attempt in self._tried(promising, probes, limit):
             if attempt.good_results:
                 return attempt
             failed.append(attempt)
@@ -116,10 +118,7 @@ class Search:
         """Return an attempt that works by calling the functions of a script, if there is one."""
         launches = (x for x in self.planner.launches(self.site.puzzle) if x.program.is_called)
         firsts = unique(launches, lambda launch: launch.program.words)
-        return next(
-            (attempt for attempt in self._tried(firsts, probes, limit) if attempt.good_results),
-            None,
-        )
+        return _first_that_works(self._tried(firsts, probes, limit))
 
     def failure_of(self, attempt: Attempt) -> Failure:
         """Say why an attempt has no good run."""
@@ -151,12 +150,8 @@ class Search:
         is_at_fault = any(each.failure and not each.failed_assertion for each in firsts)
         if is_at_fault and not self.planner.is_asked_for(launch):
             return False
-        own = [
-            attempt for attempt in failed if attempt.launch.program.words == launch.program.words
-        ]
-        if any(
-            attempt.has_read and attempt.crash for attempt in own
-        ):  # it may still want a file or a part
+        own = [each for each in failed if each.launch.program.words == launch.program.words]
+        if any(each.has_read and each.crash for each in own):  # it may still want a file or a part
             has_arguments = bool(launch.arguments) and DAY not in launch.arguments
             is_told_more = has_arguments or launch.takes == PROMPT
             return is_told_more and launch.guess_level <= own[0].launch.guess_level
@@ -165,9 +160,7 @@ class Search:
         # More of its files are replaced only if it has read nothing else, and opens such a one.
         files = (str(path) for attempt in own for path in attempt.results[0].own_files)
         opens = any(level_of(path, content_of(path)) == launch.guess_level for path in files)
-        return not any(attempt.has_read for attempt in own) and (
-            opens or not launch.program.is_python
-        )
+        return not any(each.has_read for each in own) and (opens or not launch.program.is_python)
 
     def try_launch(
         self, launch: Launch, probes: Sequence[Case], limit: float, max_crashes: int = RUNS_WANTED
@@ -176,9 +169,8 @@ class Search:
         attempt = Attempt(launch, [])
         for case in probes:
             attempt.results.append(result := self.run(launch, case, limit))
-            if sum(
-                each.seconds for each in attempt.results
-            ) > 2 * limit or attempt.needs_no_more_runs(max_crashes):
+            spent = sum(each.seconds for each in attempt.results)
+            if spent > 2 * limit or attempt.needs_no_more_runs(max_crashes):
                 break
             if attempt.is_good(result):
                 limit = self.limits.later_probe(limit, result.seconds)
@@ -228,16 +220,13 @@ class Search:
         attempt = self.try_launch(launch, probes, limit, max_crashes)
         has_guessed = attempt.results[0].read and NO_GUESS < launch.guess_level < OTHER_FILES
         if has_guessed and attempt.crash and not attempt.good_results and max_crashes > 1:
-            fewer = self._with_fewer_files(attempt, probes, limit)
-            attempt = next((each for each in fewer if each.good_results), attempt)
+            attempt = _first_that_works(self._with_fewer_files(attempt, probes, limit)) or attempt
         if launch.program.is_python or launch.guess_level == NO_GUESS or launch.takes == PROMPT:
             return attempt
         for _ in range(MOST_NAMES_FROM_ERRORS):
             if attempt.good_results or not (named := self._paths_in_error(attempt)):
                 break
-            reads = filenames.usable(
-                [*attempt.launch.reads, *named], max(USUAL_FILES, launch.guess_level)
-            )
+            reads = filenames.usable([*attempt.launch.reads, *named], launch.guess_level)
             if reads == attempt.launch.reads:
                 break
             attempt = self.try_launch(replace(launch, reads=reads), probes, limit)
@@ -267,10 +256,8 @@ class Search:
         self, launch: Launch, probes: Sequence[Case], limit: float
     ) -> Iterator[Attempt]:
         """Try a function with the input in each form that it may take."""
-        found, program = (
-            FunctionRunner(launch, self.site).describe(probes[0], limit),
-            launch.program,
-        )
+        program = launch.program
+        found = FunctionRunner(launch, self.site).describe(probes[0], limit)
         if found.missing and self.planner.is_asked_for(launch):
             raise ValueError(f"cannot use {program.name}: {found.missing}")
         if found.failure:
