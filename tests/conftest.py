@@ -50,7 +50,8 @@ def apart(tmp_path, monkeypatch):
 @pytest.fixture
 def no_shrinking(monkeypatch):
     """For the tests that run real processes. Shrinking has tests of its own, which need none."""
-    monkeypatch.setattr("fastaoc.rivals.Limits.shrinking", 0)
+    always_zero = property(lambda _: 0, lambda *_: None)
+    monkeypatch.setattr("fastaoc.rivals.Limits.shrinking", always_zero, raising=False)
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ class Simulated(Runner):
     is_whole_process = reads_once = False
 
     def __init__(self, source, clock):
-        super().__init__(Launch(Program(Form.FUNCTION, "solve", ("python",)), Path.cwd()), None)
+        self.launch = Launch(Program(Form.FUNCTION, "solve", ("python",)), Path.cwd())
         self.code = compile(CountSteps().visit(ast.parse(source)), "s.py", "exec")
         self.clock, self.texts = clock, []
         self.stop()

@@ -5,6 +5,7 @@ import re
 import sys
 from functools import cache
 from graphlib import TopologicalSorter
+from inspect import ismodule
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,8 @@ def test_rivals_has_one_door(module):
     names = {
         name[2] for name in imports_of(module) if name[:2] == ["fastaoc", "rivals"] and name[2:]
     }
-    assert module.parts[0] == "rivals" or names <= set(rivals.__all__)
+    offered = {name for name, value in vars(rivals).items() if not ismodule(value)}
+    assert module.parts[0] == "rivals" or names <= offered
 
 
 def test_imports_run_in_no_circle():

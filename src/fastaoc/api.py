@@ -118,11 +118,11 @@ def race(
     """
     from fastaoc.bench import saved
     from fastaoc.bench.compare import review
-    from fastaoc.bench.plan import Plan, several
+    from fastaoc.bench.plan import Plan, by_name, several
     from fastaoc.bench.schedule import run_plan
 
     plan = Plan(
-        solvers=rivals.by_name(against),
+        solvers=by_name(against),
         puzzle=puzzle,
         given=given.read_data(inputs, puzzle),
         engines=several(engines),

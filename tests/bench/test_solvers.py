@@ -16,7 +16,8 @@ import pytest
 
 import fastaoc
 from fastaoc.bench import remembering
-from fastaoc.rivals import Rival, by_name
+from fastaoc.bench.plan import by_name
+from fastaoc.rivals import Rival
 from fastaoc.rivals.child import meter
 from solvers import BOARDING, changed
 from support import (

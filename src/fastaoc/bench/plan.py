@@ -1,6 +1,7 @@
 """What the user has asked for, and the inputs for it. The command and `race` both check it here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from fastaoc.engine.single import Options, solve
 from fastaoc.files.given import Case
 from fastaoc.model import ENGINES, percent, whole_number
 from fastaoc.puzzles.catalogue import PUZZLES, Puzzle, check_size, named
-from fastaoc.rivals import Limits, Overrides, Solver
+from fastaoc.rivals import InPlace, Limits, Overrides, Solver, is_command, name_of
 from fastaoc.runtime.machine import cores
 
 GENERATED_INPUTS = 24  # too many for a branch predictor to learn
@@ -131,3 +132,32 @@ def generated(puzzle: Puzzle, size: int | None) -> Iterator[Case]:
 
 def is_large(puzzle: Puzzle, cases: Sequence[Case]) -> bool:
     return len(cases[-1].text) > 2 * puzzle.text_size(puzzle.official_size)
+
+
+def by_name(solvers: Any) -> dict[str, Solver]:
+    """Give each solver a name of its own. Takes one, several or a dict; a text may have NAME=."""
+    if isinstance(solvers, Mapping):
+        pairs = [(str(name), solver) for name, solver in solvers.items()]
+    else:
+        alone = callable(solvers) or isinstance(solvers, str | os.PathLike)
+        pairs = list(map(_with_name, [solvers] if alone else solvers))
+    named: dict[str, Solver] = {}
+    for name, solver in pairs:
+        if name in named and isinstance(solver, str):
+            name = solver  # with its folder
+        while name in named or name in ENGINES:
+            name += "'"
+        named[name] = solver
+    return named
+
+
+def _with_name(solver: Solver) -> tuple[str, Solver]:
+    """Split off NAME=. The = of `LC_ALL=C ./day06` or `./day06 --part=2` belongs to the command."""
+    if not isinstance(solver, str | os.PathLike):
+        return name_of(solver), solver
+    text = solver if isinstance(solver, str) else os.fspath(solver)
+    name, sign, rest = text.partition("=")
+    is_whole = is_command(text) and (" " in name or name.isupper() or not is_command(rest))
+    if sign and not (is_whole or isinstance(text, InPlace) or os.path.exists(text)):
+        return name, rest
+    return text if is_command(text) else os.path.basename(text.rstrip("/\\")) or text, text

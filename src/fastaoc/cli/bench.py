@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from fastaoc.bench import compare, export, report, saved
-from fastaoc.bench.plan import Plan
+from fastaoc.bench.plan import Plan, by_name
 from fastaoc.bench.results import WRONG, Run
 from fastaoc.bench.schedule import run_plan
 from fastaoc.bench.turns import Watcher
@@ -19,7 +19,7 @@ from fastaoc.files.output import names_a_folder
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.render import canvas
-from fastaoc.rivals import InPlace, by_name
+from fastaoc.rivals import InPlace
 
 EXAMPLES = """\
 examples:

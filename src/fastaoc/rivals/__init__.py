@@ -22,42 +22,10 @@ from fastaoc.rivals.discovery.folders import solvers_in
 from fastaoc.rivals.discovery.overrides import RUN_AS, Overrides
 from fastaoc.rivals.discovery.probes import with_line_ends
 from fastaoc.rivals.discovery.solver import Discovery
-from fastaoc.rivals.discovery.targets import InPlace, Solver, by_name
+from fastaoc.rivals.discovery.targets import InPlace, Solver, name_of
 from fastaoc.rivals.launch import TAKES, parts_in_words
 from fastaoc.rivals.limits import Deadline, Limits
 from fastaoc.rivals.results import Failure, Kind, Trial, Usage, Verdict
 from fastaoc.rivals.rival import Rival, from_command, from_function
-from fastaoc.rivals.running.commands import FILE, NEW_FOLDER
+from fastaoc.rivals.running.commands import FILE, NEW_FOLDER, is_command
 from fastaoc.rivals.running.workspace import Cancelled, Workspace, open_workspace
-
-__all__ = [
-    "FILE",
-    "NEW_FOLDER",
-    "RUN_AS",
-    "TAKES",
-    "UNSET",
-    "Cancelled",
-    "Deadline",
-    "Discovery",
-    "Failure",
-    "InPlace",
-    "Kind",
-    "Limits",
-    "Overrides",
-    "Place",
-    "Rival",
-    "Solver",
-    "Stopwatch",
-    "Trial",
-    "Usage",
-    "Verdict",
-    "Workspace",
-    "by_name",
-    "count_numbers",
-    "from_command",
-    "from_function",
-    "open_workspace",
-    "parts_in_words",
-    "solvers_in",
-    "with_line_ends",
-]

@@ -26,7 +26,7 @@ class Deadline:
         self._end += seconds
 
 
-@dataclass(frozen=True)
+@dataclass
 class Limits:
     """The user's two settings, and the limits that follow from them or apply without them."""
 
@@ -63,9 +63,18 @@ class Limits:
     REPEATED_RUN = 10.0  # while we find out whether a function remembers its inputs
 
     def __post_init__(self) -> None:
-        model.seconds("budget", self.budget)
+        model.seconds("budget", budget := self.budget)
         if self.timeout is not None:
             model.seconds("timeout", self.timeout)
+        self.guessing_run = min(self.probe(is_large=False), self.SMALL_PROBE)  # for its puzzle
+        self.full_size_run = max(budget, 2.0)  # the hunt's first
+        self.overtime = 3 * budget  # for a question that the budget has left open
+        self.decisive_run = max(self.overtime, 15.0)  # on which the verdict hangs
+        # A slow solver of lists may pass the budget so far, unless the user has shortened it.
+        self.reaching_enough_lists = 2 * Limits.budget if budget >= Limits.budget else 0.0
+        self.shrinking = max(budget, 20.0)
+        self.trying_pairs = max(self.QUESTIONING, budget / 2)  # of mistakes
+        self.confirming_at_full_size = budget / 4  # a mistake that fits the small inputs
 
     def deadline(self, seconds: float) -> Deadline:
         return Deadline(self.clock, seconds)
@@ -82,42 +91,3 @@ class Limits:
     def loop(limit: float, seconds: float) -> float:
         """Return the limit on a loop of calls, if all but the first should take so many seconds."""
         return limit + 4 * seconds
-
-    @property
-    def guessing_run(self) -> float:
-        """The limit on a run while we find out which puzzle it solves."""
-        return min(self.timeout or self.SMALL_PROBE, self.SMALL_PROBE)
-
-    @property
-    def full_size_run(self) -> float:
-        """What the hunt spends on its first full-size grid."""
-        return max(self.budget, 2.0)
-
-    @property
-    def overtime(self) -> float:
-        """What the hunt may spend on a question that the budget has left open."""
-        return 3 * self.budget
-
-    @property
-    def decisive_run(self) -> float:
-        """What is spent on a run on which the verdict hangs."""
-        return max(self.overtime, 15.0)
-
-    @property
-    def reaching_enough_lists(self) -> float:
-        """How far a slow solver of lists may pass the budget, unless the user has shortened it."""
-        return 2 * Limits.budget if self.budget >= Limits.budget else 0.0
-
-    @property
-    def shrinking(self) -> float:
-        return max(self.budget, 20.0)
-
-    @property
-    def trying_pairs(self) -> float:
-        """What is spent on looking for two mistakes at once."""
-        return max(self.QUESTIONING, self.budget / 2)
-
-    @property
-    def confirming_at_full_size(self) -> float:
-        """What is spent on checking, at full size, a mistake that fits the small inputs."""
-        return self.budget / 4

@@ -43,12 +43,8 @@ class Failure(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        own = {
-            Kind.CANNOT_RUN: Verdict.CANNOT_RUN,
-            Kind.CRASHED: Verdict.CRASHED,
-            Kind.TIMED_OUT: Verdict.TIMED_OUT,
-        }
-        return own.get(self.kind, Verdict.NO_ANSWER)
+        """The verdict of the same name, or else that there was no answer."""
+        return Verdict.__members__.get(self.kind.name, Verdict.NO_ANSWER)
 
 
 class CannotRun(Exception):

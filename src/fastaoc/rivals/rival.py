@@ -51,15 +51,11 @@ class Rival:
 
     def __init__(self, members: Sequence[Member], start_failure: Failure | None = None) -> None:
         self._members = members
-        runners, member_failures = (
-            [each.runner for each in members],
-            [each.start_failure for each in members],
-        )
+        runners = [each.runner for each in members]
         programs = [runner.launch.program for runner in runners]
-        self.start_failure = start_failure or (member_failures[0] if all(member_failures) else None)
-        self.member_failures = list(
-            filter(None, member_failures)
-        )  # of one program, while the other may run
+        self.member_failures = [each.start_failure for each in members if each.start_failure]
+        can_start = len(self.member_failures) < len(members)  # one program may, of two
+        self.start_failure = None if can_start else start_failure or self.member_failures[0]
         self.parts = tuple(part for runner in runners for part in runner.launch.parts) or (1, 2)
         self.has_two_programs = len(members) > 1
         self.is_placed = any(each.answers for each in members)  # it has given readable answers

@@ -1,11 +1,13 @@
 """The printed numbers that could be an answer, each followed over several runs."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fastaoc.rivals.answers.places import NUMBER, Number, Place, Value, number_at
+from boltons.iterutils import bucketize
+
+from fastaoc.rivals.answers.places import NUMBER, Place, Value
 
 LABEL = re.compile(
     r"(?<![a-z])(?:part|pt|p|answer|ans|solution|star|task|puzzle|result)"
@@ -22,84 +24,68 @@ FARTHEST_INDEX = 30
 
 
 class Token(NamedTuple):
-    """One printed number, in its surroundings."""
+    """One printed number, in its surroundings. Tokens sort as they were printed."""
 
-    number: Number
+    start: int
     shape: str  # its line, without whatever differs between inputs
     label: int | None  # the part that the text around it names
     is_first_of_label: bool  # it is the first number that has this label
     before: str  # on its line, or else a heading on the line above
     after: str
+    in_list: bool = False
+    ends_list: bool = False
 
+    def is_a_time(self) -> bool:
+        """Tell a time by its words. One that is rounded to 0 is the same in every run."""
+        return bool(TIME_UNIT.match(self.after) or "time" in self.before.lower())
 
-class Heading(NamedTuple):
-    """A label on a line without numbers, which holds for the lines below."""
+    def is_announced(self) -> bool:
+        """Tell a number that its label stands for, as in `Part 2 total: 7`, not `Part 2: gap 7`."""
+        words = r"\W*|[^:=]*[:=]\W*" if LABEL.search(self.before) else r"\W*"
+        return self.is_first_of_label and bool(re.fullmatch(words, LABEL.split(self.before)[-1]))
 
-    part: int
-    is_new: bool  # no number has come since
+    def is_in_brackets(self) -> bool:
+        """Tell a number in a list that follows a label."""
+        is_open = re.search(r"[\[{][^\]}]*$", LABEL.split(self.before)[-1])
+        return bool(self.label and is_open and "," in self.shape)
 
 
 class Candidate(NamedTuple):
     """One printed number, followed over several runs."""
 
     token: Token  # in the first run
-    in_list: bool
-    ends_list: bool
     values: tuple[Value, ...]  # in each run
     places: tuple[Place, ...]  # that all give these values; the most telling first
 
+    @property
+    def varies(self) -> bool:
+        return len(set(self.values)) > 1
 
-def candidates_in(texts: Sequence[str], repeat: str | None) -> list[Candidate]:
+
+def found_in(texts: Sequence[str], repeat: str | None) -> Iterator[Candidate]:
     """Find the numbers that every run's text has in one place.
 
     `repeat` is a second run on the first input. A number that differs there is no answer.
     """
-    found: dict[tuple[Token, tuple[Value, ...]], Candidate] = {}
-    for token, in_list, ends_list in _worth_following(list(_tokens(texts[0]))):
+    for token in _worth_following(texts[0]):
+        by_values: dict[tuple[Value, ...], list[Place]] = {}
         for place in _places_of(token, texts[0]):
-            numbers = [place.find(text) for text in (*texts, *filter(None, [repeat]))]
+            numbers = [place.find(text) for text in (*texts, repeat or texts[0])]
             values = tuple(number.value for number in numbers if number)
-            is_steady = not repeat or values[:1] == values[-1:]
-            if len(values) == len(numbers) and is_steady and float not in map(type, values):
-                key = token, values[: len(texts)]
-                places = found[key].places if key in found else ()
-                found[key] = Candidate(token, in_list, ends_list, key[1], (*places, place))
-    return list(found.values())
+            if all(numbers) and values[0] == values[-1] and float not in map(type, values):
+                by_values.setdefault(values[:-1], []).append(place)
+        yield from (Candidate(token, values, tuple(each)) for values, each in by_values.items())
 
 
 def count_numbers(text: str) -> int:
     """Count the numbers outside debugging lists, whose length depends on the input."""
-    return sum(not in_list for _, in_list, _ in _worth_following(list(_tokens(text))))
+    return sum(not token.in_list for token in _worth_following(text))
 
 
 def labels_without_number(text: str) -> dict[int, str]:
     """Find each part's label if something other than a number follows it, as in `Part 2: []`."""
-    found = {}
-    for label in LABEL.finditer(text):
-        if rest := NO_NUMBER.match(text, label.end()):
-            found[_part_of(label)] = label[0] + rest[1]
-    return found
-
-
-def is_a_time(token: Token) -> bool:
-    """Tell a time by its words. One that is rounded to 0 is the same in every run."""
-    return bool(TIME_UNIT.match(token.after) or "time" in token.before.lower())
-
-
-def is_announced(token: Token) -> bool:
-    """Tell a number that its label stands for, as in `Part 2 total: 7` but not `Part 2: gap 7`."""
-    words = r"\W*|[^:=]*[:=]\W*" if LABEL.search(token.before) else r"\W*"
-    return token.is_first_of_label and bool(re.fullmatch(words, _after_label(token)))
-
-
-def is_in_brackets(token: Token) -> bool:
-    """Tell a number in a list that follows a label."""
-    is_open = re.search(r"[\[{][^\]}]*$", _after_label(token))
-    return bool(token.label and is_open and "," in token.shape)
-
-
-def _after_label(token: Token) -> str:
-    return LABEL.split(token.before)[-1]
+    rests = ((label, NO_NUMBER.match(text, label.end())) for label in LABEL.finditer(text))
+    return {_part_of(label): label[0] + rest[1] for label, rest in rests if rest}
 
 
 def _part_of(label: re.Match[str]) -> int:
@@ -108,53 +94,31 @@ def _part_of(label: re.Match[str]) -> int:
 
 def _tokens(text: str) -> Iterator[Token]:
     """Yield every number in the text. A label holds to the end of its line, or is a heading."""
-    heading, above, offset = None, "", 0
+    heading, last_label, above, offset = None, None, "", 0
     for line in text.split("\n"):
         labels = list(LABEL.finditer(line))
-        matches = [m for m in re.finditer(NUMBER, line) if not _is_within(m, labels)]
+        unlabelled = LABEL.sub(lambda label: " " * len(label[0]), line)
+        spans = [match.span() for match in re.finditer(NUMBER, unlabelled)]
         if labels:
-            heading = None if matches else Heading(_part_of(labels[-1]), is_new=True)
-        yield from _on_line(line, offset, matches, labels, heading, above)
-        if matches and heading:
-            heading = heading._replace(is_new=False)
+            heading = None if spans else labels[-1]
+        for start, end in spans:
+            before = _last_words(line[max(0, start - 2 * LONGEST_ANCHOR) : start]) or above
+            after = line[end : end + LONGEST_ANCHOR].strip()
+            # A label may also follow its number, as in "5124 (part 1)".
+            label = [heading, *labels[:1], *(each for each in labels if each.end() <= start)][-1]
+            part, is_new = _part_of(label) if label else None, label not in (None, last_label)
+            shape, last_label = _shape(line, len(spans), before, after), label
+            yield Token(offset + start, shape, part, is_new, before, after)
         if line.strip():
-            is_title = not matches and (labels or line.rstrip().endswith(":"))
+            is_title = not spans and (labels or line.rstrip().endswith(":"))
             above = _last_words(line) if is_title else ""
         offset += len(line) + 1
 
 
-def _on_line(
-    line: str,
-    offset: int,
-    matches: list[re.Match[str]],
-    labels: list[re.Match[str]],
-    heading: Heading | None,
-    above: str,
-) -> Iterator[Token]:
-    shape, last_label = VARYING_TEXT.sub("#", line[:200]).strip() if matches else "", None
-    part: int | None
-    for index, match in enumerate(matches):
-        value, start, end = number_at(match)
-        before = _last_words(line[max(0, start - 2 * LONGEST_ANCHOR) : start]) or above
-        after = line[end : end + LONGEST_ANCHOR].strip()
-        if labels:  # one may also follow its number, as in "5124 (part 1)"
-            label = next((each for each in reversed(labels) if each.end() <= start), labels[0])
-            part, opens, last_label = _part_of(label), label is not last_label, label
-        else:
-            part, opens = (
-                heading.part if heading else None,
-                bool(heading and heading.is_new and not index),
-            )
-        # A long line may be a sentence with a list in it, as in "6 loops: (6, 3), (7, 6), ...".
-        words = (
-            f"{_since_number(before)} # {_until_number(after)}"
-            if len(matches) > LONGEST_RUN
-            else ""
-        )
-        own_shape = VARYING_TEXT.sub("#", words) if _has_words(words) else shape
-        yield Token(
-            Number(value, offset + start, offset + end), own_shape, part, opens, before, after
-        )
+def _shape(line: str, numbers: int, before: str, after: str) -> str:
+    """Return a number's shape. A long line may hold a sentence, as in `6 loops: (6, 3), ...`."""
+    words = f"{_since_number(before)} # {_until_number(after)}" if numbers > LONGEST_RUN else ""
+    return VARYING_TEXT.sub("#", words if has_words(words) else line[:200]).strip()
 
 
 def _since_number(before: str) -> str:
@@ -170,31 +134,20 @@ def _last_words(text: str) -> str:
     return text if len(text) <= LONGEST_ANCHOR else text[-LONGEST_ANCHOR:].split(None, 1)[-1]
 
 
-def _is_within(match: re.Match[str], labels: list[re.Match[str]]) -> bool:
-    return any(label.start() <= match.start() < label.end() for label in labels)
-
-
-def _worth_following(tokens: list[Token]) -> list[tuple[Token, bool, bool]]:
-    """Choose the tokens to follow. Of a debugging list, only the ends are kept.
-
-    Each comes with whether it is in a list, and whether it ends one.
-    """
-    by_shape = defaultdict[str, list[Token]](list)
-    for token in tokens:
-        by_shape[token.shape].append(token)
+def _worth_following(text: str) -> list[Token]:
+    """Choose the tokens to follow. Of a debugging list, only the ends are kept."""
     kept = []
-    for alike in by_shape.values():
-        labels = Counter(token.label for token in alike if token.is_first_of_label)
-        if len(alike) <= LONGEST_RUN * max(1, min(2, alike[0].shape.count("#"))):
-            kept += [(token, False, False) for token in alike]
+    for shape, alike in bucketize(_tokens(text), "shape").items():
+        if len(alike) <= LONGEST_RUN * max(1, min(2, shape.count("#"))):
+            kept += alike
             continue
-        kept += [(token, True, token is alike[-1]) for token in (alike[0], *alike[-2:])]
-        rare = (t for t in alike if t.label and t.is_first_of_label and labels[t.label] <= 2)
-        kept += [(token, False, False) for token in rare]
-    kept.sort(key=lambda each: (each[0].number.start, not each[1]))
-    labelled = [each for each in kept if each[0].label and each[0].is_first_of_label][-FIRST_SEEN:]
-    chosen = {*kept[:FIRST_SEEN], *labelled, *kept[-LAST_SEEN:]}
-    return list({each[0]: each for each in kept if each in chosen}.values())
+        labels = Counter(token.label for token in alike if token.is_first_of_label)
+        rare = [token for token in alike if token.is_first_of_label and labels[token.label] <= 2]
+        ends = (token for token in (alike[0], *alike[-2:]) if token not in rare)
+        kept += rare + [each._replace(in_list=True, ends_list=each is alike[-1]) for each in ends]
+    kept.sort()
+    labelled = [token for token in kept if token.is_first_of_label]
+    return sorted({*kept[:FIRST_SEEN], *labelled[-FIRST_SEEN:], *kept[-LAST_SEEN:]})
 
 
 def _places_of(token: Token, text: str) -> Iterator[Place]:
@@ -202,15 +155,15 @@ def _places_of(token: Token, text: str) -> Iterator[Place]:
     since_number, until_number = _since_number(token.before), _until_number(token.after)
     labels = list(LABEL.finditer(token.before))
     since_label = token.before[labels[-1].start() :] if labels else ""
-    befores = dict.fromkeys(filter(_has_words, (since_label, token.before, since_number)))
+    befores = dict.fromkeys(filter(has_words, (since_label, token.before, since_number)))
     kinds = [Place(0, before=before) for before in befores]
-    kinds += [Place(0, after=until_number)] if _has_words(until_number) else []
+    kinds += [Place(0, after=until_number)] if has_words(until_number) else []
     kinds += [Place(0, alone=True), Place(0)]
     from_start = []
     for kind in kinds:
         starts = kind.starts_in(text)
-        if token.number.start in starts:
-            index = starts.index(token.number.start)
+        if token.start in starts:
+            index = starts.index(token.start)
             if len(starts) - index <= FARTHEST_INDEX:
                 yield kind._replace(index=index - len(starts))
             if index < FARTHEST_INDEX:
@@ -218,5 +171,5 @@ def _places_of(token: Token, text: str) -> Iterator[Place]:
     yield from from_start
 
 
-def _has_words(text: str) -> bool:
+def has_words(text: str) -> bool:
     return any(map(str.isalpha, text))

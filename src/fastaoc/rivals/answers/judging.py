@@ -13,7 +13,6 @@ from fastaoc.rivals.results import Failure, Kind, RunResult, Trial, abridged
 DECLINED = "it returned (None, None), which means that it does not solve this puzzle"
 MOST_KEPT = 2000  # characters of what it printed, for a second look at where its answers are
 LAST_NUMBER = Place(-1)
-LEAST_TELLING = 20  # a smaller number may equal part 1 by chance
 
 
 class Channel(Enum):
@@ -55,9 +54,8 @@ def judge(result: RunResult, parts: tuple[int, ...], spec: AnswerSpec | None) ->
         return _failed(result, unreadable(result, bool(spec and spec.places)), parts, {})
     printed = text_in(result, spec.channel if spec else Channel.STDOUT)[-MOST_KEPT:]
     shows_other_part = len(parts) == 1 and _shows(result, case.expected(3 - parts[0]))
-    return Trial(
-        case, parts, {part: got.get(part) for part in parts}, (), printed, shows_other_part
-    )
+    got = {part: got.get(part) for part in parts}
+    return Trial(case, parts, got, (), printed, shows_other_part)
 
 
 def _trusted(got: dict[int, Any], result: RunResult, spec: AnswerSpec | None) -> dict[int, Any]:
@@ -86,17 +84,11 @@ def _failed(
 
 
 def _answers(result: RunResult, parts: tuple[int, ...], spec: AnswerSpec | None) -> dict[int, Any]:
-    case = result.case
     if spec and spec.channel != Channel.PARTS:
-        expected = {part: case.expected(part) for part in spec.places}
+        expected = {part: result.case.expected(part) for part in spec.places}
         return dict(read_answers(text_in(result, spec.channel), spec.places, expected))
-    if spec or result.returned:
-        values = _by_part(result.returned)
-        return {part: _as_number(values[part]) for part in parts if part in values}
-    # It has never ended well, but it may get as far as part 1.
-    last = LAST_NUMBER.find(without_colours(result.stdout))
-    is_part1 = last and last.value == case.expected(1) and case.answer.part1 >= LEAST_TELLING
-    return {1: case.answer.part1} if is_part1 and result.failure and 1 in parts else {}
+    values = _by_part(result.returned)
+    return {part: _as_number(values[part]) for part in parts if part in values}
 
 
 def _by_part(returned: Mapping[int, Any]) -> dict[int, Any]:

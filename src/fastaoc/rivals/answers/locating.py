@@ -13,16 +13,8 @@ from statistics import median
 from typing import NamedTuple
 
 from fastaoc.files.given import Case
-from fastaoc.rivals.answers.candidates import (
-    LONGEST_RUN,
-    Candidate,
-    Token,
-    candidates_in,
-    is_a_time,
-    is_announced,
-    is_in_brackets,
-    labels_without_number,
-)
+from fastaoc.rivals.answers import candidates
+from fastaoc.rivals.answers.candidates import LONGEST_RUN, Candidate, Token, has_words
 from fastaoc.rivals.answers.judging import AnswerSpec, channels_of, text_in
 from fastaoc.rivals.answers.places import Place, without_colours
 from fastaoc.rivals.results import RunResult
@@ -48,8 +40,8 @@ def find_answers(
     said: Mapping[int, Place],
     hint: int | None,
     example: Case,
-) -> tuple[AnswerSpec, bool]:
-    """Find where the answers are in these runs, and say whether any was the expected one.
+) -> AnswerSpec:
+    """Find where the answers are in these runs.
 
     `repeat` is a second run on the first input. The user has `said` where some parts are, and
     `hint` is the part that the solver's name speaks of. aocd hands out the `example`.
@@ -62,21 +54,20 @@ def find_answers(
         placing = placings[channel] = locator.place(parts, hint)
         has_said = all(place.find(without_colours(texts[0])) for place in said.values())
         is_right = bool(placing.matched) and not said
-        labelled = sum(is_announced(c.token) and _varies(c) for c in placing.chosen.values())
-        varies = bool(locator.varying)
-        merits[channel] = has_said, is_right, labelled, varies, bool(placing.places)
+        labelled = sum(c.token.is_announced() and c.varies for c in placing.chosen.values())
+        merits[channel] = has_said, is_right, labelled, bool(locator.varying), bool(placing.places)
     best = max(merits, key=merits.__getitem__)
     chosen, places, matched, doubts, contenders = placings[best]
     # A channel that comes earlier may have lost only because its numbers are not right.
     for channel in takewhile(lambda channel: channel != best, placings):
         for part, other in placings[channel].chosen.items():
             is_lucky = part in matched and chosen[part].token.label != part
-            if is_lucky and _varies(other) and other.values != chosen[part].values:
+            if is_lucky and other.varies and other.values != chosen[part].values:
                 contenders[part] = other
     unsure = {p: _contest(p, chosen[p], other) for p, other in contenders.items() if p not in said}
     notes = (*(() if said else doubts.values()), *unsure.values())
     places |= {part: (place,) for part, place in said.items()}
-    return AnswerSpec(best, places, notes, tuple(unsure)), bool(matched)
+    return AnswerSpec(best, places, notes, tuple(unsure))
 
 
 def _contest(part: int, ours: Candidate, other: Candidate) -> str:
@@ -84,10 +75,8 @@ def _contest(part: int, ours: Candidate, other: Candidate) -> str:
 
     def choice(candidate: Candidate) -> str:
         options = filter(None, (place.as_option() for place in candidate.places))
-        option = next(
-            (shlex.quote(f"--answer{part}={each}") for each in options), "give it a label"
-        )
-        return f"{candidate.places[0].describe()} ({option})"
+        quoted = (shlex.quote(f"--answer{part}={each}") for each in options)
+        return f"{candidate.places[0].describe()} ({next(quoted, 'give it a label')})"
 
     return f"Part {part} could be {choice(ours)}, which is right, or {choice(other)}. Say which."
 
@@ -98,42 +87,143 @@ class Locator:
     def __init__(
         self, cases: Sequence[Case], printed: Sequence[str], repeat: str | None, example: Case
     ) -> None:
-        self.cases = cases
         texts = list(map(without_colours, printed))
-        self.first_text = texts[0]
-        seen = candidates_in(texts, repeat and without_colours(repeat))
-        # What follows a label in brackets is a list to be read by eye, unless it holds the answer.
-        self.candidates = [
-            c
-            for c in seen
-            if not is_in_brackets(c.token) or any(self._matches(c, p) for p in (1, 2))
-        ]
-        self.empty_labels = labels_without_number(texts[0])
-        self.of_examples = {*EXAMPLE_ANSWERS[example.answer.puzzle], *example.answer[1:3]}
-        self.varying = [c for c in self.candidates if _varies(c) and not self._counts_rows(c)]
+        self.cases, self.first_text = cases, texts[0]
+        seen = list(candidates.found_in(texts, repeat and without_colours(repeat)))
+        self._of_examples = {*EXAMPLE_ANSWERS[example.answer.puzzle], *example.answer[1:3]}
+        likely = list(filter(self._may_be_answer, seen))
+        self.varying = [c for c in likely if c.varies]
+        self.candidates = likely if self.varying else seen  # an example's answers may be all it has
         # A label that was copied from part 1's program may be untrue. Two different ones are meant.
         self.labels_bind = {1, 2} <= {c.token.label for c in self.varying}
 
     def place(self, parts: tuple[int, ...], hint: int | None) -> Placing:
-        """Place the parts: the sure ones first, then the other beside it, or else by a guess."""
-        chosen: dict[int, Candidate] = {}
+        """Place the parts: the sure ones first, or else a guess, and then the other beside it."""
+        likeliest = tuple(part for part in parts if part == hint) or parts
+        chosen = self._sure_ones(parts) or self._first_guess(likeliest)
         for part in parts:
-            if sure := self._sure_of(part):
-                chosen[part] = sure
-        chosen = self._without_list_members(chosen) or self._first_guess(parts, hint)
-        for part in parts:
-            if chosen and part not in chosen and (other := self._beside(chosen, part, hint)):
+            if set(chosen) == {3 - part} and (other := self._beside(chosen[3 - part], part, hint)):
                 chosen[part] = other
-        chosen = chosen or self._unchanging(parts, hint)
         matched = frozenset(part for part in chosen if self._matches(chosen[part], part))
         places = {part: chosen[part].places for part in sorted(chosen)}
-        for part, label in self.empty_labels.items() if chosen and not hint else ():
-            if part in parts and part not in chosen:
+        for part, label in candidates.labels_without_number(self.first_text).items():
+            if part in parts and set(chosen) == {3 - part} and not hint:
                 places[part] = (Place(-1, before=label),)  # where its answer is missing
         only = hint or (parts[0] if len(parts) == 1 else None)
         doubtful = (p for p in parts if chosen and (p in chosen or p not in places))
         doubts = {p: doubt for p in doubtful if (doubt := self._doubt(chosen, p, only))}
         return Placing(chosen, places, matched, doubts, self._contenders(chosen, matched))
+
+    def _may_be_answer(self, candidate: Candidate) -> bool:
+        """Rule out an example's answer, a list after a label, and the count of the input's rows."""
+        pairs = zip(candidate.values, self.cases, strict=True)
+        counts_rows = all(abs((v or 0) - len(case.text.split())) <= 1 for v, case in pairs)
+        is_example = not candidate.varies and candidate.values[0] in self._of_examples
+        is_aside = candidate.token.is_in_brackets() if candidate.token.label else counts_rows
+        return not (is_example or is_aside) or any(self._matches(candidate, p) for p in (1, 2))
+
+    def _distance(self, candidate: Candidate, part: int) -> float:
+        """Measure how far it lies from the part's answers: from 0 for the same to about 1."""
+        pairs = zip(candidate.values, (x.expected(part) or 0 for x in self.cases), strict=True)
+        gaps = [1 if a is None else min(1, abs(a - b) / max(abs(a), b, 1)) for a, b in pairs]
+        return (median(gaps) + sum(gaps) / len(gaps)) / 2
+
+    def _matches(self, candidate: Candidate, part: int) -> bool:
+        pairs = zip(candidate.values, self.cases, strict=True)
+        return 2 * sum(value == case.expected(part) for value, case in pairs) >= len(self.cases)
+
+    def _is_near(self, candidate: Candidate, part: int) -> bool:
+        return self._distance(candidate, part) < min(PLAUSIBLE, self._distance(candidate, 3 - part))
+
+    def _nearest(self, among: Sequence[Candidate], part: int) -> Candidate | None:
+        """Choose the nearest to the part. Among equals, prefer its label, and then the last."""
+
+        def rank(c: Candidate) -> tuple[float, bool, bool, int]:
+            return self._distance(c, part), c.token.label != part, c.token.in_list, -c.token.start
+
+        return min(among, key=rank, default=None)
+
+    def _free_for(self, part: int) -> list[Candidate]:
+        return [c for c in self.candidates if not (self.labels_bind and c.token.label == 3 - part)]
+
+    def _sure_ones(self, parts: tuple[int, ...]) -> dict[int, Candidate]:
+        """Find the sure parts. One in a list counts if that ends in an answer, as bare ones do."""
+        sure = {part: found for part in parts if (found := self._sure_of(part))}
+        ends = {c.token.shape for c in sure.values() if c.token.ends_list}
+        return {p: c for p, c in sure.items() if not c.token.in_list or c.token.shape in ends}
+
+    def _sure_of(self, part: int) -> Candidate | None:
+        """Find what is labelled as the part and near it, or else what is the right number."""
+        free = [c for c in self._free_for(part) if c.varies or len(c.values) == 1]
+        close = [c for c in free if c.varies and self._distance(c, part) < CLOSE]
+        exact = [c for c in free if self._matches(c, part)]
+        if all(c.token.in_list for c in exact) and not all(c.token.in_list for c in close):
+            exact = []  # the list is its working, and the answer stands apart from it
+        tokens = {candidate.token for candidate in self.varying}
+        if part == 1 and len(tokens) == 2 and tokens == {candidate.token for candidate in exact}:
+            exact = [c for c in exact if c.token == min(tokens)]  # part 2 repeats it
+        swapped = [c for c in free if self.labels_bind and self._matches(c, 3 - part)]
+        return self._nearest(_labelled(close, part) or exact or _labelled(swapped, part), part)
+
+    def _first_guess(self, parts: tuple[int, ...]) -> dict[int, Candidate]:
+        """Guess for a solver with no answer right: two like numbers in order, or the best one."""
+        pool = [c for c in self.varying if not c.token.in_list or c.token.ends_list]
+        if not (tokens := sorted({c.token for c in pool})):
+            return self._unchanging(parts)
+        if len(tokens) == len(parts) == 2 and self._is_pair(pool, *tokens):
+            pools = {p: [c for c in pool if c.token == t] for p, t in enumerate(tokens, 1)}
+            return {part: c for part in pools if (c := self._nearest(pools[part], part))}
+        pool += [c for c in self.candidates if c.token.is_first_of_label and not c.token.in_list]
+        best = {p: c for p in parts if (c := self._nearest(_labelled(pool, p) or pool, p))}
+        has_few = len(tokens) <= MOST_BARE_NUMBERS
+        credible = [part for part in best if has_few or self._stands_out(best[part], part)]
+
+        def misfit(part: int) -> tuple[bool, bool, float]:
+            distance = self._distance(best[part], part)
+            return distance > CLOSE, best[part].token.label != part, distance
+
+        return {part: best[part] for part in sorted(credible, key=misfit)[:1]}
+
+    def _is_pair(self, pool: Sequence[Candidate], first: Token, last: Token) -> bool:
+        """Tell two answers in their order from two lines of progress that end in part 1."""
+        ends_in_part1 = any(c.token == last and self._distance(c, 1) < CLOSE / 3 for c in pool)
+        is_progress = ends_in_part1 and has_words(first.shape)
+        return _stand_alike(first, last) and not is_progress and not self.labels_bind
+
+    def _stands_out(self, candidate: Candidate, part: int) -> bool:
+        """Return whether it is labelled, or last, or near the answer."""
+        is_last = candidate.token == self.candidates[-1].token
+        return bool(candidate.token.label) or is_last or self._distance(candidate, part) < PLAUSIBLE
+
+    def _unchanging(self, parts: tuple[int, ...]) -> dict[int, Candidate]:
+        """Go by the labels or the last numbers, for a solver that always prints the same."""
+        opening = {c.token.label: c for c in self.candidates if c.token.is_first_of_label}
+        last = list({c.token: c for c in self.candidates if not c.token.in_list}.values())
+        bare = last[-len(parts) :] if len(last) <= MOST_BARE_NUMBERS else []
+        labelled = {part: opening[part] for part in parts if part in opening}
+        return labelled or dict(zip(parts, bare, strict=False))
+
+    def _spare(self, taken: Candidate, part: int) -> list[Candidate]:
+        """Return what is left for the part. A worded line that repeats the other one is not."""
+        left = [c for c in self._free_for(part) if c.token != taken.token]
+        echoes = [c for c in left if c.values == taken.values and has_words(c.token.shape)]
+        return [c for c in left if c not in echoes or c.token.label == part]
+
+    def _beside(self, taken: Candidate, part: int, hint: int | None) -> Candidate | None:
+        """Find this part's number, which is not right, by how it stands to the other part's."""
+        spare = self._spare(taken, part)
+        labelled = [c for c in _labelled(spare, part) if c.varies or c.token.is_first_of_label]
+        if hint:
+            return self._nearest(labelled, part)
+        near = [c for c in spare if not c.token.in_list and c.varies and self._is_near(c, part)]
+        in_order = [c for c in spare if (c.token > taken.token) == (part == 2)]
+        alike = _if_alone([c for c in in_order if _stand_alike(c.token, taken.token)])
+        if part == 1:
+            alike = [c for c in alike if not taken.token.in_list and c.values != taken.values]
+        # The one number that comes after part 1's is part 2's, however it is worded.
+        later = _if_alone([c for c in in_order if part == 2 and not c.token.is_a_time()])
+        follower = [c for c in later if not c.token.in_list and c.values[0] is not None]
+        return self._nearest(labelled + near + alike or follower, part)
 
     def _contenders(
         self, chosen: dict[int, Candidate], matched: frozenset[int]
@@ -143,7 +233,11 @@ class Locator:
         known = {totals, *(candidate.values for candidate in chosen.values())}
         found = {}
         for other in self.varying:
-            if other.values not in known and not other.in_list and not is_a_time(other.token):
+            if (
+                other.values not in known
+                and not other.token.in_list
+                and not other.token.is_a_time()
+            ):
                 parts = [part for part in matched if self._contends(other, chosen, part)]
                 if parts:
                     found[min(parts, key=lambda part: self._distance(other, part))] = other
@@ -152,201 +246,43 @@ class Locator:
     def _contends(self, other: Candidate, chosen: dict[int, Candidate], part: int) -> bool:
         """Return whether a later number could be the part's: it is near, or follows all answers."""
         ours, token = chosen[part].token, other.token
-        if _start(token) < _start(ours) or token.label == 3 - part:
+        if token < ours or token.label == 3 - part:
             return False
         if ours.label == part and ours.is_first_of_label:  # then only the same label can contend
-            is_rival = token.label == part and (is_announced(token) or not is_announced(ours))
+            is_rival = token.label == part and (token.is_announced() or not ours.is_announced())
             return is_rival and (self._is_near(other, part) or token.shape == ours.shape != "#")
-        last = max(_start(candidate.token) for candidate in chosen.values())
-        is_below_all = "\n" in self.first_text[last : _start(token)]
-        return self._is_near(other, part) or (is_below_all and _start(ours) == last)
-
-    def _distance(self, candidate: Candidate, part: int) -> float:
-        """Measure how far it lies from the part's answers: from 0 for the same to about 1."""
-        pairs = zip(
-            candidate.values, (case.expected(part) or 0 for case in self.cases), strict=True
-        )
-        gaps = [1 if a is None else min(1, abs(a - b) / max(abs(a), b, 1)) for a, b in pairs]
-        return (median(gaps) + sum(gaps) / len(gaps)) / 2
-
-    def _matches(self, candidate: Candidate, part: int) -> bool:
-        pairs = zip(candidate.values, self.cases, strict=True)
-        return 2 * sum(value == case.expected(part) for value, case in pairs) >= len(self.cases)
-
-    def _counts_rows(self, candidate: Candidate) -> bool:
-        """Tell the number of passes, which is often printed and lies near the highest seat."""
-        pairs = zip(candidate.values, self.cases, strict=True)
-        is_count = all(abs((v or 0) - len(case.text.split())) <= 1 for v, case in pairs)
-        return is_count and not candidate.token.label
-
-    def _nearest(self, candidates: Sequence[Candidate], part: int) -> Candidate | None:
-        """Choose the nearest to the part. Among equals, prefer its label, and then the last."""
-
-        def rank(c: Candidate) -> tuple[float, bool, bool, int]:
-            return self._distance(c, part), c.token.label != part, c.in_list, -c.token.number.start
-
-        return min(candidates, key=rank, default=None)
-
-    def _sure_of(self, part: int) -> Candidate | None:
-        """Find what is labelled as the part and near it, or else what is the right number."""
-        other = 3 - part
-        labelled = [c for c in self.varying if c.token.label == part]
-        own = [c for c in labelled if self._distance(c, part) < CLOSE]
-        swapped = [c for c in labelled if self.labels_bind and self._matches(c, other)]
-        free = [c for c in self.candidates if not (self.labels_bind and c.token.label == other)]
-        exact = [c for c in free if self._matches(c, part) and (_varies(c) or len(c.values) == 1)]
-        unlisted = [c for c in self.varying if not c.in_list and self._distance(c, part) < CLOSE]
-        if all(c.in_list for c in exact) and any(c in free for c in unlisted):
-            exact = []  # the list is its working, and the answer stands apart from it
-        tokens = {candidate.token for candidate in self.varying}
-        if part == 1 and len(tokens) == 2 and tokens == {candidate.token for candidate in exact}:
-            exact = [c for c in exact if c.token == min(tokens, key=_start)]  # part 2 repeats it
-        return self._nearest(own or exact or swapped, part)
-
-    def _without_list_members(self, chosen: dict[int, Candidate]) -> dict[int, Candidate]:
-        """Drop the numbers in a list, unless that ends in an answer, as bare answers do."""
-        ends = {c.token.shape for c in chosen.values() if c.ends_list}
-        return {p: c for p, c in chosen.items() if not c.in_list or c.token.shape in ends}
-
-    def _first_guess(self, parts: tuple[int, ...], hint: int | None) -> dict[int, Candidate]:
-        """Guess for a solver with no answer right: two bare numbers in order, or the best one."""
-        eligible = [c for c in self.varying if not c.in_list or c.ends_list]
-        tokens = sorted({c.token for c in eligible}, key=_start)
-        is_bare_pair = len(tokens) == 2 and _stand_alike(*(token.shape for token in tokens))
-        ends_in_part1 = any(
-            c.token in tokens[1:] and self._distance(c, 1) < CLOSE / 3 for c in eligible
-        )
-        is_bare_pair = is_bare_pair and not (ends_in_part1 and not _is_bare(tokens[0].shape))
-        if is_bare_pair and len(parts) == 2 and not hint and not self.labels_bind:
-            pools = {p: [c for c in eligible if c.token == t] for p, t in enumerate(tokens, 1)}
-            return {part: c for part in pools if (c := self._nearest(pools[part], part))}
-        eligible += self._labelled_constants() if eligible else []
-        wanted = [part for part in parts if part == hint] or parts
-        best = {
-            p: c for p in wanted if (c := self._nearest(self._labelled(eligible, p) or eligible, p))
-        }
-        credible = [part for part in best if self._is_credible(best[part], part, len(tokens))]
-
-        def misfit(part: int) -> tuple[bool, bool, float]:
-            distance = self._distance(best[part], part)
-            return distance > CLOSE, best[part].token.label != part, distance
-
-        return {part: best[part] for part in sorted(credible, key=misfit)[:1]}
-
-    def _is_credible(self, candidate: Candidate, part: int, choices: int) -> bool:
-        """Return whether it is labelled, last, near the answer, or one of only a few."""
-        is_last = candidate.token == max((c.token for c in self.candidates), key=_start)
-        is_near = self._distance(candidate, part) < PLAUSIBLE
-        return bool(candidate.token.label) or is_last or is_near or choices <= MOST_BARE_NUMBERS
-
-    def _labelled_constants(self) -> list[Candidate]:
-        """Find labelled numbers that never change, as an answer that is always 0 does."""
-        constants = [c for c in self.candidates if not _varies(c) and not c.in_list]
-        return [
-            c
-            for c in constants
-            if c.token.is_first_of_label and c.values[0] not in self.of_examples
-        ]
-
-    def _labelled(self, candidates: Sequence[Candidate], part: int) -> list[Candidate]:
-        return [candidate for candidate in candidates if candidate.token.label == part]
-
-    def _spare(self, chosen: dict[int, Candidate], part: int) -> list[Candidate]:
-        """Return what is left for the part, once the other one is placed."""
-        taken = chosen[3 - part]
-        left = (c for c in self.candidates if c.token != taken.token and not self._counts_rows(c))
-        left = (c for c in left if _varies(c) or c.values[0] not in self.of_examples)
-        left = (c for c in left if not (self.labels_bind and c.token.label == 3 - part))
-        return [
-            c
-            for c in left
-            if c.values != taken.values or c.token.label == part or _is_bare(c.token.shape)
-        ]
-
-    def _beside(
-        self, chosen: dict[int, Candidate], part: int, hint: int | None
-    ) -> Candidate | None:
-        """Find this part's number, which is not right, by how it stands to the other part's."""
-        taken, spare = chosen[3 - part], self._spare(chosen, part)
-        labelled = [
-            c for c in self._labelled(spare, part) if _varies(c) or c.token.is_first_of_label
-        ]
-        if hint:
-            return self._nearest(labelled, part)
-        near = [c for c in spare if not c.in_list and _varies(c) and self._is_near(c, part)]
-        in_order = [c for c in spare if _is_in_order(c, taken, part)]
-        alike = [c for c in in_order if _stand_alike(c.token.shape, taken.token.shape)]
-        is_telling = len({c.token for c in alike}) == 1 and (part == 2 or not taken.in_list)
-        alike = [c for c in alike if is_telling and (part == 2 or c.values != taken.values)]
-        return self._nearest(labelled + near + alike or self._only_follower(in_order, part), part)
-
-    def _only_follower(self, later: Sequence[Candidate], part: int) -> list[Candidate]:
-        """Take the one number that comes after part 1's for part 2, however it is worded."""
-        answers = [c for c in later if not is_a_time(c.token)]
-        is_one = part == 2 and len({c.token for c in answers}) == 1
-        return [c for c in answers if is_one and not c.in_list and c.values[0] is not None]
-
-    def _is_near(self, candidate: Candidate, part: int) -> bool:
-        return self._distance(candidate, part) < min(PLAUSIBLE, self._distance(candidate, 3 - part))
-
-    def _unchanging(self, parts: tuple[int, ...], hint: int | None) -> dict[int, Candidate]:
-        """Go by the labels or the last numbers, for a solver that always prints the same."""
-        opening = {c.token.label: c for c in self.candidates if c.token.is_first_of_label}
-        if labelled := {part: opening[part] for part in parts if part in opening}:
-            return labelled
-        last = list({c.token: c for c in self.candidates}.values())
-        if not 0 < len(last) <= MOST_BARE_NUMBERS or any(c.in_list for c in last):
-            return {}
-        wanted = parts if len(last) >= len(parts) and not hint else (hint or parts[0],)
-        return dict(zip(wanted, last[-len(wanted) :], strict=True))
+        is_last = ours == max(candidate.token for candidate in chosen.values())
+        is_below = "\n" in self.first_text[ours.start : token.start]
+        return self._is_near(other, part) or (is_last and is_below)
 
     def _doubt(self, chosen: dict[int, Candidate], part: int, hint: int | None) -> str | None:
         """Say what the user should know, if the part's place is no more than a guess."""
-        candidate, other = chosen.get(part), 3 - part
-        if candidate is None:
-            spare = [c for c in self._spare(chosen, part) if _varies(c) and not c.in_list]
-            what = nearest.places[0].describe() if (nearest := self._nearest(spare, part)) else None
-            return (
-                f"If {what} is meant for part {part}, say so with --answer{part}."
-                if what and not hint
-                else None
-            )
-        is_in_row = candidate.in_list and candidate.token.shape.count("#") > LONGEST_RUN
-        if is_in_row or (
-            is_in_brackets(candidate.token)
-            and len(chosen) == 2
-            and candidate.token.shape != chosen[other].token.shape
-        ):
+        if part not in chosen:
+            spare = self._spare(chosen[3 - part], part) if not hint else []
+            best = self._nearest([c for c in spare if c.varies and not c.token.in_list], part)
+            advice = f"is meant for part {part}, say so with --answer{part}."
+            return f"If {best.places[0].describe()} {advice}" if best else None
+        ours, other = chosen[part], chosen.get(3 - part)
+        is_apart = other and ours.token.shape != other.token.shape
+        is_in_row = ours.token.in_list and ours.token.shape.count("#") > LONGEST_RUN
+        if is_in_row or (is_apart and ours.token.is_in_brackets()):
             return f"Part {part} was read from a list of numbers, whose others were not judged."
-        if candidate.token.label == part or self._matches(candidate, part) or hint:
+        is_placed = ours.token.label == part or self._matches(ours, part) or hint
+        is_far = not other and self._distance(ours, part) > CLOSE
+        if is_placed or (self.varying and not is_apart and not is_far):
             return None
-        if not self.varying:
-            return f"It prints the same for every input, so the number for part {part} is a guess."
-        if other in chosen and candidate.token.shape != chosen[other].token.shape:
-            return f"Part {part}'s number has no label. If it is no answer, use --part {other}."
-        if other not in chosen and self._distance(candidate, part) > CLOSE:
-            return (
-                f"Its one answer was taken for part {part}. If that is not so, use --part {other}."
-            )
-        return None
+        return f"Part {part}'s number is a guess. If it skips that part, use --part {3 - part}."
 
 
-def _start(token: Token) -> int:
-    return token.number.start
+def _labelled(among: Sequence[Candidate], part: int) -> list[Candidate]:
+    return [candidate for candidate in among if candidate.token.label == part]
 
 
-def _varies(candidate: Candidate) -> bool:
-    return len(set(candidate.values)) > 1
+def _if_alone(among: list[Candidate]) -> list[Candidate]:
+    """Return the candidates if they are all readings of one printed number, and else none."""
+    return among if len({candidate.token for candidate in among}) == 1 else []
 
 
-def _is_bare(shape: str) -> bool:
-    return not any(map(str.isalpha, shape))
-
-
-def _stand_alike(shape: str, other: str) -> bool:
+def _stand_alike(first: Token, second: Token) -> bool:
     """Return whether two numbers are on one line, or on two that differ in numbers only."""
-    return shape == other and (shape.count("#") <= 2 or not _is_bare(shape))
-
-
-def _is_in_order(candidate: Candidate, taken: Candidate, part: int) -> bool:
-    return (candidate.token.number.start > taken.token.number.start) == (part == 2)
+    return first.shape == second.shape and (first.shape.count("#") <= 2 or has_words(first.shape))

@@ -21,19 +21,18 @@ BLANKS = r"[^\S\n]*"
 class Number(NamedTuple):
     value: Value
     start: int
-    end: int
 
 
 def without_colours(printed: str) -> str:
     return COLOUR_CODE.sub("", printed).replace("\r", "\n")
 
 
-def number_at(match: re.Match[str], group: int = 0) -> Number:
-    text, value = match[group], None
+def _number_in(match: re.Match[str]) -> Number:
+    text, value = match[1], None
     if text[-1].isdigit() and len(text) <= LONGEST_NUMBER:
         value = int(text) if text.lstrip("-").isdigit() else float(text)
     is_whole = isinstance(value, float) and value.is_integer()
-    return Number(int(value or 0) if is_whole else value, *match.span(group))
+    return Number(int(value or 0) if is_whole else value, match.start(1))
 
 
 class Place(NamedTuple):
@@ -63,7 +62,7 @@ class Place(NamedTuple):
     def find(self, text: str) -> Number | None:
         matches = _matches(text, self.before, self.after, self.alone)
         is_there = -len(matches) <= self.index < len(matches)
-        return number_at(matches[self.index], 1) if is_there else None
+        return _number_in(matches[self.index]) if is_there else None
 
     def starts_in(self, text: str) -> list[int]:
         """Return where each number that fits the description starts."""
@@ -120,11 +119,5 @@ def _reading(text: str, places: Sequence[Place], expected: int | None) -> Number
         for place in places:
             if (number := place.find(each)) and number.value == expected:
                 return number
-    is_split = (
-        first and joined != text and any(_overlap(m, first) for m in THOUSANDS.finditer(text))
-    )
+    is_split = first and any(m.start() <= first.start < m.end() for m in THOUSANDS.finditer(text))
     return places[0].find(joined) if is_split else first
-
-
-def _overlap(match: re.Match[str], number: Number) -> bool:
-    return match.start() <= number.start < match.end()

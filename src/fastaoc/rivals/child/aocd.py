@@ -18,18 +18,7 @@ from typing import Any, NamedTuple
 
 from . import journal
 
-SUBMODULES = ("examples", "exceptions", "get", "models", "post", "transforms", "types", "utils")
-ERRORS = (
-    "AocdError",
-    "PuzzleLockedError",
-    "PuzzleUnsolvedError",
-    "DeadTokenError",
-    "UnknownUserError",
-)
-
-
-class AocdError(Exception):
-    pass
+SUBMODULES = ("get", "models", "post")  # which hold the stand-ins
 
 
 class Example(NamedTuple):
@@ -114,19 +103,8 @@ def get_puzzle(session: str | None = None, day: int = 0, year: int = 0, **_: obj
     return Puzzle(year, day)
 
 
-def default_user() -> User:
-    return User()
-
-
-STAND_INS = {
-    each.__name__: each for each in (Puzzle, User, default_user, get_data, get_puzzle, submit)
-}
-# For an interpreter that lacks the package. The function `lines` went in version 1.2.
-WITHOUT_THE_PACKAGE = {
-    "Example": Example,
-    "lines": str.splitlines,
-    **dict.fromkeys(ERRORS, AocdError),
-}
+STAND_INS: dict[str, Any] = {x.__name__: x for x in (Puzzle, User, get_data, get_puzzle, submit)}
+STAND_INS["default_user"] = User
 
 
 class RealFinder:
@@ -178,9 +156,6 @@ def look_up(module: str, name: str) -> Any:
     own["extra"] = lambda: json.loads(os.environ.get("AOCD_EXTRA", "{}"))
     if module == "aocd" and (name in own or has_module(f"aocd.{name}")):
         return own[name]() if name in own else import_module(f"aocd.{name}")
-    found = getattr(real_modules().get(module), name, WITHOUT_THE_PACKAGE.get(name, look_up))
-    if found is look_up:
-        raise journal.Lacking(
-            f"{module}.{name} is missing; install an advent-of-code-data that has it"
-        )
-    return found
+    if not hasattr(real := real_modules().get(module), name):
+        raise journal.Lacking(f"{module}.{name} needs an advent-of-code-data that has it")
+    return getattr(real, name)

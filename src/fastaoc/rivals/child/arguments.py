@@ -201,7 +201,7 @@ def noting_a_wrong_form(call: Callable[[], Any]) -> Iterator[None]:
     except AttributeError as error:
         if any(each is getattr(error, "obj", None) for each in getattr(call, "args", ())):
             cure = "choose another with --takes, or name a function that converts the text"
-            journal.record(journal.LACKING, f"it wants another form of the input; {cure}")
+            journal.record(journal.CANNOT_RUN, f"it wants another form of the input; {cure}")
         raise
 
 

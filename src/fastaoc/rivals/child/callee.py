@@ -135,7 +135,7 @@ class Server:
     def call_one_by_one(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
         """Make each call alone. The reply is saved before it, to show which part never ended."""
         for index, text in enumerate(request.texts):
-            result: list[Any] = [index, {}, ""]
+            result: list[Any] = [index, [], ""]
             reply["results"].append(result)
             for part in parts_of(functions, request):
                 reply["calling"] = part
@@ -144,7 +144,7 @@ class Server:
                 call = arguments.bind(functions, part, request.form, text, request.date)
                 with arguments.noting_a_wrong_form(call):
                     (value,), printed = time_calls([call], reply)
-                result[1][part] = plain(part, value)
+                result[1].append((part, plain(part, value)))
                 result[2] += printed
 
     def call_in_one_loop(self, functions: Any, request: Any, reply: dict[str, Any]) -> None:
@@ -158,7 +158,7 @@ class Server:
             results, _ = time_calls(calls, reply)
         values, distinct = iter(results), {}
         for index, text in enumerate(request.texts):
-            by_part = {part: plain(part, next(values)) for part in parts}
+            by_part = [(part, plain(part, next(values))) for part in parts]
             distinct[text, repr(by_part)] = index, by_part, ""
         reply["results"] = list(distinct.values())
 

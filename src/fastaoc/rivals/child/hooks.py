@@ -177,19 +177,11 @@ class Entry:
         return False
 
 
-class Entries:
+class Entries(map):  # type: ignore[type-arg]
     """Stands in for the result of os.scandir."""
 
-    def __init__(self, folder: str) -> None:
-        self._entries = iter([Entry(folder, name) for name in overlay.names_in(folder)])
-
-    def __iter__(self) -> Entries:
+    def __enter__(self) -> Entries:
         return self
-
-    def __next__(self) -> Entry:
-        return next(self._entries)
-
-    __enter__ = __iter__
 
     def close(self, *_: object) -> None:
         """Do nothing, since the folder has been read to its end."""
@@ -198,7 +190,9 @@ class Entries:
 
 
 def scan(function: Any, path: str) -> Any:
-    return Entries(path) if overlay.has_copy(path) else function(path)
+    if not overlay.has_copy(path):
+        return function(path)
+    return Entries(lambda name: Entry(path, name), overlay.names_in(path))
 
 
 class ListingHook(Hook):
@@ -212,9 +206,7 @@ class ListingHook(Hook):
 
 class FileIOType(type(io.FileIO)):  # type: ignore[misc]
     def __instancecheck__(cls, file: object) -> bool:
-        return (
-            isinstance(file, cls.__base__) if cls is FileIO else type.__instancecheck__(cls, file)
-        )
+        return type.__instancecheck__(cls.__base__ if cls is FileIO else cls, file)
 
 
 class FileIO(io.FileIO, metaclass=FileIOType):

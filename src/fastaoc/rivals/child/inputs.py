@@ -15,6 +15,7 @@ USUAL_FILES = 1  # those that are missing or empty, or that hold a large input
 SMALL_FILES = 2  # those that hold a small one
 OTHER_FILES = 3  # those that hold anything else: another day's input, or a table of the solver's
 EXAMPLES_TOO = 4  # those that are named like one
+LEVELS = (USUAL_FILES, SMALL_FILES, OTHER_FILES, EXAMPLES_TOO)
 
 EXTENSIONS = ("txt", "text", "in", "inp", "input", "dat", "data", "aoc", "csv", "real", "puzzle")
 EXTENSIONS_OF_EXAMPLES = ("example", "sample", "test", "ex")

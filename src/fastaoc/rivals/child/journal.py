@@ -20,15 +20,14 @@ READ_FILE = "read"  # the path under which it got the input
 READ_AOCD = "aocd"
 SPARED = "spared"  # a file of its own, which a bolder guess would take for the input
 EXAMPLE_REPLACED = "example"  # the name of an example that it asked for, and that is not there
-NO_PACKAGE = "package"  # the name that it could not import
-LACKING = "lacking"  # what we do not provide, in words
-SHADOWS = "shadows"  # a file of the user's that was imported in place of a standard module
+CANNOT_RUN = "cannot run"  # why, in words, should it crash; the last one counts
 NUMBA_ERROR = "numba"  # one line of the message
 COMPILED = "compiled"  # for how many seconds
-BAD_SYNTAX, FAILED_ASSERTION = "syntax", "assertion"
+FAILED_ASSERTION = "assertion"
 
 open_unhooked = open
 BEGAN = time.perf_counter()  # about when the interpreter had started
+BAD_SYNTAX = "it has a syntax error; mend that, or name a newer Python with --python"
 NO_ACCESS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")  # SQLite's words for a PermissionError
 
 
@@ -58,20 +57,30 @@ def record(event: str, detail: str = "") -> None:
 def record_error(error: BaseException) -> None:
     """Record an error that may mean that the solver cannot run here, whatever its input."""
     if isinstance(error, ImportError):
-        record(NO_PACKAGE, error.name or "")
+        record(CANNOT_RUN, _missing((error.name or "").partition(".")[0]))
     elif isinstance(error, SyntaxError) and not (error.filename or "").startswith("<"):
-        record(BAD_SYNTAX)  # one in `<string>` comes from eval, and may be the input's doing
+        record(CANNOT_RUN, BAD_SYNTAX)  # one in `<string>` is eval's, and may be the input's doing
     elif isinstance(error, AssertionError):
         record(FAILED_ASSERTION)
     elif isinstance(error, Lacking):
-        record(LACKING, str(error))
+        record(CANNOT_RUN, str(error))
     elif isinstance(error, PermissionError) or getattr(error, "sqlite_errorname", "") in NO_ACCESS:
-        record(LACKING, "it was refused a file; native code may write only by a relative path")
+        record(CANNOT_RUN, "it was refused a file; native code may write only by a relative path")
     elif isinstance(error, getattr(sys.modules.get("numba.core.errors"), "NumbaError", ())):
-        for line in str(error).splitlines():
+        lines = [x for x in str(error).splitlines() if x.strip() and "Failed in nopython" not in x]
+        for line in lines:
             record(NUMBA_ERROR, line)
+        first = " ".join(map(str.strip, lines[: 2 if lines[0].endswith(":") else 1]))
+        record(CANNOT_RUN, f"Numba cannot compile it: {first}")
     if isinstance(error, (ImportError, AttributeError)):
         _record_shadows(error.__traceback__)
+
+
+def _missing(package: str) -> str:
+    if package == "IPython":
+        return "a notebook needs IPython; install it there (in fastaoc's own, the extra notebook)"
+    cure = "install it there, or name an interpreter that has it with --python"
+    return f"its interpreter cannot import {package}; {cure}" if package else "it cannot be loaded"
 
 
 def _record_shadows(trace: TracebackType | None) -> None:
@@ -84,7 +93,8 @@ def _record_shadows(trace: TracebackType | None) -> None:
     for names in modules:
         path = str(names.get("__file__"))
         if names.get("__name__") in standard and path.startswith(setting(MIRROR) or "\0"):
-            record(SHADOWS, os.path.basename(path))
+            name = os.path.basename(path)
+            record(CANNOT_RUN, f"{name} hides Python's own module of that name; rename it")
 
 
 def install() -> None:

@@ -46,7 +46,7 @@ class Shell(InteractiveShell):
     def getoutput(self, command: str, split: bool = True, depth: int = 0) -> Any:
         filled = self.var_expand(command, depth + 1)  # type: ignore[no-untyped-call]
         if not (cat := re.fullmatch(CAT, filled)):
-            journal.record(journal.LACKING, f"we leave out shell commands such as `{command}`")
+            journal.record(journal.CANNOT_RUN, f"we leave out shell commands such as `{command}`")
         text = Path(cat[2]).expanduser().read_text() if cat else ""
         return SList(text.splitlines()) if split else text
 
@@ -93,9 +93,9 @@ def main(path: str) -> None:
         if error and not any(shown["output_type"] == "error" for shown in cell.get("outputs", ())):
             journal.record_error(error)
             if result.error_before_exec:
-                journal.record(journal.BAD_SYNTAX)
+                journal.record(journal.CANNOT_RUN, journal.BAD_SYNTAX)
             if isinstance(error, UsageError):
-                journal.record(journal.LACKING, f"its IPython refuses a magic: {error}")
+                journal.record(journal.CANNOT_RUN, f"its IPython refuses a magic: {error}")
             lines = traceback.format_exception(type(error), error, error.__traceback__)
             own = (line for line in lines if f"{os.sep}IPython{os.sep}" not in line)
             sys.exit(f"{''.join(own)}in cell {number} of {os.path.basename(path)}")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 import time
-from importlib import import_module, util
+from importlib import import_module
+from importlib.machinery import PathFinder
 from typing import Any
 
 from . import journal
@@ -14,12 +15,7 @@ class Finder:
     """Waits for the solver to import Numba."""
 
     def find_spec(self, name: str, *_: object) -> Any:
-        if name != "numba" or self not in sys.meta_path:
-            return None
-        # Libraries may only look whether Numba is there, so this finder has to stay.
-        sys.meta_path.remove(self)
-        spec: Any = util.find_spec(name)
-        sys.meta_path.insert(0, self)
+        spec: Any = PathFinder.find_spec(name) if name == "numba" else None
         if spec:
             load = spec.loader.exec_module
             spec.loader.exec_module = lambda module: _load_and_listen(load, module)

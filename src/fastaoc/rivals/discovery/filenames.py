@@ -50,12 +50,8 @@ def _is_data(name: str) -> bool:
     """Tell a data file's name from a sentence or a number that begins like one."""
     base = os.path.basename(name)
     is_number = base == name and bool(re.fullmatch(r"[\d.:]+", name))
-    return (
-        is_data_name(name)
-        and not is_number
-        and ":" not in base[2:]
-        and (" " not in base or "." in base)
-    )
+    is_sentence = ":" in base[2:] or (" " in base and "." not in base)
+    return is_data_name(name) and not is_number and not is_sentence
 
 
 def paths_for(names: Iterable[str], folders: Sequence[Path]) -> list[Path]:

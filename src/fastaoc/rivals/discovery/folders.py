@@ -38,10 +38,8 @@ def solvers_in(folder: str | os.PathLike[str]) -> list[Path]:
     entries = sorted(Path(folder).iterdir())
     files = [path for path in entries if path.is_file() and _may_be_solver(path)]
     # Source without a `main` is kept, since that may be its author's mistake.
-    helpers = {path for path in files if path.suffix in (".py", ".js", ".ts", ".rb")} - {
-        *_without_helpers(files)
-    }
-    solver_files = set(files) - helpers
+    scripts = {path for path in files if path.suffix in (".py", ".js", ".ts", ".rb")}
+    solver_files = {*_without_helpers(files), *(set(files) - scripts)}
     found = [path for path in entries if path in solver_files or _may_hold_solver(path)]
     if not found:
         raise ValueError(f"found no solver in {os.fspath(folder)}")
@@ -52,23 +50,17 @@ def one_solver_in(folder: Path) -> dict[int | None, Path]:
     """Find its main file or its only one, under None, or else a file for each part."""
     files = _programs_in(folder)
     mains = [path for path in files if path.stem.lower() in (*MAIN_NAMES, folder.name.lower())]
-    by_part = {
-        part: [path for path in files if part_in_name(path.stem) == part] for part in (1, 2, None)
-    }
+    by_part = {part: [x for x in files if part_in_name(x.stem) == part] for part in (1, 2, None)}
     firsts = by_part[1] or by_part[None]  # `day06.py` may go with `day06_part2.py`
     is_pair = len(firsts) == len(by_part[2]) == 1
     if len(files) == 1 or (len(mains) == 1 and not (is_pair and mains == firsts)):
         return {None: (mains or files)[0]}
     if is_pair:
         return {1: firsts[0], 2: by_part[2][0]}
-    if not files:
-        raise CannotRun(
-            f"{shown(folder)} holds no solver in a language that fastaoc knows; name its command"
-        )
     names = ", ".join(path.name for path in files[:4]) + (", ..." if files[4:] else "")
-    raise CannotRun(
-        f"{shown(folder)} holds several solvers ({names}); name one, or check them all with --each"
-    )
+    several = f"several solvers ({names}); name one, or check them all with --each"
+    none = "no solver in a language that fastaoc knows; name its command"
+    raise CannotRun(f"{shown(folder)} holds {several if files else none}")
 
 
 def _programs_in(folder: Path) -> list[Path]:
@@ -82,8 +74,8 @@ def _programs_in(folder: Path) -> list[Path]:
 
 
 def _can_be_run(path: Path) -> bool:
-    is_ours = path.suffix.lower() in FORMS or LIBRARY.search(path.name)
-    return bool(is_ours) and not path.name.startswith(".") and not NO_SOLVER.search(path.stem)
+    is_ours = _may_be_solver(path) and not OTHER_LANGUAGES.fullmatch(path.suffix.lower())
+    return is_ours and not NO_SOLVER.search(path.stem)
 
 
 def _may_be_solver(path: Path) -> bool:

@@ -4,7 +4,7 @@ import os
 from dataclasses import asdict, dataclass
 
 from fastaoc.rivals.answers.places import Place
-from fastaoc.rivals.launch import TAKES, Form
+from fastaoc.rivals.launch import FIXED_NAME, NOTHING, TAKEN_BY_PROGRAMS, TAKES, Form
 
 RUN_AS = (Form.SCRIPT, Form.MODULE, Form.FUNCTION, Form.COMMAND)
 
@@ -40,3 +40,10 @@ class Overrides:
         """Return the place of each answer that the user has named."""
         said = {1: self.answer1, 2: self.answer2}
         return {part: Place.from_option(text) for part, text in said.items() if text is not None}
+
+    def served(self) -> frozenset[str]:
+        """Return the ways in which the input is given, if the user has named any."""
+        return frozenset(filter(None, [self.takes, self.reads and FIXED_NAME])) - {NOTHING}
+
+    def asks_for_functions(self) -> bool:
+        return self.run_as == Form.FUNCTION or self.takes not in (None, *TAKEN_BY_PROGRAMS)

@@ -10,28 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.rivals.child.inputs import (
-    EXAMPLES_TOO,
-    NO_GUESS,
-    OTHER_FILES,
-    SMALL_FILES,
-    USUAL_FILES,
-)
+from fastaoc.rivals.child.inputs import LEVELS, NO_GUESS, USUAL_FILES
 from fastaoc.rivals.discovery import filenames
 from fastaoc.rivals.discovery.folders import FORMS
 from fastaoc.rivals.discovery.overrides import Overrides
 from fastaoc.rivals.discovery.targets import Target
-from fastaoc.rivals.launch import (
-    ARGUMENT,
-    FIXED_NAME,
-    NOTHING,
-    PROMPT,
-    TAKEN_BY_PROGRAMS,
-    Form,
-    Launch,
-    Program,
-    shown,
-)
+from fastaoc.rivals.launch import ARGUMENT, FIXED_NAME, PROMPT, Form, Launch, Program, shown
 from fastaoc.rivals.results import Kind
 from fastaoc.rivals.running import projects
 from fastaoc.rivals.running.building import Build, Builder, manifests_above
@@ -44,11 +28,9 @@ from fastaoc.rivals.running.workspace import Workspace
 
 ARGUMENTS = ((), (FILE,), (PART,), (FILE, PART), (PART, FILE), (DAY,), (DAY, PART), (YEAR, DAY))
 NOTEBOOK = ("-m", "_fastaoc.notebook")
-ASKS_FOR_A_NAME = re.compile(r"""\binput\(\s*f?["'][^"']*(file|path|name)""", re.IGNORECASE)
 IMPORTED = re.compile(r"^\s*(?:from|import)\s+\.?(\w[\w.]*)", re.MULTILINE)
 VOID_MAIN = re.compile(r"\bvoid\s+main\b")
 INCLUDED_FILE = re.compile(r"include_(?:str|bytes)!|//go:embed")  # is read as the source is built
-LEVELS = (USUAL_FILES, SMALL_FILES, OTHER_FILES, EXAMPLES_TOO)
 MOST_FOLDERS_SEARCHED = 3
 
 
@@ -83,10 +65,7 @@ class Planner:
     def if_unread(self, puzzle: Puzzle) -> tuple[Kind, str]:
         """Return the kind of failure of a solver that has not read the input, and what to do."""
         fixed = "if it opens a file, name that with --reads and a relative path"
-        return (
-            Kind.UNREAD,
-            f"{fixed}; if it takes one, name it as in 'SOLVER --input {{}}'",
-        )
+        return Kind.UNREAD, f"{fixed}; if it takes one, name it as in 'SOLVER --input {{}}'"
 
     def _folders(self) -> list[Path]:
         """Return the working folders to try. The user's own is one, once the mirror is wide."""
@@ -100,9 +79,8 @@ class Planner:
         part, reads = self.target.part or self.overrides.part, self.overrides.reads
         paths = (filenames.joined(self.folder, reads),) if reads else ()
         launch = Launch(program, self.folder, self.in_place, (part,) if part else (1, 2))
-        named = [self.overrides.takes, FIXED_NAME if reads else None]
-        served = frozenset(each for each in named if each and each != NOTHING)
-        return replace(launch, reads=paths, served=served).with_settings(self.target.settings)
+        launch = replace(launch, reads=paths, served=self.overrides.served())
+        return launch.with_settings(self.target.settings)
 
     def _levels(self, launch: Launch) -> Sequence[int]:
         """Return the levels of guessing to try. There is none if the user has named the way."""
@@ -120,8 +98,7 @@ class Planner:
             return [replace(base, arguments=each, takes=takes) for each in fitting or choices]
         launches = [replace(base, arguments=each) for each in choices]
         if every_kind:
-            asks = self.target.path and ASKS_FOR_A_NAME.search(text_of(self.target.path))
-            launches.insert(0 if asks else 2, replace(base, arguments=choices[0], takes=PROMPT))
+            launches.insert(2, replace(base, arguments=choices[0], takes=PROMPT))
         return launches
 
     def _working_folder(self) -> Path:
@@ -145,12 +122,11 @@ class PythonPlanner(Planner):
     """Plans for a script, a notebook, a function or a shared library, which all need Python."""
 
     def launches(self, puzzle: Puzzle) -> Iterator[Launch]:
+        may_have_functions = self.target.form == Form.SCRIPT and not self.overrides.run_as
         for python in self._interpreters():
             if not self._wants_functions:
                 yield from self._as_program(python)
-            if self._wants_functions or (
-                self.target.form == Form.SCRIPT and not self.overrides.run_as
-            ):
+            if self._wants_functions or may_have_functions:
                 yield from self._as_function(python)
 
     def is_asked_for(self, launch: Launch) -> bool:
@@ -169,8 +145,7 @@ class PythonPlanner(Planner):
     def _wants_functions(self) -> bool:
         if self.target.form != Form.SCRIPT:
             return self.target.form != Form.NOTEBOOK
-        takes_argument = self.overrides.takes not in (None, *TAKEN_BY_PROGRAMS)
-        return self.overrides.run_as == Form.FUNCTION or takes_argument
+        return self.overrides.asks_for_functions()
 
     def _interpreters(self) -> list[str]:
         """Return the interpreters to try. A pickle and a library need none of the user's."""
@@ -333,6 +308,7 @@ class SourcePlanner(ProgramPlanner):
             names = filenames.names_in_source(sources, puzzle)
             for path in filenames.usable(filenames.paths_for(names, [self.home]), USUAL_FILES):
                 self.mirror.write(path, b"")
+            self.mirror.keep()
         return Builder(self.workspace, self.mirror).build(source, self.overrides.build)
 
 

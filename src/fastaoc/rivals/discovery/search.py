@@ -42,13 +42,13 @@ class Attempt(NamedTuple):
         has_read = result.read_via != "" or self.launch.in_place
         return has_read and not result.failure and (has_numbers(result) or is_declined(result))
 
-    def needs_no_more_runs(self, max_crashes: int) -> bool:
-        """Return whether further runs would tell nothing new."""
+    def needs_more_runs(self, known_crashes: set[str | None]) -> bool:
+        """Return whether further runs could tell something. After a known error, they cannot."""
         good, last = len(self.good_results), self.results[-1]
-        if is_declined(last) or good >= RUNS_WANTED - bool(returned_parts(last)):
-            return True
+        if good:
+            return not is_declined(last) and good < RUNS_WANTED - bool(returned_parts(last))
         crashed = last.read_via != "" and last.failure and last.failure.kind == Kind.CRASHED
-        return not good and not (crashed and len(self.results) < max_crashes)
+        return bool(crashed) and self.crash not in known_crashes and len(self.results) < RUNS_WANTED
 
     @property
     def has_read(self) -> bool:
@@ -60,12 +60,6 @@ class Attempt(NamedTuple):
         good = self.good_results
         distinct = {repr(returned_parts(each) or (each.returned, each.stdout)) for each in good}
         return len(distinct) > 1 or len(good) == 1
-
-    @property
-    def is_hopeless(self) -> bool:
-        """Whether it has failed in a way that other arguments cannot help."""
-        failure = self.results[0].failure
-        return bool(failure and failure.kind != Kind.CRASHED)
 
     @property
     def crash(self) -> str | None:
@@ -88,6 +82,11 @@ def _first_that_works(attempts: Iterable[Attempt]) -> Attempt | None:
     return next((each for each in attempts if each.good_results), None)
 
 
+def _is_hopeless(result: RunResult) -> bool:
+    """Tell a failure that other arguments cannot help, unless the solver read a file of its own."""
+    return bool(result.failure and result.failure.kind != Kind.CRASHED and not result.own_files)
+
+
 def _missing_examples(result: RunResult) -> str:
     """Name the examples that something else stood in for, if the solver failed a check."""
     absent = [path.name for path in result.read if filenames.is_absent_example(path)]
@@ -99,6 +98,7 @@ class Search:
 
     def __init__(self, planner: Planner, site: Site, limits: Limits) -> None:
         self.planner, self.site, self.limits = planner, site, limits
+        self._crashes: set[str | None] = set()  # the errors of the attempts so far
 
     def best_attempt(self, probes: Sequence[Case], limit: float) -> Attempt:
         """Return the first attempt that works, or else the one that got furthest."""
@@ -151,6 +151,8 @@ class Search:
         if is_at_fault and not self.planner.is_asked_for(launch):
             return False
         own = [each for each in failed if each.launch.program.words == launch.program.words]
+        if not launch.program.is_called and any(_is_hopeless(each.results[0]) for each in own):
+            return False
         if any(each.has_read and each.crash for each in own):  # it may still want a file or a part
             has_arguments = bool(launch.arguments) and DAY not in launch.arguments
             is_told_more = has_arguments or launch.takes == PROMPT
@@ -162,18 +164,17 @@ class Search:
         opens = any(level_of(path, content_of(path)) == launch.guess_level for path in files)
         return not any(each.has_read for each in own) and (opens or not launch.program.is_python)
 
-    def try_launch(
-        self, launch: Launch, probes: Sequence[Case], limit: float, max_crashes: int = RUNS_WANTED
-    ) -> Attempt:
+    def try_launch(self, launch: Launch, probes: Sequence[Case], limit: float) -> Attempt:
         """Run it on the probes. A crash need not end that, since the input may be its cause."""
         attempt = Attempt(launch, [])
         for case in probes:
             attempt.results.append(result := self.run(launch, case, limit))
             spent = sum(each.seconds for each in attempt.results)
-            if spent > 2 * limit or attempt.needs_no_more_runs(max_crashes):
+            if spent > 2 * limit or not attempt.needs_more_runs(self._crashes):
                 break
             if attempt.is_good(result):
                 limit = self.limits.later_probe(limit, result.seconds)
+        self._crashes.add(attempt.crash)
         return attempt
 
     def run(self, launch: Launch, case: Case, limit: float) -> RunResult:
@@ -198,28 +199,17 @@ class Search:
     def _tried(
         self, launches: Iterable[Launch], probes: Sequence[Case], limit: float
     ) -> Iterator[Attempt]:
-        hopeless: set[tuple[str, ...]] = set()
-        has_read: set[tuple[object, ...]] = set()
         for launch in launches:
-            words = launch.program.words
             if launch.program.is_called:
                 yield from self._try_function(launch, probes, limit)
-            elif words not in hopeless:
-                # Crashing on the input once is the solver's doing. After that, one run is enough.
-                max_crashes = 1 if (words, launch.folder) in has_read else RUNS_WANTED
-                yield (attempt := self._try_program(launch, probes, limit, max_crashes))
-                if attempt.is_hopeless and not attempt.results[0].own_files:
-                    hopeless.add(words)
-                if attempt.has_read:
-                    has_read.add((words, launch.folder))
+            else:
+                yield self._try_program(launch, probes, limit)
 
-    def _try_program(
-        self, launch: Launch, probes: Sequence[Case], limit: float, max_crashes: int
-    ) -> Attempt:
+    def _try_program(self, launch: Launch, probes: Sequence[Case], limit: float) -> Attempt:
         """Try a program, and then again with the input at fewer names or at more."""
-        attempt = self.try_launch(launch, probes, limit, max_crashes)
+        attempt = self.try_launch(launch, probes, limit)
         has_guessed = attempt.results[0].read and NO_GUESS < launch.guess_level < OTHER_FILES
-        if has_guessed and attempt.crash and not attempt.good_results and max_crashes > 1:
+        if has_guessed and attempt.crash and not attempt.good_results and attempt.results[1:]:
             attempt = _first_that_works(self._with_fewer_files(attempt, probes, limit)) or attempt
         if launch.program.is_python or launch.guess_level == NO_GUESS or launch.takes == PROMPT:
             return attempt
@@ -241,10 +231,10 @@ class Search:
         """
         first, plain = crashed.results[0], replace(crashed.launch, guess_level=NO_GUESS, reads=())
         short = self.limits.later_probe(limit, first.seconds)  # it may be slow on its own input
-        yield (bare := self.try_launch(plain, probes, short, max_crashes=1))
+        yield (bare := self.try_launch(plain, probes, short))
         paths = dict.fromkeys([*first.read, *bare.results[0].own_files])
         for path in paths if len(paths) > 1 else ():
-            yield self.try_launch(replace(plain, reads=(path,)), probes, limit, max_crashes=1)
+            yield self.try_launch(replace(plain, reads=(path,)), probes, limit)
 
     def _paths_in_error(self, attempt: Attempt) -> list[Path]:
         result, mirror = attempt.results[0], self.site.mirror
@@ -272,8 +262,7 @@ class Search:
         # Text in the wrong form often gives some number, but the same one for every input.
         constant = []
         for index, form in enumerate(forms):
-            max_crashes = 1 if index else RUNS_WANTED
-            attempt = self.try_launch(replace(launch, takes=form), probes, limit, max_crashes)
+            attempt = self.try_launch(replace(launch, takes=form), probes, limit)
             if not attempt.good_results or attempt.varies:
                 yield attempt
             elif not index:

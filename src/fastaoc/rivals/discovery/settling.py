@@ -1,8 +1,10 @@
-"""Settle one target on one puzzle: first how it is run, and then where its answers are."""
+"""Settle one target on one puzzle: first how it is run, and then where its answers are.
+
+`search` varies the launch. If none gives answers, this module keeps the best and varies the input.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import Puzzle
@@ -22,14 +24,6 @@ from fastaoc.rivals.running.runner import Site
 OTHER_LINE_ENDS = ((b"\n", b""), (b"\r\n", b"\r\n"), (b"\r\n", b""))  # between rows, and at the end
 SCRIPT_CRASHED = "As a script it crashes, so its functions were called; --run-as script shows why."
 WORTH_RUNNING = (Kind.CRASHED, Kind.TIMED_OUT)  # since another input may go better
-
-
-class Located(NamedTuple):
-    """A launch that works, and where its answers are."""
-
-    launch: Launch  # whose parts are empty if no answer was found
-    answers: AnswerSpec
-    is_sure: bool  # it has said which is which, or the user has, or a number was the expected one
 
 
 class Settler:
@@ -87,10 +81,7 @@ class Settler:
             attempts.append(attempt)
         if not (last := attempts[-1]).good_results:
             return self._without_answers(first, attempts)
-        located = self._locate(last)
-        if not located.is_sure and last is first:
-            located = self._locate_with_other_line_ends(first) or located
-        launch, answers, _ = located
+        launch, answers = self._locate(last)
         if not launch.parts or judging.is_declined(last.good_results[0]):
             return self._without_answers(last, [last])
         if launch.program.is_called != first.launch.program.is_called:
@@ -107,8 +98,8 @@ class Settler:
         printed_no_number = kind == Kind.UNREADABLE and not first.results[0].failure
         if not self.other_sizes or not (kind in WORTH_RUNNING or printed_no_number):
             return
-        for probes in () if kind == Kind.TIMED_OUT else self._with_other_line_ends(first):
-            yield self._try_unless_alike(first, probes, self._limit(probes[0]))
+        for ends in () if kind == Kind.TIMED_OUT or launch.in_place else OTHER_LINE_ENDS:
+            yield self._try_again(first, [with_line_ends(case, *ends) for case in self.probes])
         for size in self.other_sizes:
             yield self._on_other_inputs(first, probes_of(self.puzzle, size, self.draw))
         if self.given:
@@ -120,63 +111,36 @@ class Settler:
                 yield called
 
     def _on_other_inputs(self, first: Attempt, probes: Sequence[Case]) -> Attempt:
-        limit = self._limit(probes[0])
-        if (
-            self.search.failure_of(first).kind == Kind.TIMED_OUT
-        ):  # then it will most likely hang again
-            limit = min(limit, 2 * self.limits.probe(is_large=False))
-        attempt = self._try_unless_alike(first, probes, limit)
-        if (
-            first.launch.program.is_called
-            and not attempt.good_results
-            and attempt.crash not in (None, first.crash)
-        ):
-            return self.search.best_attempt(probes, limit)  # its form may be the trouble too
+        """Try the first launch. A function that fails in a new way may want another form too."""
+        attempt = self._try_again(first, probes)
+        fails_anew = not attempt.good_results and attempt.crash not in (None, first.crash)
+        if first.launch.program.is_called and fails_anew:
+            return self.search.best_attempt(probes, self._limit(probes[0]))
         return attempt
 
-    def _try_unless_alike(self, first: Attempt, probes: Sequence[Case], limit: float) -> Attempt:
-        """Try the first launch on other probes, and stop at once if its error is the same again."""
-        attempt = self.search.try_launch(first.launch, probes, limit, max_crashes=1)
-        if attempt.crash in (None, first.crash) or not probes[1:]:
-            return attempt
-        rest = self.search.try_launch(first.launch, probes[1:], limit)
-        return attempt._replace(results=attempt.results + rest.results)
+    def _try_again(self, first: Attempt, probes: Sequence[Case]) -> Attempt:
+        """Try the first launch on other probes."""
+        limit = self._limit(probes[0])
+        if self.search.failure_of(first).kind == Kind.TIMED_OUT:  # it will most likely hang again
+            limit = min(limit, 2 * self.limits.probe(is_large=False))
+        return self.search.try_launch(first.launch, probes, limit)
 
-    def _with_other_line_ends(self, attempt: Attempt) -> Iterator[Sequence[Case]]:
-        for ends in () if attempt.launch.in_place else OTHER_LINE_ENDS:
-            yield [with_line_ends(case, *ends) for case in self.probes]
-
-    def _locate(self, attempt: Attempt) -> Located:
-        """Find which parts an attempt answers, and where."""
-        launch, said, good = (
-            attempt.as_observed(),
-            self.planner.overrides.places(),
-            attempt.good_results,
-        )
+    def _locate(self, attempt: Attempt) -> tuple[Launch, AnswerSpec]:
+        """Find which parts an attempt answers, and where. The launch has no parts if none."""
+        launch, good = attempt.as_observed(), attempt.good_results
+        said = self.planner.overrides.places()
         if (returned := judging.returned_parts(good[0])) and not said:
             # A library leaves a part out by not setting it. A function's None is a missing answer.
             if launch.program.form == Form.LIBRARY:
                 returned = {part: value for part, value in returned.items() if value is not None}
             parts = tuple(part for part in launch.parts if part in returned)
-            return Located(replace(launch, parts=parts), AnswerSpec(Channel.PARTS), True)
+            return replace(launch, parts=parts), AnswerSpec(Channel.PARTS)
         repeat = self.search.run(attempt.launch, good[0].case, self._limit(good[0].case))
-        hint = self.planner.target.hint
         own = {part: said[part] for part in said if part in launch.parts}
-        answers, has_matched = find_answers(good, repeat, launch.parts, own, hint, self.example)
+        hint = self.planner.target.hint
+        answers = find_answers(good, repeat, launch.parts, own, hint, self.example)
         prints = answers.channel != Channel.RESULT
-        launch = replace(launch, parts=tuple(sorted(answers.places)), prints=prints)
-        return Located(launch, answers, has_matched or bool(said))
-
-    def _locate_with_other_line_ends(self, first: Attempt) -> Located | None:
-        """Locate the answers of a solver that misreads our line ends, and so prints nonsense."""
-        for probes in self._with_other_line_ends(first):
-            result = self.search.run(first.launch, probes[0], self._limit(probes[0]))
-            printed = f"{result.stdout}{result.stderr}{result.returned}"
-            if any(str(probes[0].expected(part)) in printed for part in (1, 2)):
-                attempt = self._try(first.launch, probes)
-                if attempt.good_results and (located := self._locate(attempt)).is_sure:
-                    return located
-        return None
+        return replace(launch, parts=tuple(sorted(answers.places)), prints=prints), answers
 
     def _without_answers(self, best: Attempt, attempts: list[Attempt]) -> Member:
         """Make a member that never answered. An input is blamed only if it was read."""
@@ -189,9 +153,8 @@ class Settler:
         if failure.kind not in WORTH_RUNNING or not may_have_read:
             return Member(runner, start_failure=failure)
         failed = (trial for trial in _trials(attempts, launch, None) if trial.failures)
-        return Member(
-            runner, first_trials=[t for t in failed if t.failures[0].kind in WORTH_RUNNING]
-        )
+        trials = [trial for trial in failed if trial.failures[0].kind in WORTH_RUNNING]
+        return Member(runner, first_trials=trials)
 
 
 def _may_lack_files(attempt: Attempt) -> bool:
@@ -204,7 +167,5 @@ def _may_lack_files(attempt: Attempt) -> bool:
 
 def _trials(attempts: Sequence[Attempt], launch: Launch, answers: AnswerSpec | None) -> list[Trial]:
     """Judge the runs on our own inputs, with the line ends that the site sends."""
-    results = (
-        result for attempt in attempts for result in attempt.results if not result.case.tidied
-    )
-    return [judging.judge(result, launch.parts, answers) for result in results]
+    results = (result for attempt in attempts for result in attempt.results)
+    return [judging.judge(each, launch.parts, answers) for each in results if not each.case.tidied]

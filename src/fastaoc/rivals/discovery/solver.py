@@ -35,19 +35,17 @@ class Discovery:
         self, solver: Solver, overrides: Overrides, workspace: Workspace, limits: Limits, draw: Draw
     ) -> None:
         self.solver, self._limits, self._draw = solver, limits, draw
-        self._obstacle: Failure | None = None
+        self._failure: Failure | None = None
         try:
             targets = targets_of(solver, overrides)
         except CannotRun as error:
-            targets, self._obstacle = [], error.failure
-        wanted = (
-            each for each in targets if not overrides.part or each.part in (None, overrides.part)
-        )
-        self._ways = [planner_of(target, overrides, workspace) for target in wanted]
+            targets, self._failure = [], error.failure
+        wanted = (x for x in targets if not overrides.part or x.part in (None, overrides.part))
+        self._planners = [planner_of(target, overrides, workspace) for target in wanted]
 
     def sources(self) -> list[Path]:
         """Return the user's files that make up the solver, as far as they are known."""
-        return list(dict.fromkeys(path for planner in self._ways for path in planner.sources()))
+        return list(dict.fromkeys(path for planner in self._planners for path in planner.sources()))
 
     def rival(self, puzzle: Puzzle, given: Sequence[Case] = (), size: int | None = None) -> Rival:
         """Settle it on probes of each size until it answers, and failing that on the given inputs.
@@ -55,7 +53,7 @@ class Discovery:
         With `size`, only probes of that size are tried.
         """
         sizes = [size] if size else sizes_of(puzzle)
-        return Rival(self._members(puzzle, self._limits, sizes, given), self._obstacle)
+        return Rival(self._members(puzzle, self._limits, sizes, given), self._failure)
 
     def puzzles(self) -> list[Puzzle]:
         """Return those that it may be meant for: by its path, or else by its answers to each."""
@@ -75,26 +73,22 @@ class Discovery:
     def _members(
         self, puzzle: Puzzle, limits: Limits, sizes: Sequence[int], given: Sequence[Case] = ()
     ) -> list[Member]:
-        settlers = [
-            Settler(planner, puzzle, limits, self._draw, sizes, given) for planner in self._ways
-        ]
+        settlers = [Settler(x, puzzle, limits, self._draw, sizes, given) for x in self._planners]
         try:
             return [member for settler in settlers for member in settler.members()]
         except CannotRun as error:
-            self._ways, self._obstacle = [], error.failure
+            self._planners, self._failure = [], error.failure
             return []
 
     def _best_fits(self, sizes: dict[Puzzle, int]) -> list[Puzzle]:
         """Probe it on each puzzle at that size, and return those on which it does best."""
         fits, limits = {}, replace(self._limits, timeout=self._limits.guessing_run)
         for puzzle, size in sizes.items():
-            rival = Rival(members := self._members(puzzle, limits, [size]), self._obstacle)
+            rival = Rival(members := self._members(puzzle, limits, [size]), self._failure)
             if rival.start_failure and not rival.start_failure.may_depend_on_puzzle:
                 return list(sizes)
             if any(_is_told_the_day(member.runner.launch) for member in members):
-                fits[puzzle] = (
-                    Fit.NO_ANSWER if rival.start_failure or not rival.is_placed else Fit.RIGHT
-                )
+                fits[puzzle] = Fit.RIGHT if rival.is_placed else Fit.NO_ANSWER
             elif (fit := _fit_of(members)) == Fit.RIGHT:
                 return [puzzle]
             else:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from fastaoc.model import ENGINES
 from fastaoc.rivals.discovery.folders import FORMS, LIBRARY, one_solver_in, part_in_name
 from fastaoc.rivals.discovery.overrides import Overrides
 from fastaoc.rivals.launch import Form, shown
@@ -55,7 +54,7 @@ def targets_of(solver: Solver, overrides: Overrides) -> list[Target]:
     Raises ValueError if there is no such solver, or CannotRun.
     """
     if not isinstance(solver, str | os.PathLike):
-        return [Target(Form.FUNCTION, _name_of(solver), function=pickle_function(solver))]
+        return [Target(Form.FUNCTION, name_of(solver), function=pickle_function(solver))]
     text, in_place = os.fspath(solver), isinstance(solver, InPlace)
     if in_place or overrides.run_as == Form.COMMAND:
         return [_command(text)._replace(in_place=in_place)]
@@ -85,9 +84,7 @@ def _function(text: str) -> Target | None:
     if os.path.isfile(place) and name:
         path = Path(place).resolve()
         if not LIBRARY.search(place) and path.suffix != ".py":
-            raise CannotRun(
-                f"{place} is neither Python nor a shared library; name it without :{name}"
-            )
+            raise CannotRun(f"{place} is neither Python nor a shared library; leave out :{name}")
         form = Form.FUNCTION if path.suffix == ".py" else Form.LIBRARY
         return Target(form, text, path, function=(str(path), name))
     is_file_name = Path(place).suffix in FORMS or LIBRARY.search(place) or os.path.isfile(place)
@@ -121,42 +118,11 @@ def _why_no_command(text: str, words: list[str]) -> Exception:
         if shutil.which(os.path.join(".", words[0])):
             return CannotRun(f"{words[0]} is not on the PATH; write ./{words[0]}")
         advice = f"give --build, or name the command that runs it, as in 'perl {words[0]}'"
-        return CannotRun(
-            f"{words[0]} is no program, and not in a language that fastaoc builds; {advice}"
-        )
+        return CannotRun(f"{words[0]} is not in a language that fastaoc builds; {advice}")
     if any(map(os.path.isfile, words[1:])):
         return CannotRun(f"{words[0]} is not on the PATH; install it, or give its whole path")
     return ValueError(f"found no script, function or program to run in {text!r}")
 
 
-def by_name(solvers: Any) -> dict[str, Solver]:
-    """Give each solver a name of its own. Takes one, several or a dict; a text may have NAME=."""
-    if isinstance(solvers, Mapping):
-        pairs = [(str(name), solver) for name, solver in solvers.items()]
-    else:
-        alone = callable(solvers) or isinstance(solvers, str | os.PathLike)
-        pairs = list(map(_with_name, [solvers] if alone else solvers))
-    named: dict[str, Solver] = {}
-    for name, solver in pairs:
-        if name in named and isinstance(solver, str):
-            name = solver  # with its folder
-        while name in named or name in ENGINES:
-            name += "'"
-        named[name] = solver
-    return named
-
-
-def _with_name(solver: Solver) -> tuple[str, Solver]:
-    """Split off NAME=. The = of `LC_ALL=C ./day06` or `./day06 --part=2` belongs to the command."""
-    if not isinstance(solver, str | os.PathLike):
-        return _name_of(solver), solver
-    text = solver if isinstance(solver, str) else os.fspath(solver)
-    name, sign, rest = text.partition("=")
-    is_whole = is_command(text) and (" " in name or name.isupper() or not is_command(rest))
-    if sign and not (is_whole or isinstance(text, InPlace) or os.path.exists(text)):
-        return name, rest
-    return text if is_command(text) else os.path.basename(text.rstrip("/\\")) or text, text
-
-
-def _name_of(function: Callable[..., Any]) -> str:
+def name_of(function: Callable[..., Any]) -> str:
     return getattr(function, "__name__", type(function).__name__)

@@ -13,13 +13,13 @@ from fastaoc.rivals.limits import Limits
 from fastaoc.rivals.results import LONGEST_LINE, CannotRun
 from fastaoc.rivals.running import languages
 from fastaoc.rivals.running.commands import filled, words_of
-from fastaoc.rivals.running.languages import CPP, JAVA, LANGUAGES, RUST, C, Language, find_tool
+from fastaoc.rivals.running.languages import JAVA, LANGUAGES, RUST, C, find_tool
 from fastaoc.rivals.running.mirror import Mirror
 from fastaoc.rivals.running.projects import folders_up, text_of
 from fastaoc.rivals.running.workspace import Workspace
 
 MANIFEST = "Cargo.toml"
-SHARED_RUST_FILES = ("lib", "util", "utils")  # which may hold the input's name
+SHARED_RUST_FILES = ("src/lib.rs", "src/util.rs", "src/utils.rs")  # which may hold the input's name
 FIRST_LINES = 12  # of a build's errors
 FIRST_ERROR = re.compile(r"error|undefined reference", re.IGNORECASE)
 JAVAP_MAIN = r"[^{]*?\b(?:class|interface) ([\w.$]+)[^}]* void main\("
@@ -47,6 +47,7 @@ class Builder:
         with open(os.devnull, "rb") as nothing:
             process = self.workspace.start(words, self.mirror.path_of(folder), {}, nothing.fileno())
         self.last_seconds = process.finish(Limits.BUILD)
+        self.mirror.keep()  # for what it has built beside the source
         if not process.status:
             return process.stdout.text()
         lines = self.mirror.with_original_paths(process.stderr.text()).splitlines()
@@ -82,20 +83,16 @@ class Builder:
         messages = [json.loads(line) for line in again().splitlines() if line.startswith("{")]
         program = [each["executable"] for each in messages if each.get("executable")][-1]
         main = mirror.original_of(Path(target["src_path"]))
-        shared = [
-            path for path in sorted(package.glob("src/*.rs")) if path.stem in SHARED_RUST_FILES
-        ]
+        shared = filter(os.path.isfile, (package / name for name in SHARED_RUST_FILES))
         sources = tuple(dict.fromkeys([*languages.sources_of(source, RUST), main, *shared]))
-        tool, folders = (
-            f"built with cargo build --release {' '.join(choice)}",
-            (source.parent, package),
-        )
-        return Build((program,), tool, sources, folders, again, self.last_seconds)
+        tool = f"built with cargo build --release {' '.join(choice)}"
+        return Build((program,), tool, sources, (source.parent, package), again, self.last_seconds)
 
     def _build_alone(self, source: Path, command: str | None) -> Build:
         language = languages.language_of(source)
         sources = tuple(languages.sources_of(source, language))
-        self._copy_in(sources, language)
+        for each in sources:
+            self.mirror.add_file(each)
         blanks, makes_program = self._blanks(sources), "{program}" in (command or "")
         if not makes_program and not language.tools:
             raise CannotRun("--build must write {program}; or name the command that runs the file")
@@ -132,34 +129,21 @@ class Builder:
 
     def _java_class(self, source: Path) -> str:
         """Ask javap which class of the source has `main`."""
-        classes = [
-            *self.output.rglob("*.class"),
-            *self.mirror.path_of(source.parent).glob("*.class"),
-        ]
+        beside = self.mirror.path_of(source.parent).glob("*.class")
+        classes = [*self.output.rglob("*.class"), *beside]
         listed = self._run([*find_tool(("javap",), JAVA), "-p", *map(str, classes)], source.parent)
         for shown in listed.split(f'Compiled from "{source.name}"')[1:]:
             if found := re.match(JAVAP_MAIN, shown):
                 return found[1]
         raise CannotRun(f"no class in {source.name} has `main`; name the file of one that has")
 
-    def _copy_in(self, sources: Sequence[Path], language: Language) -> None:
-        """Copy the sources, and comment out a first line that makes a C file a script."""
-        for each in sources:
-            self.mirror.add_file(each)
-        if language in (C, CPP) and (text := sources[0].read_bytes()).startswith(b"#!"):
-            self.mirror.write(sources[0], b"//" + text)
-
     def _blanks(self, sources: Sequence[Path]) -> Blanks:
         def copies(*paths: Path) -> list[str]:
             return [str(self.mirror.path_of(path)) for path in dict.fromkeys(paths)]
 
         source = sources[0]
-        included = {
-            Path(name).name for each in sources for name in re.findall(C.uses, text_of(each))
-        }
-        bodies = [
-            each for each in sources if each.suffix in LANGUAGES and each.name not in included
-        ]
+        included = {Path(name).name for x in sources for name in re.findall(C.uses, text_of(x))}
+        bodies = [x for x in sources if x.suffix in LANGUAGES and x.name not in included]
         headers = copies(*(each.parent for each in sources), *folders_up(source.parent))
         classes = [str(self.output), *copies(*languages.java_folders(source))]
         return {
@@ -190,6 +174,4 @@ def _cargo_target_of(source: Path, targets: list[Any]) -> Any:
     main = [each for each in programs if Path(each["src_path"]).parts[-2:] == ("src", "main.rs")]
     if chosen := own or main or (programs if len(programs) == 1 else []):
         return chosen[0]
-    raise CannotRun(
-        "no program of its Cargo project begins in it; name the file that has `fn main`"
-    )
+    raise CannotRun("no program of its Cargo project begins in it; name the file with `fn main`")

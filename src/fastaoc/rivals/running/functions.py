@@ -63,9 +63,9 @@ class FunctionRunner(Runner):
             whole = whole._replace(read_via=takes)
         if whole.failure or self.reads_once:
             self.stop()
-        calls = reply.get("results") or [(0, {}, "")]
+        calls = reply.get("results") or [(0, (), "")]
         return [
-            whole._replace(case=cases[index], stdout=printed, returned=_by_number(returned))
+            whole._replace(case=cases[index], stdout=printed, returned=dict(returned))
             for index, returned, printed in (calls[-1:] if whole.failure else calls)
         ]
 
@@ -87,7 +87,7 @@ class FunctionRunner(Runner):
         """Send a request. Return the reply, and what the results of all its calls share."""
         if not self._process:
             self._lay_out(cases[0].text)  # for a module that reads it as it is imported
-        (message := self._input.with_name("message")).parent.mkdir(parents=True, exist_ok=True)
+        (message := self._files / "message").parent.mkdir(parents=True, exist_ok=True)
         message.unlink(missing_ok=True)  # ext4 writes a file to the disk at once if it is truncated
         message.write_bytes(pickle.dumps(self._request(form, cases), PICKLE_PROTOCOL))
         try:
@@ -136,7 +136,7 @@ class FunctionRunner(Runner):
 
     def _reply(self) -> Reply:
         with suppress(OSError, ValueError):  # if it has died, the file may hold our own request
-            return dict(json.loads(self._input.with_name("message").read_bytes()))
+            return dict(json.loads((self._files / "message").read_bytes()))
         return {}
 
 
@@ -146,17 +146,13 @@ class SingleCallRunner(FunctionRunner):
     is_whole_process = True
 
     def _serve(self, words: list[str], limit: float) -> tuple[Process, Reply]:
-        (one_request := self._input.with_name("request")).write_bytes(b".")
+        (one_request := self._files / "request").write_bytes(b".")
         with one_request.open("rb") as stdin:
             process = self._run_to_its_end(words, stdin.fileno(), limit)
         reply = self._reply()
         # A program of the user's own would not import our server, so that time is taken off.
         self.usage = self.usage.without(reply.get("own_seconds", 0.0))
         return process, reply
-
-
-def _by_number(returned: dict[str, Any]) -> dict[int, Any]:
-    return {int(part): value for part, value in returned.items()}
 
 
 def pickle_function(function: Any) -> bytes:

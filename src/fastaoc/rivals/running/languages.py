@@ -101,9 +101,7 @@ def sources_of(source: Path, language: Language) -> list[Path]:
     """Return the source and the project's files that it needs, directly or not."""
     found = [source]
     for current in found:
-        found += [
-            each for each in dict.fromkeys(_used_by(current, source, language)) if each not in found
-        ]
+        found += [x for x in dict.fromkeys(_used_by(current, source, language)) if x not in found]
     return found
 
 

@@ -38,6 +38,7 @@ class Mirror:
         self.root, self._scratch = root, scratch
         self._regions: list[tuple[Path, Reach]] = []
         self._files: set[Path] = set()
+        self._kept: Listing = {}
 
     def path_of(self, original: Path) -> Path:
         return Path(overlay.copy_of(str(original), str(self.root)))
@@ -53,12 +54,21 @@ class Mirror:
     def add_folder(self, folder: Path, reach: Reach = NEAR) -> None:
         if (folder, reach) not in self._regions:
             self._regions.append((folder, reach))
+            self.reset()
             self._copy_around(folder, reach)
+            self.keep()
 
     def add_file(self, file: Path) -> None:
         """Copy one file, whatever its size or its distance."""
         self._files.add(file)
-        self._copy(file)
+        if not self.path_of(file).exists():
+            self.reset()
+            self._copy(file)
+            self.keep()
+
+    def keep(self) -> None:
+        """Make the mirror as it is now what `reset` goes back to."""
+        self._kept = self._listing()
 
     @property
     def is_wide(self) -> bool:
@@ -88,7 +98,7 @@ class Mirror:
         """Return whether the solver has left its working folder and its own files in place."""
         return all(self.path_of(path).exists() for path in (folder, *self._files))
 
-    def listing(self) -> Listing:
+    def _listing(self) -> Listing:
         """List the mirror, but for Python's caches, where Numba keeps its compiled code."""
         found: Listing = {}
         for parent, folders, files in os.walk(self.root):
@@ -99,27 +109,15 @@ class Mirror:
                     found[path] = os.lstat(path).st_mtime_ns
         return found
 
-    def undo_changes(self, before: Listing) -> None:
-        """Put back whatever differs from an earlier listing."""
-        now = self.listing()
-        changed = sorted(
-            path for path in {*before, *now} if before.get(path, 0) != now.get(path, 0)
-        )
-        for path in map(Path, changed):
-            if path.is_dir() and not path.is_symlink():
-                remove_tree(path)
-            if before.get(str(path), 0) is None:
-                path.mkdir(parents=True, exist_ok=True)
-            else:
-                self.restore(self.original_of(path))
-
     def reset(self) -> None:
         """Undo all that a solver has done here."""
-        remove_tree(self.root)
-        for region in self._regions:
-            self._copy_around(*region)
-        for file in self._files:
-            self._copy(file)
+        changed = {path for path, _ in self._kept.items() ^ self._listing().items()}
+        for path in map(Path, sorted(changed)):
+            if path.is_dir() and not path.is_symlink():
+                remove_tree(path)
+            self.restore(self.original_of(path))
+            if self._kept.get(str(path), 0) is None:
+                path.mkdir(parents=True, exist_ok=True)
 
     def _copy_around(self, folder: Path, reach: Reach) -> None:
         self.path_of(folder).mkdir(parents=True, exist_ok=True)

@@ -6,13 +6,10 @@ from fastaoc.files.given import Case
 from fastaoc.rivals.launch import ARGUMENT, PROMPT, STDIN, Form
 from fastaoc.rivals.results import RunResult, Usage
 from fastaoc.rivals.running.commands import DAY, FILE, PART, YEAR, filled
-from fastaoc.rivals.running.mirror import Listing
 from fastaoc.rivals.running.runner import Runner
 
 
 class ProgramRunner(Runner):
-    _untouched: Listing | None = None  # the mirror, as the first run found it
-
     def run(self, cases: Sequence[Case], limit: float) -> list[RunResult]:
         results, total = [], Usage()
         for case in cases:
@@ -24,11 +21,9 @@ class ProgramRunner(Runner):
     def _run_once(self, case: Case, limit: float) -> RunResult:
         """Run it, and undo what it wrote. Only a command keeps that, as it may build itself."""
         self._lay_out(case.text)
-        if self._untouched is None and self.launch.program.form != Form.COMMAND:
-            self._untouched = self.site.mirror.listing()
         result = self._execute(case, limit)
-        if self._untouched is not None:
-            self.site.mirror.undo_changes(self._untouched)
+        if self.launch.program.form != Form.COMMAND:
+            self.site.mirror.reset()
         was_prompted = self.launch.takes == PROMPT and result.read_via in (ARGUMENT, None)
         return result._replace(read_via=PROMPT) if was_prompted else result
 

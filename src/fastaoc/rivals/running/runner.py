@@ -57,6 +57,9 @@ class Runner:
 
     def __init__(self, launch: Launch, site: Site) -> None:
         self.launch, self.site = launch, site
+        self._files = site.workspace.new_folder()  # ours, beside the mirror
+        self._input, self._stdin = self._files / "input.txt", self._files / "stdin"
+        self._serves_stdin = launch.serves(STDIN) and launch.takes != PROMPT
 
     def run(self, cases: Sequence[Case], limit: float) -> list[RunResult]:
         """Run it on the cases. Repeats may be left out, and one failure may stand for them all."""
@@ -69,25 +72,14 @@ class Runner:
         """Undo all that it has done to the mirror."""
         self.site.mirror.reset()
 
-    @cached_property
-    def _input(self) -> Path:
-        """The path of our file of the input. The runner's other files lie beside it."""
-        return self.site.workspace.new_folder() / "input.txt"
-
-    @property
-    def _stdin(self) -> Path:
-        return self._input.with_name("stdin")
-
     def _lay_out(self, text: bytes) -> None:
         """Put the input wherever it may look, and mark those files as unread."""
         launch, mirror = self.launch, self.site.mirror
-        self._input.parent.mkdir(parents=True, exist_ok=True)
-        self._input.with_name("journal").unlink(missing_ok=True)
+        self._files.mkdir(parents=True, exist_ok=True)
+        (self._files / "journal").unlink(missing_ok=True)
         self._input.write_bytes(text)
-        if launch.takes == PROMPT:
-            self._stdin.write_bytes(os.fsencode(f"{self._input}\n"))
-        else:
-            self._stdin.write_bytes(text if launch.serves(STDIN) else b"")
+        name = os.fsencode(f"{self._input}\n") if launch.takes == PROMPT else b""
+        self._stdin.write_bytes(text if self._serves_stdin else name)
         if not launch.in_place and not mirror.is_intact(launch.folder):
             mirror.reset()
         self._copies = {path: mirror.write(path, text) for path in launch.reads}
@@ -95,7 +87,7 @@ class Runner:
             _mark_unread(path)
 
     def _run_to_its_end(self, words: Sequence[str], stdin: int, limit: float) -> Process:
-        (report := self._input.with_name("usage")).unlink(missing_ok=True)
+        (report := self._files / "usage").unlink(missing_ok=True)
         if self.site.is_metered and hasattr(os, "fork"):
             words = [sys.executable, "-I", "-S", meter.__file__, str(report), *words]
         process = self._start(words, stdin)
@@ -141,11 +133,9 @@ class Runner:
             files = {self._input: self._input, **self._copies}
             opened += [path for path, file in files.items() if _was_read(file)]
         read = tuple(dict.fromkeys(path for path in opened if path != self._input))
-        read_via = (
-            AOCD if journal.READ_AOCD in events else result.read_via or self._read_via_stdin()
-        )
+        read_via = ARGUMENT if opened else result.read_via or self._read_via_stdin()
         return result._replace(
-            read_via=FIXED_NAME if read else ARGUMENT if opened and read_via != AOCD else read_via,
+            read_via=FIXED_NAME if read else AOCD if journal.READ_AOCD in events else read_via,
             read=read,
             failure=result.failure and _as_start_failure(result.failure, events),
             examples=tuple(events.get(journal.EXAMPLE_REPLACED, ())),
@@ -160,10 +150,6 @@ class Runner:
             return "" if self.launch.program.is_python else None
         return STDIN if self._serves_stdin and _was_read(self._stdin) else ""
 
-    @property
-    def _serves_stdin(self) -> bool:
-        return self.launch.serves(STDIN) and self.launch.takes != PROMPT
-
     @cached_property
     def _keeps_access_times(self) -> bool:
         """Whether the file system shows that a file has been read."""
@@ -174,7 +160,7 @@ class Runner:
     def _events(self) -> Events:
         events: Events = {}
         with suppress(OSError):
-            text = os.fsdecode(self._input.with_name("journal").read_bytes())
+            text = os.fsdecode((self._files / "journal").read_bytes())
             lines = self.site.mirror.with_original_paths(text).splitlines()
             for event, _, detail in (line.partition("\t") for line in dict.fromkeys(lines)):
                 events.setdefault(event, []).append(detail)
@@ -212,31 +198,8 @@ def _was_read(path: Path) -> bool:
 
 def _as_start_failure(failure: Failure, events: Events) -> Failure:
     """Turn a crash into `cannot run` if its error is no fault of the input, whenever it comes."""
-    detail, package = failure.detail, events.get(journal.NO_PACKAGE, [""])[0].partition(".")[0]
-    if failure.kind != Kind.CRASHED:
+    if failure.kind != Kind.CRASHED or journal.CANNOT_RUN not in events:
         return failure
-    if journal.NUMBA_ERROR in events:
-        lines = without_colours("\n".join(events[journal.NUMBA_ERROR])).splitlines()
-        said = [
-            line for line in lines if line.strip() and not line.startswith("Failed in nopython")
-        ]
-        first = " ".join(map(str.strip, said[: 2 if said[0].endswith(":") else 1]))
-        detail, cause = abridged("\n".join(said)), f"Numba cannot compile it: {first}"
-    elif journal.SHADOWS in events:
-        cause = f"{events[journal.SHADOWS][0]} hides Python's own module of that name; rename it"
-    elif package == "IPython":
-        cause = "a notebook needs IPython; install it there (in fastaoc's own, the extra notebook)"
-    elif journal.NO_PACKAGE in events:
-        advice = "install it there, or name an interpreter that has it with --python"
-        cause = (
-            f"its interpreter cannot import {package}; {advice}"
-            if package
-            else "it cannot be loaded"
-        )
-    elif journal.BAD_SYNTAX in events:
-        cause = "it has a syntax error; mend that, or name a newer Python with --python"
-    elif journal.LACKING in events:
-        cause = events[journal.LACKING][-1]
-    else:
-        return failure
-    return Failure(Kind.CANNOT_RUN, f"{detail}\n{cause}".lstrip(), may_depend_on_puzzle=False)
+    message = abridged("\n".join(events.get(journal.NUMBA_ERROR, ()))) or failure.detail
+    detail = without_colours(f"{message}\n{events[journal.CANNOT_RUN][-1]}").lstrip()
+    return Failure(Kind.CANNOT_RUN, detail, may_depend_on_puzzle=False)
