@@ -203,6 +203,20 @@ def test_line_ends(split, given, words):
     assert (result.verdict, words in result.mistake) == ("crashed", True)
 
 
+def test_a_misread_last_pass_is_not_said_to_be_dropped():
+    ends_at_newline = "(text if text[-1] == '\\n' else text[:-1] + 'F' * 9).split()"
+    misread = f"[x if len(x) == 10 else 'B' + 'F' * 9 for x in {ends_at_newline}]"
+    result = verify(changed(BOARDING, "text.split()", misread), "2020/5")
+    assert ["dropped or misread" in each.name for each in result.mistakes] == [True]
+
+
+def test_a_crash_on_every_input_is_put_down_to_its_named_mistake():
+    strict = "    assert text[-1] != '\\n'\n    return"
+    named = verify(changed(BOARDING, "    return", strict), "2020/5", budget=0.01)
+    assert ("final newline" in named.mistake, "not to blame" in str(named)) == (True, False)
+    assert "not to blame" in str(verify(changed(BOARDING, "return", "return 1 / 0,"), "2020/5"))
+
+
 def test_a_solver_for_crlf_is_right_on_a_given_crlf_file():
     source = changed(BOARDING, *FLAWED["CRLF only"][1])
     result = verify(source, "2020/5", fastaoc.generate("2020/5").replace(b"\n", b"\r\n"))

@@ -94,6 +94,8 @@ class Check:
             return report.of_findings(findings, rival, None, [], [*notes, report.BY_CHANCE])
         mistakes, doubts = diagnose(examiner, findings, example.trial)
         notes += [*report.notes_on_failure(findings, example.trial), *doubts]
+        if not mistakes and findings.always_crashes_alike():
+            notes.append(report.CRASHES_ALIKE)
         return report.of_findings(findings, rival, example, mistakes, notes)
 
     def _puzzles(self, discovery: Discovery) -> list[Puzzle]:

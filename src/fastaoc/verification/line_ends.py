@@ -8,6 +8,7 @@ from fastaoc.files.given import Case
 from fastaoc.rivals import Deadline, Trial, Verdict, with_line_ends
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings, Mistake
+from fastaoc.verification.puzzles.boarding.mistakes import LastPassDroppedWithoutNewline
 from fastaoc.verification.puzzles.catalogue import CASES
 
 MOST_TRIED, LEAST_CURED = 5, 3
@@ -44,10 +45,7 @@ OF_CRLF = Cure(
     "The carriage return stays in each row; split on either, as splitlines() does.",
 )
 OF_NO_NEWLINE = Cure(
-    LF,
-    LF,
-    "the last line is misread when the file has no final newline",
-    "Do not count on a newline after the last line, either to keep that line or to cut it off.",
+    LF, LF, LastPassDroppedWithoutNewline.name, LastPassDroppedWithoutNewline.advice
 )
 
 

@@ -19,6 +19,7 @@ from fastaoc.verification.shrinking import Counterexample
 
 MOST_ROWS_SHOWN, MOST_FILES_NAMED = 40, 3
 BY_CHANCE = "It failed, but not when those inputs were run again, so its runs differ by chance."
+CRASHES_ALIKE = "It crashed alike on every input, so the input is probably not to blame."
 UNFAIR = "The failing input is of a kind that no player gets."
 SHRUNK = "The smallest input that shows it"
 NOT_SHRUNK = "An input that shows it, not shrunk to the end"
@@ -214,8 +215,6 @@ def notes_on_failure(findings: Findings, failure: Trial) -> Iterator[str]:
         yield UNFAIR
     elif case.text != case.clean:
         yield "The failing input is as an editor may save it, and not as the site sends it."
-    if findings.always_crashes_alike():
-        yield "It crashed alike on every input, so the input is probably not to blame."
 
 
 def _cost_in_words(mistake: Fields) -> str:

@@ -281,6 +281,10 @@ class Finder:
             loader: Any = self
             spec = ModuleSpec(name, loader, is_package=name == "aocd")
             return spec if aocd.has_module(name) else None
+        if name == "numba" and journal.setting(journal.WATCH_NUMBA):
+            from . import numba_watch
+
+            return numba_watch.find_spec()
         if name == "socket":
             native = vars(__import__("_socket"))
             native["getaddrinfo"] = without_the_site(native["getaddrinfo"])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from importlib import import_module
 from importlib.machinery import PathFinder
@@ -11,15 +10,13 @@ from typing import Any
 from . import journal
 
 
-class Finder:
-    """Waits for the solver to import Numba."""
-
-    def find_spec(self, name: str, *_: object) -> Any:
-        spec: Any = PathFinder.find_spec(name) if name == "numba" else None
-        if spec:
-            load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: _load_and_listen(load, module)
-        return spec
+def find_spec() -> Any:
+    """Find Numba, with a loader that starts to listen once it has run."""
+    spec: Any = PathFinder.find_spec("numba")
+    if spec:
+        load = spec.loader.exec_module
+        spec.loader.exec_module = lambda module: _load_and_listen(load, module)
+    return spec
 
 
 def _record_since(began: float) -> None:
@@ -47,7 +44,3 @@ def _load_and_listen(load: Any, module: Any) -> None:
                 _record_since(self.began)
 
     event.register("numba:compiler_lock", Listener())
-
-
-def install() -> None:
-    sys.meta_path.insert(0, Finder())

@@ -10,8 +10,7 @@ def install_hooks() -> None:
     sys.path[:] = [folder for folder in sys.path if os.path.abspath(folder) != here]
     package = sys.modules["_fastaoc"] = type(sys)("_fastaoc")
     package.__path__ = [here]
-    on_request = ["numba_watch"] if os.environ.get("FASTAOC_WATCH_NUMBA") else []
-    for name in ("journal", "hooks", *on_request):
+    for name in ("journal", "hooks"):
         __import__("_fastaoc." + name, fromlist=["install"]).install()
 
 

@@ -9,8 +9,10 @@ __all__ = ["Rules"]  # whose subclasses are the mistakes below
 
 
 class LastPassDroppedWithoutNewline(Rules):
-    name = "the last pass is dropped when the file has no final newline"
-    advice = "Split with splitlines() or split(), and do not cut off the last piece unseen."
+    """A misread pass may give the same answers as a dropped one, so the name says both."""
+
+    name = "the last line is dropped or misread when the file has no final newline"
+    advice = "Do not count on a newline after the last line, to keep that line or to cut it off."
 
     def passes(self) -> tuple[str, ...]:
         return self.rows if self.text.endswith(b"\n") else self.rows[:-1]
