@@ -14,6 +14,8 @@ os.environ["FASTAOC_CACHE_DIR"] = str(Path(__file__).parents[1] / "build" / "tes
 os.environ["OMP_WAIT_POLICY"] = "passive"
 # So would those of NumPy's linear algebra, in every process that imports it.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Where setuptools is installed, each of the tests' thousands of processes would load its shim.
+os.environ["SETUPTOOLS_USE_DISTUTILS"] = "stdlib"
 
 # Numba's compiler makes millions of objects, which the collector would otherwise keep scanning.
 gc.set_threshold(100_000)

@@ -6,10 +6,8 @@ import tracemalloc
 from pathlib import Path
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
-from matplotlib.colors import to_rgb
-from matplotlib.image import imread
+from PIL import Image, ImageColor
 
 from fastaoc import explain, generate, solve
 from fastaoc.cli.main import main
@@ -97,8 +95,9 @@ def test_json_is_the_answer_and_its_evidence():
 @pytest.mark.parametrize("size", ["small", "full"])
 def test_pictures(name, role, size):
     cli("show", INPUTS / f"{name}-{size}.txt", "--output", "picture.png", check=True)
-    pixels = imread("picture.png")[:, :, :3]
-    assert np.isclose(pixels, to_rgb(PALETTE[role].fill), atol=0.01).all(axis=2).sum() > 1000
+    with Image.open("picture.png") as picture:
+        counts = {colour: count for count, colour in picture.getcolors(1 << 20)}
+    assert counts[ImageColor.getcolor(PALETTE[role].fill, "RGBA")] > 1000
 
 
 @pytest.mark.parametrize("text", [PASSES, BEAMS, PATROL], ids=range(3))
@@ -111,7 +110,8 @@ def test_a_picture_as_svg(text):
 def test_pictures_of_extreme_shapes(text):
     write_files(".", {"input": text})
     assert main(["show", "input", "--output", "picture.png"]) == 0
-    assert 300 < min(imread("picture.png").shape[:2]) < 3000
+    with Image.open("picture.png") as picture:
+        assert 300 < min(picture.size) < 3000
 
 
 def test_without_matplotlib_it_says_how_to_get_it():

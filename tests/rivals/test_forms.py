@@ -21,20 +21,22 @@ from support import COMMAND, HANG_SECONDS, PASSES, cli, needs_posix, snapshot, w
 pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
 PYTHON = f'"{sys.executable}"'
-PRELUDE = "import fileinput, os, sys\nfrom pathlib import Path\n" + BOARDING
+PRELUDE = "import os, sys\n" + BOARDING
+# Each of these doubles the time of a run, so only the scripts that use one import it.
+PATH, FILEINPUT = "__import__('pathlib').Path", "__import__('fileinput').input()"
 READING = [
     "sys.stdin.read()",
     "open(0).read()",
     "open(sys.argv[1]).read()",
-    "''.join(fileinput.input())",
+    f"''.join({FILEINPUT})",
     "open('input.txt').read()",
     "open('./input').read()",
     "open('day05/absent.txt').read()",
     "open('../inputs/2020/05.in').read()",
     "open('example.txt').read()",
     "open(os.path.join(os.path.dirname(__file__), 'input.txt')).read()",
-    "(Path(__file__).resolve().parent / 'day05.txt').read_text()",
-    "Path('input.txt').read_text() if Path('absent.txt').exists() else ''",
+    f"({PATH}(__file__).resolve().parent / 'day05.txt').read_text()",
+    f"{PATH}('input.txt').read_text() if {PATH}('absent.txt').exists() else ''",
     "open('input.txt').read() if len(sys.argv) == 1 else 1 / 0",
     "__import__('aocd').data",
     "__import__('helper').read()",
@@ -81,6 +83,7 @@ def test_a_script_finds_the_input_wherever_it_looks(reading):
 
 def test_a_script_keeps_its_example_and_what_it_writes_is_thrown_away():
     script = """
+from pathlib import Path
 assert solve(open("example.txt").read()) == (359, 358)
 text = open("input.txt").read()
 for path in ("input.txt", "out/log.txt", Path(__file__).with_name("new.txt")):
@@ -280,9 +283,9 @@ def test_the_report_says_how_it_was_run():
     ],
 )
 def test_each_choice_can_be_overridden(options, words):
-    script = """
+    script = f"""
 def part1(text): return solve(text if isinstance(text, str) else " ".join(text))[0]
-if __name__ == "__main__": print("x", *solve("".join(fileinput.input())))
+if __name__ == "__main__": print("x", *solve("".join({FILEINPUT})))
 """
     write_files(".", {"s.py": PRELUDE + script, "elsewhere/.keep": ""})
     with discovered("s.py", **options) as rival:
