@@ -189,6 +189,25 @@ def test_an_error_that_no_input_changes_takes_few_runs(monkeypatch):
     assert len(started) < 20
 
 
+def test_arguments_are_not_varied_for_a_script_that_never_looks_at_them(monkeypatch):
+    write_files(".", {"s.py": "1 / 0"})
+    started = count_starts(monkeypatch)
+    assert (fastaoc.verify("s.py", "2024/6").verdict, len(started) < 8) == ("cannot run", True)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "(lambda parser: parser.add_argument('f') and parser.parse_args().f)(ArgumentParser())",
+        "__import__('helper').argv[1]",
+    ],
+)
+def test_any_look_at_the_arguments_counts(name):
+    script = f"from argparse import *\n{BOARDING}print(*solve(open({name}).read()))"
+    write_files(".", {"s.py": script, "helper.py": "from sys import *"})
+    assert "named in its arguments" in how_it_is_run("s.py")
+
+
 def count_starts(monkeypatch):
     from fastaoc.rivals import Workspace
 

@@ -67,6 +67,7 @@ class RunResult(NamedTuple):
     read: tuple[Path, ...] = ()  # under which fixed names
     examples: tuple[str, ...] = ()  # that it wanted, and got a substitute for
     own_files: tuple[Path, ...] = ()  # that it opened, and that a bolder guess would replace
+    ignored_arguments: bool = False  # only a Python solver shows this
     failed_assertion: bool = False
     failed_to_compile: bool = False
     seconds: float = 0.0  # with the start of its process; only discovery measures this

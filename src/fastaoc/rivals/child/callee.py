@@ -17,8 +17,8 @@ if __name__ == "__main__":
 import gc
 import io
 import json
+import marshal
 import os
-import pickle
 import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -174,7 +174,7 @@ def serve(message_file: str) -> None:
     os.dup2(2, 1)
     while os.read(requests, 1):
         with journal.open_unhooked(message_file, "rb") as file:
-            request = SimpleNamespace(**pickle.load(file))
+            request = SimpleNamespace(**marshal.loads(file.read()))
         server.save(server.reply_to(request))
         os.write(replies, b".")
 

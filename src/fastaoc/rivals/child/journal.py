@@ -17,7 +17,7 @@ EXAMPLE, NO_AOCD, WATCH_NUMBA = "FASTAOC_EXAMPLE", "FASTAOC_NO_AOCD", "FASTAOC_W
 
 # The events, each with what follows it on its line.
 READ_FILE = "read"  # the path under which it got the input
-READ_AOCD = "aocd"
+READ_AOCD, READ_ARGUMENTS = "aocd", "arguments"
 SPARED = "spared"  # a file of its own, which a bolder guess would take for the input
 EXAMPLE_REPLACED = "example"  # the name of an example that it asked for, and that is not there
 CANNOT_RUN = "cannot run"  # why, in words, should it crash; the last one counts
@@ -98,11 +98,18 @@ def _record_shadows(trace: TracebackType | None) -> None:
 
 
 def install() -> None:
-    usual_hook = sys.excepthook
+    usual_hook, arguments = sys.excepthook, vars(sys).pop("argv")
+
+    def missing_from_sys(name: str) -> object:
+        """Put `sys.argv` back once it may be wanted. Until then, arguments cannot matter."""
+        vars(sys).setdefault("argv", arguments)
+        vars(sys).pop("__getattr__", None)
+        record(READ_ARGUMENTS)
+        return getattr(sys, name)
 
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         record_error(error)
         usual_hook(kind, error, trace)
 
-    sys.excepthook = hook
+    vars(sys).update(excepthook=hook, __getattr__=missing_from_sys)
     sys.path += [folder for folder in paths_in(IMPORT_PATH) if folder not in sys.path]

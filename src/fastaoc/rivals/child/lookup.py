@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import io
 import os
-import pickle
 import re
 import sys
 from collections.abc import Callable
@@ -149,19 +148,23 @@ def from_library(path: str, name: str) -> Functions:
     return Functions({BOTH: solve})
 
 
-class Unpickler(pickle.Unpickler):
-    """Takes a native function from its public module, where our hook stands in for it."""
+def unpickled(source: bytes) -> Any:
+    """Load a pickle, with each native function from its public module, where our hook is."""
+    import pickle
 
-    def find_class(self, module: str, name: str) -> Any:
-        public = {"posix": "os", "nt": "os", "_io": "io", "_sqlite3": "sqlite3"}.get(module)
-        found = public and getattr(import_module(public), name, None)
-        return found or super().find_class(module, name)
+    class Unpickler(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            public = {"posix": "os", "nt": "os", "_io": "io", "_sqlite3": "sqlite3"}.get(module)
+            found = public and getattr(import_module(public), name, None)
+            return found or super().find_class(module, name)
+
+    return Unpickler(io.BytesIO(source)).load()
 
 
 def load(source: bytes | tuple[str, str], is_library: bool) -> Functions:
     """Load the functions of a pickle, or of a file or module and a name in it."""
     if not isinstance(source, bytes):
         return from_library(*source) if is_library else from_python(*source)
-    named = Unpickler(io.BytesIO(source)).load()
+    named = unpickled(source)
     is_function = callable(named) and not inspect.isclass(named)
     return Functions(by_part_of(named)) if is_function else functions_in(named)

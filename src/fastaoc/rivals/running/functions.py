@@ -2,8 +2,8 @@
 
 import io
 import json
+import marshal
 import os
-import pickle
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,7 +18,7 @@ from fastaoc.rivals.running.workspace import Process
 
 CALLEE = ("-m", "_fastaoc.callee")
 POLL_SECONDS = 0.02  # between looks at whether a function's process is still there
-PICKLE_PROTOCOL = 4  # which Python 3.9 reads too
+MARSHAL_VERSION = 4  # which Python 3.9 reads too, without importing anything
 
 Reply = dict[str, Any]  # only a finished one has the key "loaded"
 
@@ -89,7 +89,7 @@ class FunctionRunner(Runner):
             self._lay_out(cases[0].text)  # for a module that reads it as it is imported
         (message := self._files / "message").parent.mkdir(parents=True, exist_ok=True)
         message.unlink(missing_ok=True)  # ext4 writes a file to the disk at once if it is truncated
-        message.write_bytes(pickle.dumps(self._request(form, cases), PICKLE_PROTOCOL))
+        message.write_bytes(marshal.dumps(self._request(form, cases), MARSHAL_VERSION))
         try:
             process, reply = self._serve([*self.launch.program.words, str(message)], limit)
         except OSError as error:

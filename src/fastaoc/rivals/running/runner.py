@@ -125,11 +125,11 @@ class Runner:
 
     def _as_observed(self, result: RunResult) -> RunResult:
         """Add how it took the input, and what else the hooks in a Python process have seen."""
-        events = self._events()
+        events, is_python = self._events(), self.launch.program.is_python
         compile_seconds = sum(map(float, events.get(journal.COMPILED, ())))
         self.usage = self.usage._replace(compile_seconds=compile_seconds)
         opened = list(map(Path, events.get(journal.READ_FILE, ())))
-        if not self.launch.program.is_python and self._keeps_access_times:
+        if not is_python and self._keeps_access_times:
             files = {self._input: self._input, **self._copies}
             opened += [path for path, file in files.items() if _was_read(file)]
         read = tuple(dict.fromkeys(path for path in opened if path != self._input))
@@ -140,6 +140,7 @@ class Runner:
             failure=result.failure and _as_start_failure(result.failure, events),
             examples=tuple(events.get(journal.EXAMPLE_REPLACED, ())),
             own_files=tuple(map(Path, events.get(journal.SPARED, ()))),
+            ignored_arguments=is_python and journal.READ_ARGUMENTS not in events,
             failed_assertion=journal.FAILED_ASSERTION in events,
             failed_to_compile=journal.NUMBA_ERROR in events,
         )
