@@ -57,8 +57,10 @@ def no_shrinking(monkeypatch):
 
 
 @pytest.fixture
-def few_lists(monkeypatch):
+def few_inputs(monkeypatch):
     """For the tests of how a solver is run, which need no search for rare faults."""
-    from fastaoc.verification.puzzles.boarding import cases
+    from fastaoc.verification.puzzles.catalogue import CASES
 
-    monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])
+    for cases in CASES.values():
+        monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])
+    monkeypatch.setattr("fastaoc.verification.hunt.LEAST_GRIDS", 1)

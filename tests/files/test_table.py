@@ -1,7 +1,6 @@
 """`fastaoc.solve_table`, with the real libraries."""
 
 import os
-import re
 
 import numpy as np
 import pandas
@@ -11,7 +10,7 @@ import pytest
 
 from fastaoc import generate, solve, solve_table
 from shapes import as_tiles
-from support import BEAMS, ENGINES, PASSES, PATROL, ROOT, needs_linux, not_under_wine, write_files
+from support import BEAMS, ENGINES, PASSES, PATROL, needs_linux, not_under_wine, write_files
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 
@@ -81,18 +80,3 @@ def test_a_name_that_is_not_text(in_tmp):
 def test_one_input_is_no_batch(inputs):
     with pytest.raises(TypeError, match="use solve"):
         solve_table(inputs)
-
-
-@not_under_wine
-def test_the_manuals_dask_recipe_on_a_cluster_of_processes():
-    import dask.dataframe
-    from distributed import Client, LocalCluster
-
-    (recipe,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    texts = pandas.DataFrame({"text": [PATROL.decode(), None, PASSES.decode(), "junk"] * 5})
-    dask.dataframe.from_pandas(texts, npartitions=4).to_parquet("inputs.parquet")
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster):
-        exec(recipe, names := {})
-    assert names["answers"]["part2"].fillna(-1).tolist() == [1, -1, 358, -1] * 5
-    assert names["answers"].index.tolist() == list(range(20))

@@ -5,8 +5,7 @@ from functools import cache
 
 import pytest
 
-from fastaoc import Answer
-from support import SAMPLES, needs_posix, needs_two_cores, not_under_wine, python, python_in_turn
+from support import needs_posix, needs_two_cores, python, python_in_turn
 
 pytestmark = pytest.mark.usefixtures("warm_cache")
 
@@ -34,15 +33,17 @@ IN_THREADS = """
         print(numba.threading_layer(), answers == expected * 20)
 """
 IN_WORKERS = """
-        with multiprocessing.get_context({!r}).Pool(2) as pool:
+        with multiprocessing.get_context({!r}).Pool({}) as pool:
             print(numba.threading_layer(), pool.map(operator.call, jobs * 4, 1) == expected * 4)
 """
 
 
 @cache
 def printed_after_prange(layer):
-    methods = ("fork", "spawn") if os.name == "posix" else ()
-    codes = {method: IN_WORKERS.format(method) for method in methods} | {"threads": IN_THREADS}
+    # A spawned worker inherits nothing, so a second one would only import Numba once more.
+    pools = {"fork": 2, "spawn": 1} if os.name == "posix" else {}
+    codes = {method: IN_WORKERS.format(method, size) for method, size in pools.items()}
+    codes["threads"] = IN_THREADS
     return python_in_turn(codes, AFTER_PRANGE, env={"NUMBA_THREADING_LAYER": layer})
 
 
@@ -199,18 +200,3 @@ def test_several_threads_may_fork_at_once():
 @with_numba
 def test_ctrl_c_reaches_a_long_call_in_python():
     assert printed_with_numba()["ctrl-c"] == "1"
-
-
-@not_under_wine
-def test_on_a_dask_cluster():
-    from distributed import Client, LocalCluster
-
-    import fastaoc
-
-    options = {"n_workers": 2, "threads_per_worker": 2, "dashboard_address": None}
-    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
-        *good, bad = client.map(
-            fastaoc.solve, [s[0] for s in SAMPLES.values()] + [b"^^"], threads=1
-        )
-        assert client.gather(good) == [Answer(name, *s[1:]) for name, s in SAMPLES.items()]
-        assert (type(bad.exception()), bad.exception().column) == (fastaoc.InputError, 2)

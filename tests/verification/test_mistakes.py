@@ -188,7 +188,7 @@ def test_recursion_that_is_too_deep_is_told_from_one_without_end():
         ("strip().split('\\n')", b"FBFBBFFRLR\r\nFBFBBFFRRR\r\n", "LF only"),
     ],
 )
-@pytest.mark.usefixtures("few_lists", "no_shrinking")
+@pytest.mark.usefixtures("few_inputs", "no_shrinking")
 def test_line_ends(split, given, words):
     source = changed(
         BOARDING,
