@@ -8,7 +8,7 @@ from fastaoc.bench.contenders import contender
 from fastaoc.bench.results import Role, Row, Run, Table
 from fastaoc.bench.turns import Race, Watcher, Workload
 from fastaoc.files.given import Case
-from fastaoc.rivals import Failure, Kind, Limits, Trial, Usage
+from fastaoc.rivals import WATCH_NUMBA, Failure, Kind, Limits, Trial, Usage
 
 MACHINE = {"processor": "Abacus", "cores": 4, "system": "Linux"}
 CASES = [Case(text, solve(text)) for text in (generate("2020/5", seed=n) for n in range(24))]
@@ -67,11 +67,8 @@ class Staged:
     def restart(self):
         self.process, self.is_fresh = self.process + 1, True
 
-    def metered(self, settings):
-        return self
-
-    def watching_numba(self, settings):
-        self.to_compile = self.compiling
+    def metered(self, settings, whole_process=False):
+        self.to_compile = self.compiling if WATCH_NUMBA in settings else self.to_compile
         return self
 
 

@@ -60,6 +60,14 @@ def test_writes_near_and_far(solver, monkeypatch, apart):
     assert snapshot(apart) == before
 
 
+@pytest.mark.parametrize("start", ["", f'"{sys.executable}"'], ids=["script", "command"])
+def test_a_python_path_in_front_of_the_solver(start, apart):
+    script = f"import helper\n{SOLVE}open({str(apart / 'log')!r}, 'w').write('changed')"
+    write_files(".", {"s.py": script, "lib/helper.py": "", "log": "mine"})
+    assert how_it_is_run(f"PYTHONPATH=lib {start} s.py")
+    assert Path("log").read_text() == "mine"
+
+
 @needs_posix
 def test_a_write_through_the_users_own_link(apart):
     write_files(".", {"day/s.py": SOLVE + "open('link/a', 'w'), open('b', 'w')", "real/a": "mine"})

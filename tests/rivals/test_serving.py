@@ -67,6 +67,15 @@ def test_a_solvers_own_files_stay_its_own(reading, files, how, words):
     assert words in how_it_is_run("s.py", **how)
 
 
+@pytest.mark.parametrize("folder", ["mine.egg-info", "mine-1.dist-info"])
+def test_a_packages_metadata_is_not_taken_for_the_input(folder):
+    """Numba reads the entry points of each package on the import path, as this script does."""
+    script = "from importlib.metadata import *\nDistribution.at({!r}).entry_points\n"
+    script = f"{script.format(folder)}{BOARDING}print(*solve(open(0).read()))"
+    write_files(".", {"s.py": script, f"{folder}/METADATA": ""})
+    assert "standard input" in how_it_is_run("s.py")
+
+
 def test_two_files_of_which_neither_holds_an_input_are_not_guessed_between():
     script = f"{BOARDING}text = open('in.txt').read()\ndict(map(str.split, open('bits.txt')))\n"
     write_files(".", {"s.py": script + "print(*solve(text))", "in.txt": "1 2 3", **BITS})

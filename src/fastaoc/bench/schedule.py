@@ -33,7 +33,7 @@ from fastaoc.bench.results import (
 from fastaoc.bench.turns import Race, Watcher, Workload
 from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.rivals import Limits, Workspace, open_workspace
+from fastaoc.rivals import WATCH_NUMBA, Limits, Workspace, open_workspace
 from fastaoc.runtime.library import code_in_use
 from fastaoc.runtime.machine import cores
 
@@ -212,10 +212,8 @@ def measure_compiling(contender: Contender, row: Row, case: Case, workspace: Wor
         row.compile_seconds = row.setup_seconds = round(built, 3)
         return
     caches = dict.fromkeys(("NUMBA_CACHE_DIR", "FASTAOC_CACHE_DIR"), str(workspace.new_folder()))
-    cold, limit = (
-        contender.rival.watching_numba(caches),
-        Limits.loop(Limits.BUILD, max(row.samples)),
-    )
+    cold = contender.rival.metered({WATCH_NUMBA: "1", **caches}, whole_process=True)
+    limit = Limits.loop(Limits.BUILD, max(row.samples))
     if not cold.run([case], limit)[0].is_right:
         row.note = row.note or "it failed with an empty cache, so its compiling is unknown"
     elif (compiling := cold.usage.compile_seconds) or contender.role != Role.RIVAL:

@@ -16,6 +16,7 @@ child/      what runs inside a Python solver's own process
 
 from fastaoc.rivals.answers.candidates import count_numbers
 from fastaoc.rivals.answers.places import Place
+from fastaoc.rivals.child.journal import WATCH_NUMBA
 from fastaoc.rivals.child.lookup import UNSET
 from fastaoc.rivals.child.meter import Stopwatch
 from fastaoc.rivals.discovery.folders import solvers_in

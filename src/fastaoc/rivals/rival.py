@@ -12,7 +12,6 @@ from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import Puzzle
 from fastaoc.rivals.answers.judging import AnswerSpec, Channel, judge
 from fastaoc.rivals.answers.places import Place
-from fastaoc.rivals.child import journal
 from fastaoc.rivals.launch import BATCH, Form, Launch, Program
 from fastaoc.rivals.results import Failure, Trial, Usage
 from fastaoc.rivals.running.functions import CALLEE, FunctionRunner, SingleCallRunner
@@ -124,15 +123,6 @@ class Rival:
         With `whole_process`, a function gets a process for each call, which is timed whole.
         """
         return self._twin(lambda launch: launch.with_settings(settings), whole_process)
-
-    def watching_numba(self, settings: Mapping[str, str]) -> "Rival":
-        """Return a twin that runs as a whole process, and whose usage has its compiling."""
-
-        def watched(launch: Launch) -> Launch:
-            own = {**hook_settings(), **launch.program.settings, journal.WATCH_NUMBA: "1"}
-            return launch.with_settings({**own, **settings})
-
-        return self._twin(watched, whole_process=True)
 
     def called_through(self, prepare: Callable[[str, str], Prepare]) -> "Rival":
         """Return a twin of a shared library, which is called by a function of ours.

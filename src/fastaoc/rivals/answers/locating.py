@@ -233,14 +233,9 @@ class Locator:
         known = {totals, *(candidate.values for candidate in chosen.values())}
         found = {}
         for other in self.varying:
-            if (
-                other.values not in known
-                and not other.token.in_list
-                and not other.token.is_a_time()
-            ):
-                parts = [part for part in matched if self._contends(other, chosen, part)]
-                if parts:
-                    found[min(parts, key=lambda part: self._distance(other, part))] = other
+            is_aside = other.values in known or other.token.in_list or other.token.is_a_time()
+            if not is_aside and (parts := [p for p in matched if self._contends(other, chosen, p)]):
+                found[min(parts, key=lambda part: self._distance(other, part))] = other
         return found
 
     def _contends(self, other: Candidate, chosen: dict[int, Candidate], part: int) -> bool:

@@ -22,7 +22,7 @@ EXTENSIONS_OF_EXAMPLES = ("example", "sample", "test", "ex")
 BARE_NAMES = ("in", "day", "data", "puzzle", "real", "map", "grid", "test", *"0123456789")
 EXAMPLE_WORDS = ("example", "sample", "test", "demo", "small")
 OTHER_WORDS = ("output", "answer", "result", "cache", "session", "cookie", "token", "requirements")
-NOT_THE_USERS = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
+INSTALLED = ("site-packages", "dist-packages", ".dist-info", ".egg-info")  # ends of folders' names
 SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/", os.path.dirname(os.__file__) + os.sep)
 LARGEST_EXAMPLE = 1000  # bytes; a real input has over 8,000
 TILES = b"FBLR.#^/\\|-\r\n "
@@ -81,7 +81,7 @@ def _may_be_input(path: str) -> bool:
 def _is_taken_for_input(original: str, is_in_mirror: bool) -> bool:
     if original in journal.paths_in(journal.READS):
         return True
-    is_installed = any(folder in original for folder in NOT_THE_USERS)
+    is_installed = any(folder + os.sep in original for folder in INSTALLED)
     if is_installed or (original.startswith(SYSTEM) and not is_in_mirror):
         return False
     if os.path.isdir(original) or os.path.isdir(overlay.copy_of(original)):

@@ -52,15 +52,13 @@ class Settler:
         if len(launch.parts) == 1 or not any(PART in word for word in words):
             return [self._member(first)]
         first = first._replace(launch=replace(launch, parts=(1,)))
-        second = self._try(replace(launch, parts=(2,)), self.probes)
+        limit = self._limit(self.probes[0])
+        second = self.search.try_launch(replace(launch, parts=(2,)), self.probes, limit)
         return [self._member(first), self._member(second)]
 
     def _limit(self, probe: Case) -> float:
         is_large = 2 * len(probe.text) >= self.puzzle.text_size(self.puzzle.official_size)
         return self.limits.probe(is_large=is_large and self.puzzle.is_grid)
-
-    def _try(self, launch: Launch, probes: Sequence[Case]) -> Attempt:
-        return self.search.try_launch(launch, probes, self._limit(probes[0]))
 
     def _first_attempt(self) -> Attempt:
         """Search once, and again in a wider mirror, in case it lacks a file that lies further."""

@@ -40,11 +40,9 @@ class Site(NamedTuple):
 
 def hook_settings(import_path: Sequence[str | Path] = ()) -> dict[str, str]:
     """Return the variables that make every Python process of a solver load `child`."""
-    python_path = [HOOKS, *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
-    return {
-        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, python_path)),
-        journal.IMPORT_PATH: "\n".join(map(str, import_path)),
-    }
+    inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    python_path = os.pathsep.join(map(os.path.abspath, inherited))
+    return {"PYTHONPATH": python_path, journal.IMPORT_PATH: "\n".join(map(str, import_path))}
 
 
 class Runner:
@@ -103,6 +101,9 @@ class Runner:
         for name, value in launch.program.settings.items():
             own = str(workspace.new_folder()) if value == NEW_FOLDER else value
             settings[name] = own.replace(PART, str(launch.parts[0])) if PART in own else own
+        if settings.keys() & {journal.IMPORT_PATH, journal.WATCH_NUMBA}:  # which need the hooks
+            others = settings.get("PYTHONPATH", os.environ.get("PYTHONPATH"))  # may be the user's
+            settings["PYTHONPATH"] = os.pathsep.join(filter(None, [HOOKS, others]))
         start = partial(workspace.start, words, folder, settings, stdin)
         # The user's own command may build first, and write to its toolchain's cache.
         is_free = launch.in_place or launch.program.form == Form.COMMAND
