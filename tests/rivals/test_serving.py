@@ -181,6 +181,13 @@ def test_a_notebook_that_needs_a_shell_or_lacks_ipython_cannot_run(bare_python):
     assert "needs IPython" in start_failure_of("n.ipynb", python=bare_python)[1]
 
 
+@pytest.mark.parametrize("puzzle", [None, "2020/5"])
+def test_a_missing_package_ends_the_search_at_once(puzzle, monkeypatch):
+    write_files(".", {"s.py": "open(0).read()\nimport absent_package"})
+    started = count_starts(monkeypatch)
+    assert (fastaoc.verify("s.py", puzzle).verdict, len(started) <= 2) == ("cannot run", True)
+
+
 def test_a_typing_error_ends_the_search_with_numbas_own_message(monkeypatch):
     script = "import numba\nopen(0).read()\nnumba.njit(lambda x: x.no_such_field)(1)\nsolve = len"
     write_files(".", {"s.py": script})
@@ -199,7 +206,7 @@ def test_an_error_that_no_input_changes_takes_few_runs(monkeypatch):
 
 
 def test_arguments_are_not_varied_for_a_script_that_never_looks_at_them(monkeypatch):
-    write_files(".", {"s.py": "1 / 0"})
+    write_files(".", {"s.py": "import pathlib, pickle\n1 / 0"})
     started = count_starts(monkeypatch)
     assert (fastaoc.verify("s.py", "2024/6").verdict, len(started) < 8) == ("cannot run", True)
 

@@ -49,7 +49,7 @@ class Rival:
     """A solver that can be run. One that could not even be built has only a `start_failure`."""
 
     def __init__(self, members: Sequence[Member], start_failure: Failure | None = None) -> None:
-        self._members = members
+        self.members = members
         runners = [each.runner for each in members]
         programs = [runner.launch.program for runner in runners]
         self.member_failures = [each.start_failure for each in members if each.start_failure]
@@ -73,29 +73,29 @@ class Rival:
     @property
     def first_trials(self) -> list[Trial]:
         """The trials of its discovery. Two programs were run apart, so only failures are kept."""
-        trials = (trial for member in self._members for trial in member.first_trials)
+        trials = (trial for member in self.members for trial in member.first_trials)
         return [trial for trial in trials if not (self.has_two_programs and trial.is_right)]
 
     @property
     def pids(self) -> list[int]:
-        return [member.runner.pid for member in self._members if member.runner.pid]
+        return [member.runner.pid for member in self.members if member.runner.pid]
 
     def describe(self) -> str | None:
         """Say how it is run and where its answers are, or return None if it is not run."""
-        how = "; then ".join(member.describe() for member in self._members)
+        how = "; then ".join(member.describe() for member in self.members)
         if self.one_at_a_time and self.is_called:
             how += "; each input got a fresh process"
         return how or None
 
     def run(self, cases: Sequence[Case], limit: float) -> list[Trial]:
         """Run it on the cases. Repeats may be left out, and one failure may stand for them all."""
-        if not self._members:
+        if not self.members:
             assert self.start_failure
             return [Trial(cases[0], self.parts, {}, (self.start_failure,))]
         if self.one_at_a_time:
             self.restart()
         self.usage, self.was_fresh, by_member = Usage(), self.is_fresh, []
-        for member in self._members:
+        for member in self.members:
             by_member.append(member.run(cases, limit))
             self.usage = self.usage.then(member.runner.usage)
         self.is_fresh = bool(by_member[0][0].failures)  # which end a function's process
@@ -104,13 +104,13 @@ class Rival:
     def restart(self) -> None:
         """Make the next run start a fresh process."""
         self.is_fresh = True
-        for member in self._members:
+        for member in self.members:
             member.runner.stop()
 
     def reset(self) -> None:
         """Make the next run start a fresh process, in the folder as the user left it."""
         self.restart()
-        for member in self._members:
+        for member in self.members:
             member.runner.reset()
 
     def isolate(self) -> None:
@@ -140,7 +140,7 @@ class Rival:
         """Return the same solver in processes of its own. The two share files, so take turns."""
         self.restart()
         members = []
-        for member in self._members:
+        for member in self.members:
             launch, site = change(member.runner.launch), member.runner.site
             runner = new_runner(launch, site._replace(is_metered=True), whole_process)
             members.append(member._replace(runner=runner))

@@ -102,10 +102,10 @@ def install() -> None:
 
     def missing_from_sys(name: str) -> object:
         """Put `sys.argv` back once it may be wanted. Until then, arguments cannot matter."""
-        vars(sys).setdefault("argv", arguments)
-        vars(sys).pop("__getattr__", None)
-        record(READ_ARGUMENTS)
-        return getattr(sys, name)
+        if name in ("argv", "__all__"):  # `from sys import *` asks for the second
+            vars(sys).setdefault("argv", arguments)
+            record(READ_ARGUMENTS)
+        return object.__getattribute__(sys, name)
 
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         record_error(error)

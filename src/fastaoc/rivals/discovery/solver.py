@@ -16,7 +16,7 @@ from fastaoc.rivals.discovery.settling import Settler
 from fastaoc.rivals.discovery.targets import InPlace, Solver, targets_of
 from fastaoc.rivals.launch import AOCD, Launch
 from fastaoc.rivals.limits import Limits
-from fastaoc.rivals.results import CannotRun, Failure
+from fastaoc.rivals.results import CannotRun
 from fastaoc.rivals.rival import Member, Rival
 from fastaoc.rivals.running.commands import DAY
 from fastaoc.rivals.running.workspace import Workspace
@@ -35,11 +35,11 @@ class Discovery:
         self, solver: Solver, overrides: Overrides, workspace: Workspace, limits: Limits, draw: Draw
     ) -> None:
         self.solver, self._limits, self._draw = solver, limits, draw
-        self._failure: Failure | None = None
+        self._hopeless: Rival | None = None  # one that has failed as it would on any puzzle
         try:
             targets = targets_of(solver, overrides)
         except CannotRun as error:
-            targets, self._failure = [], error.failure
+            targets, self._hopeless = [], Rival([], error.failure)
         wanted = (x for x in targets if not overrides.part or x.part in (None, overrides.part))
         self._planners = [planner_of(target, overrides, workspace) for target in wanted]
 
@@ -53,7 +53,7 @@ class Discovery:
         With `size`, only probes of that size are tried.
         """
         sizes = [size] if size else sizes_of(puzzle)
-        return Rival(self._members(puzzle, self._limits, sizes, given), self._failure)
+        return self._hopeless or self._settled(puzzle, self._limits, sizes, given)
 
     def puzzles(self) -> list[Puzzle]:
         """Return those that it may be meant for: by its path, or else by its answers to each."""
@@ -70,26 +70,27 @@ class Discovery:
         official = {puzzle: puzzle.official_size for puzzle in every}
         return self._best_fits(small) or self._best_fits(official) or every
 
-    def _members(
+    def _settled(
         self, puzzle: Puzzle, limits: Limits, sizes: Sequence[int], given: Sequence[Case] = ()
-    ) -> list[Member]:
+    ) -> Rival:
         settlers = [Settler(x, puzzle, limits, self._draw, sizes, given) for x in self._planners]
         try:
-            return [member for settler in settlers for member in settler.members()]
+            return Rival([member for settler in settlers for member in settler.members()])
         except CannotRun as error:
-            self._planners, self._failure = [], error.failure
-            return []
+            self._hopeless = Rival([], error.failure)
+            return self._hopeless
 
     def _best_fits(self, sizes: dict[Puzzle, int]) -> list[Puzzle]:
         """Probe it on each puzzle at that size, and return those on which it does best."""
         fits, limits = {}, replace(self._limits, timeout=self._limits.guessing_run)
         for puzzle, size in sizes.items():
-            rival = Rival(members := self._members(puzzle, limits, [size]), self._failure)
+            rival = self._hopeless or self._settled(puzzle, limits, [size])
             if rival.start_failure and not rival.start_failure.may_depend_on_puzzle:
+                self._hopeless = rival
                 return list(sizes)
-            if any(_is_told_the_day(member.runner.launch) for member in members):
+            if any(_is_told_the_day(member.runner.launch) for member in rival.members):
                 fits[puzzle] = Fit.RIGHT if rival.is_placed else Fit.NO_ANSWER
-            elif (fit := _fit_of(members)) == Fit.RIGHT:
+            elif (fit := _fit_of(rival.members)) == Fit.RIGHT:
                 return [puzzle]
             else:
                 fits[puzzle] = fit
