@@ -54,10 +54,8 @@ def verify(
     Paths of folders. The solver runs in a process of its own, which is no sandbox. `how` takes the
     command's other options on how it is run: run_as, build, cwd, takes, answer1 and answer2.
     """
-    limits, overrides = (
-        rivals.Limits(timeout, budget),
-        _overrides(part, reads=reads, python=python, **how),
-    )
+    limits = rivals.Limits(timeout, budget)
+    overrides = _overrides(part, reads=reads, python=python, **how)
     cases = given.read_data(inputs, puzzle)
     result = checking.Check(puzzle, cases, strict, seed, limits, overrides).verify(solver)
     # pytest would cut the report of a failed assertion to one line, but it shows what was printed.
@@ -84,10 +82,8 @@ def verify_each(
 
     Returns a row for each, and the rows go into a DataFrame as they are.
     """
-    limits, overrides = (
-        rivals.Limits(timeout, budget),
-        _overrides(part, reads=reads, python=python, **how),
-    )
+    limits = rivals.Limits(timeout, budget)
+    overrides = _overrides(part, reads=reads, python=python, **how)
     check = checking.Check(puzzle, given.read_data(inputs, puzzle), strict, seed, limits, overrides)
     return list(map(each.row_of, each.verify_each(folder, check)))
 

@@ -68,10 +68,8 @@ def test_the_choice_of_level(missing, saved_state, count):
 def test_on_an_older_processor(processor, level):
     if levels.BASELINE not in find_library().levels:
         pytest.skip("needs an x86-64 Python")
-    emulated, asking_too_much = (
-        [QEMU, "-cpu", processor, *COMMAND],
-        {"FASTAOC_KERNELS": "x86-64-v4"},
-    )
+    emulated = [QEMU, "-cpu", processor, *COMMAND]
+    asking_too_much = {"FASTAOC_KERNELS": "x86-64-v4"}
     assert run([*emulated, "--version"]).stderr.endswith(f"library, {level}\n")
     assert run([*emulated, "check", INPUTS / "answers.csv"], env=asking_too_much).returncode == 0
 

@@ -228,10 +228,8 @@ def test_a_solver_for_crlf_is_right_on_a_given_crlf_file():
 
 def test_what_a_mistake_spoils_is_given_in_counts():
     result = verify(changed(PATROL, *FLAWED["on her start"][1]), "2024/6")
-    (tried, _, spoiled), (mistake,) = (
-        json.loads(SPOILED.read_text())["2024/6"]["ObstructionOnStart"][0],
-        result.mistakes,
-    )
+    (tried, _, spoiled) = json.loads(SPOILED.read_text())["2024/6"]["ObstructionOnStart"][0]
+    (mistake,) = result.mistakes
     assert (mistake.spoiled, mistake.tried, mistake.share) == (spoiled, tried, spoiled / tried)
     assert f"It spoiled {spoiled} of {tried} generated full-size inputs." in repr(result)
 

@@ -181,9 +181,9 @@ class Entrant:
         plan, limit = self.plan, max(self.plan.thread_counts, default=None)
         rival = self.discovery(part).rival(puzzle, [probe] if plan.given else [])
         rival = rival.metered(_limited_to(limit))
-        how = (
-            " ".join([f"{rival.describe()}.", *rival.doubts]) if rival.doubts else rival.describe()
-        )
+        how = rival.describe()
+        if rival.doubts:
+            how = " ".join([f"{how}.", *rival.doubts])
         source = history.source_of(self.discovery(part))
         entry = contender(Role.RIVAL, rival, self.name, thread_limit=limit, how=how, **source)
         entry = _tried(entry._replace(advice=self._advice(puzzle, part)), probe, plan)
@@ -218,10 +218,8 @@ class EarlierVersion(Entrant):
     def __init__(self, current: Entrant, checkout: history.Checkout, age: int) -> None:
         self.current, self.checkout, self.age = current, checkout, age
         self.python = current.plan.overrides.python
-        name, solver = (
-            f"{current.name} @ {checkout.revision}",
-            checkout.solver(current.discovery(None)),
-        )
+        name = f"{current.name} @ {checkout.revision}"
+        solver = checkout.solver(current.discovery(None))
         super().__init__(name, solver, current.plan, current.workspace)
         if not any(file.is_relative_to(checkout.copy) for file in self.discovery(None).sources()):
             raise ValueError(f"{current.name} was not in git at {checkout.revision}")

@@ -13,13 +13,6 @@ from fastaoc.render import canvas
 FOR_EACH_SAMPLE = ("samples", "control", "waiting", "heats")
 
 
-def make_folder(path: str) -> None:
-    try:
-        os.makedirs(path, exist_ok=True)
-    except OSError as error:
-        raise output.refusal(path, error.strerror) from None
-
-
 def save_report(run: Run, path: str, form: str) -> None:
     _save({path: report.as_text(run, form).encode(errors="backslashreplace")})
 
@@ -32,7 +25,7 @@ def save_charts(run: Run, path: str) -> None:
     if not output.names_a_folder(path):
         _save({path: charts.draw_sheet(run, formats.format_of(path, formats.CHART_FORMATS))})
         return
-    make_folder(path)
+    output.make_folder(path)
     _save({os.path.join(path, f"{name}.png"): image for name, image in charts.draw_slides(run)})
 
 

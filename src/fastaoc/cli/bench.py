@@ -15,7 +15,7 @@ from fastaoc.cli.progress import Bar
 from fastaoc.cli.terminal import complain, counted, say
 from fastaoc.files import formats
 from fastaoc.files.given import read_inputs
-from fastaoc.files.output import names_a_folder
+from fastaoc.files.output import make_folder, names_a_folder
 from fastaoc.model import ENGINES, CommandError
 from fastaoc.puzzles.catalogue import PUZZLES
 from fastaoc.render import canvas
@@ -126,7 +126,7 @@ def check_outputs(arguments: Namespace) -> None:
     if arguments.plot:
         canvas.require_matplotlib()
         if names_a_folder(arguments.plot):
-            export.make_folder(arguments.plot)
+            make_folder(arguments.plot)
         else:
             options.check_output(arguments, arguments.plot, inputs)
 

@@ -13,7 +13,7 @@ from fastaoc.engine.workers import generate_each
 from fastaoc.files import input_sets
 from fastaoc.files.formats import PARQUET, TAR, ZIP, packing_of
 from fastaoc.files.input_sets import Generated
-from fastaoc.files.output import check_writable, names_a_folder, save
+from fastaoc.files.output import check_writable, make_folder, names_a_folder, save
 from fastaoc.model import CommandError
 from fastaoc.puzzles.catalogue import PUZZLES, check_size, named
 
@@ -75,11 +75,7 @@ def generating(texts: Iterator[bytes], names: dict[int, str], bar: Bar) -> Itera
 
 def prepare_folder(folder: str, names: list[str], force: bool) -> None:
     """Make the folder, and check all the names first, so that a refusal leaves no partial set."""
-    try:
-        os.makedirs(folder, exist_ok=True)
-        taken = set(os.listdir(folder))
-    except OSError as error:
-        raise CommandError(f"cannot make the folder {folder}: {error.strerror}") from None
+    taken = make_folder(folder)
     for name in [names[0], *filter(taken.__contains__, names)]:
         check_free(os.path.join(folder, name), force)
 

@@ -78,6 +78,15 @@ def refusal(path: str, reason: object) -> CommandError:
     return CommandError(f"cannot write {path}: {str(reason).lower()}")
 
 
+def make_folder(path: str) -> set[str]:
+    """Make the folder unless it is there, and return the names in it."""
+    try:
+        os.makedirs(path, exist_ok=True)
+        return set(os.listdir(path))
+    except OSError as error:
+        raise refusal(path, error.strerror) from None
+
+
 def _is_device(path: str) -> bool:
     """Return whether it must be written to and not replaced, as a pipe or Windows' NUL must."""
     with suppress(OSError):

@@ -34,13 +34,14 @@ def address_in(pointer: Any) -> int:
     return ctypes.c_void_p.from_buffer(pointer).value or 0
 
 
-def _interpreters(names: Sequence[str]) -> list[int]:
+def _in_python_api(names: Sequence[str]) -> list[int]:
+    """Return the addresses of these functions of Python's C API."""
     return [address_in(getattr(ctypes.pythonapi, name)) for name in names]
 
 
 def callback(function: Callable[[], float]) -> "ctypes.Array[ctypes.c_int64]":
     """Return the words by which a kernel calls the function, which the caller must keep alive."""
-    helpers = _interpreters(("PyObject_CallNoArgs", "PyFloat_AsDouble", "Py_DecRef"))
+    helpers = _in_python_api(("PyObject_CallNoArgs", "PyFloat_AsDouble", "Py_DecRef"))
     return (ctypes.c_int64 * 4)(id(function), *helpers)
 
 
@@ -52,7 +53,7 @@ class DispatchTable:
         self.numbers: dict[str, int] = {}  # of the solvers, by each spelling of their names
         self._objects = (None, (), 1, 2, bytes, str, Answer, self.numbers, FREE_BUFFER, "address")
         type_word = object.__basicsize__ // 8 - 1  # the last of every object's header
-        addresses = [*map(id, self._objects), *_interpreters(FUNCTIONS)]
+        addresses = [*map(id, self._objects), *_in_python_api(FUNCTIONS)]
         self._words[LENGTH:FIRST_RECORD] = [length, type_word, *addresses]
 
     def register(

@@ -86,10 +86,8 @@ def _strays(line: bytes, tiles: bytes) -> str:
 def likeness_of(text: bytes, body: Body, syntax: Syntax) -> Likeness:
     """Grade the whole body. It is left unread only once the rest cannot make it less foreign."""
     lines = b"\n" + text[body.start : body.end] + b"\n"
-    height, tiles = (
-        LINE.subn(b"", lines)[1],
-        len(lines) - len(lines.translate(None, syntax.accepted)),
-    )
+    height = LINE.subn(b"", lines)[1]
+    tiles = len(lines) - len(lines.translate(None, syntax.accepted))
     strays, others, has_strays_elsewhere = "", 0, False
     for line in _odd_lines(lines, syntax):
         if not is_like_row(line, syntax):

@@ -4,11 +4,7 @@ from collections.abc import Callable
 
 from fastaoc.files.given import Case
 from fastaoc.puzzles.catalogue import Puzzle
-from fastaoc.rivals import (
-    Limits,
-    Rival,
-    Trial,
-)
+from fastaoc.rivals import Limits, Rival, Trial
 from fastaoc.verification.schedule import is_full_size
 
 FAILURES_TO_REPEAT = 5  # in a fresh process, before a function is trusted to keep no state

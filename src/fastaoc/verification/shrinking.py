@@ -93,9 +93,8 @@ def _shrink(examiner: Examiner, findings: Findings, example: Counterexample) -> 
     while case := next(smaller, None):
         examiner.progress(f"shrinking an input of {len(example.trial.case.text.split())} rows")
         trial = examiner.run(case, examiner.hasty_limit(case))
-        if _fails_alike(trial, example) and (
-            not must_be_off_alike or _is_off_alike(trial, example)
-        ):
+        is_off_alike = not must_be_off_alike or _is_off_alike(trial, example)
+        if is_off_alike and _fails_alike(trial, example):
             example = example._replace(trial=trial)
             smaller = _smaller(examiner, case, stays_fair, tried, until)
     return example._replace(is_smallest=not until.has_passed)

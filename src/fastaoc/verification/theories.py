@@ -4,10 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from fastaoc.puzzles.dice import Dice
-from fastaoc.rivals import (
-    Trial,
-    Verdict,
-)
+from fastaoc.rivals import Trial, Verdict
 from fastaoc.verification import schedule
 from fastaoc.verification.examiner import Examiner
 from fastaoc.verification.findings import Findings
@@ -73,9 +70,8 @@ class Inquiry:
         for flaw in sorted(flaws, key=lambda flaw: len(flaw.mistake.forms)):
             if len(wrong) < LEAST_EVIDENCE or until.has_passed:
                 break
-            if self._fits((flaw,), self.small + wrong + right) and self._has_evidence(
-                (flaw,), wrong
-            ):
+            fits = self._fits((flaw,), self.small + wrong + right)
+            if fits and self._has_evidence((flaw,), wrong):
                 proven.append((flaw,))
         return proven
 

@@ -59,11 +59,9 @@ def probe(address, size, scratch):
     bounds.rule_out_lit(linked, reach)
 
     count = len(layout.entries)
-    sources, entries, foot = (
-        take(arena, np.uint32, count),
-        take(arena, np.uint32, count),
-        take(arena, np.uint32, count),
-    )
+    sources = take(arena, np.uint32, count)
+    entries = take(arena, np.uint32, count)
+    foot = take(arena, np.uint32, count)
     for entry in range(count):
         sources[entry], entries[entry] = linked.of_piece[layout.entries[entry]], entry
     words = lanes.take_lanes(arena, layout, linked, np.int64)
@@ -101,12 +99,10 @@ def phases(text):
 def passages(found, *, corners):
     """The pairs of gaps between which a beam goes through a tile, without splitting."""
     for (row, column), tile in found.tiles.items():
-        left, right, top, bottom = (
-            (row, column - 1, 0),
-            (row, column, 0),
-            (row - 1, column, 1),
-            (row, column, 1),
-        )
+        left = (row, column - 1, 0)
+        right = (row, column, 0)
+        top = (row - 1, column, 1)
+        bottom = (row, column, 1)
         pairs = {".": [(left, right), (top, bottom)], "-": [(left, right)], "|": [(top, bottom)]}
         pairs |= {
             "\\": [(left, bottom), (top, right)],

@@ -53,10 +53,8 @@ def probe(address, size, scratch):
     forest.number_bumps(trees, up, first_cut)
 
     (width, height, _), lane = lab.shape, np.uint32
-    seen, looks = (
-        np.zeros((height, 4, 2, width), np.int64),
-        outlooks.look_from_top(arena, obstacles, trees, lane),
-    )
+    seen = np.zeros((height, 4, 2, width), np.int64)
+    looks = outlooks.look_from_top(arena, obstacles, trees, lane)
     for row in range(-1, height):
         looks = outlooks.move_down(obstacles, trees, row, looks)
         for heading, outlook in enumerate((looks.up, looks.right, looks.down, looks.left)):
@@ -189,10 +187,8 @@ def test_laps_and_cuts(text):
 
 def test_weights(text):
     found = phases(text)
-    below, on_cycle = (
-        descendants(found),
-        {b for cut in found.cuts for b in way_from(found, found.onward[cut])},
-    )
+    below = descendants(found)
+    on_cycle = {b for cut in found.cuts for b in way_from(found, found.onward[cut])}
     assert found.feeders == [
         ONE * below[b] + ON_CYCLE * (b in on_cycle) for b in range(len(found.onward))
     ]

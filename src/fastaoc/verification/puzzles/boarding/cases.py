@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import count, islice
 
-from fastaoc.puzzles.boarding.baseline import taken_seats
 from fastaoc.puzzles.boarding.generator import boarding_pass
 from fastaoc.puzzles.boarding.puzzle import SEATS
 from fastaoc.puzzles.catalogue import BOARDING
@@ -66,7 +65,7 @@ def is_fair(text: bytes) -> bool:
 
     It then has one free seat, in range, and no pass twice.
     """
-    seats = taken_seats(text)
+    seats = set(map(seat_of, text.decode().split()))
     free = set(range(min(seats), max(seats))) - seats
     is_inside = min(seats) >= LOWEST.start and max(seats) < HIGHEST.stop
     return is_inside and len(text.split()) == len(seats) and len(free) == 1 and free.pop() in GAPS
