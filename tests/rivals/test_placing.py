@@ -182,7 +182,12 @@ def test_a_guess_is_never_silent(form, bend, words):
     assert words in " ".join(place(form, bend).doubts.values())
 
 
-@pytest.mark.parametrize("form", ["", "done", "\n".join(map(str, range(100))), "0.{t}"])
+FAILED_TEST = "check_part2 failed:\n  day/16/check.c:9: got != 51\n3 run, 1 failed"
+
+
+@pytest.mark.parametrize(
+    "form", ["", "done", "\n".join(map(str, range(100))), "0.{t}", FAILED_TEST]
+)
 def test_what_holds_no_answer(form):
     assert place(form).places == {}
 

@@ -50,7 +50,8 @@ class Builder:
         self.mirror.keep()  # for what it has built beside the source
         if not process.status:
             return process.stdout.text()
-        lines = self.mirror.with_original_paths(process.stderr.text()).splitlines()
+        said = self.mirror.with_original_paths(process.stderr.text())
+        lines = list(filter(str.strip, said.splitlines()))
         first = next((n for n, line in enumerate(lines) if FIRST_ERROR.search(line)), 0)
         errors = "\n".join(line[:LONGEST_LINE] for line in lines[first : first + FIRST_LINES])
         advice = "mend that, or give the command that builds it with --build"
@@ -135,7 +136,7 @@ class Builder:
         for shown in listed.split(f'Compiled from "{source.name}"')[1:]:
             if found := re.match(JAVAP_MAIN, shown):
                 return found[1]
-        raise CannotRun(f"no class in {source.name} has `main`; name the file of one that has")
+        raise CannotRun(f"no class in {source.name} has `main`; add one, or name another file")
 
     def _blanks(self, sources: Sequence[Path]) -> Blanks:
         def copies(*paths: Path) -> list[str]:
