@@ -92,7 +92,7 @@ def row_of(name, seconds, threads=1, count=20, **fields):
     usual = {"rated": True, "rival": role == Role.RIVAL, "role": role, "thread_limit": threads}
     if not isinstance(seconds, list):
         seconds = [seconds * (1 + (turn % 5 - 2) / 100) for turn in range(count)]
-    return Row(name, threads, samples=seconds, heats=[len(seconds)], **usual | fields)
+    return Row(name, threads, samples=seconds, **usual | {"heats": [len(seconds)]} | fields)
 
 
 def table_of(rows, kind="warm", size=130, **fields):

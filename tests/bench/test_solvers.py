@@ -17,10 +17,12 @@ import pytest
 import fastaoc
 from fastaoc.bench import remembering
 from fastaoc.bench.plan import by_name
+from fastaoc.files.given import Case
 from fastaoc.rivals import Rival
 from fastaoc.rivals.child import meter
-from solvers import BOARDING, changed
+from solvers import BOARDING, changed, discovered
 from support import (
+    HANG_SECONDS,
     PASSES,
     PATROL,
     ROOT,
@@ -337,6 +339,19 @@ def test_a_function_without_threads_takes_its_later_turns_on_one_core():
     pinned += "    return solve(text) if len(os.sched_getaffinity(0)) > 1 else os._exit(77)\n"
     write_files(".", {"f.py": BOARDING + pinned})
     assert "exit status 77" in race("f.py:pinned", budget=1)[0]["note"]
+
+
+@needs_posix
+@pytest.mark.parametrize("waits", ["helper.wait()", "helper.stdout.read(1)"], ids=["ends", "stays"])
+def test_the_work_of_a_functions_helper_process_is_counted(waits):
+    work = "import time\nwhile time.process_time() < 0.1: pass\nprint(flush=True)"
+    work += "\ntime.sleep(999)" if "read" in waits else ""
+    start = f"helper = subprocess.Popen([sys.executable, '-c', {work!r}], stdout=-1)"
+    body = f"def f(text: str):\n if len(text) < 99: {start}; {waits}\n return solve(text)"
+    write_files(".", {"f.py": f"import subprocess, sys\n{BOARDING}{body}"})
+    with discovered("f.py:f") as found:
+        (rival := found.metered({})).run([Case(PASSES, fastaoc.solve(PASSES))], HANG_SECONDS)
+        assert rival.usage.thread_seconds > 0.05
 
 
 def test_reading_the_clocks_does_not_count_as_a_second_thread():

@@ -40,6 +40,16 @@ def test_a_small_difference_must_hold_in_fresh_processes(slow_processes, rank, h
     assert (row.rank, len(row.heats)) == (rank, heats)
 
 
+@pytest.mark.parametrize(("second", "is_slower"), [(1.05, True), (1.01, False)])
+def test_two_heats_add_up_their_evidence_only_if_they_agree(second, is_slower):
+    spread = [0.94, 0.97, 1.0, 1.0, 1.03, 1.06]  # so that neither heat's interval excludes 1
+    times = [middle * each for middle in (1.05, second) for each in spread]
+    slower, usual = row_of("b", times, heats=[6, 6]), row_of("a", [1.0] * 12, heats=[6, 6])
+    pair = statistics.Pair(slower, usual)
+    assert [each.is_above(1) for each in pair.heats] == [False, False]
+    assert pair.exceeds_limit == is_slower
+
+
 def test_a_small_difference_that_cannot_be_confirmed_is_a_tie():
     assert ranks(race({"a": 1.0, "b": 1.06}, Machine())) == {"a": 1, "b": 1}
 

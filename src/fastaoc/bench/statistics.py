@@ -72,12 +72,16 @@ class Pair:
 
     @property
     def ratio(self) -> Estimate:
-        """The middle of the heats. The interval of two covers both, and a third outvotes one."""
+        """The middle of the heats. Two add up their evidence, and a third outvotes one."""
         middle = median(each.median for each in self.heats)
         if not (intervals := [each.interval for each in self.heats if each.interval]):
             return Estimate(middle)
         lows, highs = zip(*intervals, strict=True)
-        return Estimate(middle, [median_low(lows), median_high(highs)])
+        low, high = median_low(lows), median_high(highs)
+        if len(intervals) == 2:
+            error = _error_of_mean([each.median for each in self.heats], intervals)
+            low, high = max(low, middle / error), min(high, middle * error)
+        return Estimate(middle, [low, high])
 
     @property
     def exceeds_limit(self) -> bool:
@@ -87,9 +91,14 @@ class Pair:
 
     @property
     def needs_heat(self) -> bool:
-        """Whether a small difference was seen, and has been neither confirmed nor outvoted."""
+        """Whether a small difference was seen, and has been neither confirmed nor outvoted.
+
+        Where a rival takes part, a hint of one is enough, since the heats add up their evidence.
+        """
+        first, has_rival = self.heats[0], self.above.rival or self.below.rival
+        is_hinted = has_rival and bool(first.interval) and first.median > max(self.limit, TIE)
         is_open = len(self.heats) < MOST_HEATS and not self.exceeds_limit
-        return is_open and self.heats[0].is_above(self.limit)
+        return is_open and (is_hinted or first.is_above(self.limit))
 
     @property
     def is_known(self) -> bool:
@@ -98,6 +107,12 @@ class Pair:
         low, high = last.interval or (0, math.inf)
         is_open = low <= self.limit <= high and (self.limit > 1 or last.median > TIE)
         return last.width <= 1 and not is_open
+
+
+def _error_of_mean(medians: Sequence[float], intervals: Sequence[list[float]]) -> float:
+    """Return the factor by which the mean of two heats may be off, at least their disagreement."""
+    errors = (math.log(high / low) / 2 for low, high in intervals)
+    return max(math.exp(math.hypot(*errors) / 2), max(medians) / min(medians))
 
 
 def _by_heat(row: Row) -> list[list[float]]:

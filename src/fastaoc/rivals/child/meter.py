@@ -43,6 +43,15 @@ def own_peak_bytes() -> int | None:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
+def may_have_children() -> bool:
+    """Ask the system, which is far quicker than the parent's search through all processes."""
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except (ChildProcessError, AttributeError) as error:  # not every system has waitid
+        return isinstance(error, AttributeError)
+    return True
+
+
 class Stopwatch:
     """Measures this process, from its creation to `usage`."""
 

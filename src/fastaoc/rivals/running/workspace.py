@@ -91,11 +91,12 @@ class Process:
     def flooded(self) -> bool:
         return max(self.stdout.total, self.stderr.total) >= FLOOD
 
-    def helpers_seconds(self) -> float:
+    def helpers_seconds(self, *, has_children: bool) -> float:
         """Return the processor time so far of its descendants, whether they have ended or not."""
         with suppress(psutil.Error):
             process = psutil.Process(self._process.pid)
-            return float(sum(process.cpu_times()[2:4]) + _seconds_of(process.children(True)))
+            running = process.children(recursive=True) if has_children else []
+            return float(sum(process.cpu_times()[2:4]) + _seconds_of(running))
         return 0.0
 
     @contextmanager
