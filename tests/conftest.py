@@ -57,10 +57,8 @@ def no_shrinking(monkeypatch):
 
 
 @pytest.fixture
-def few_inputs(monkeypatch):
+def few_lists(monkeypatch):
     """For the tests of how a solver is run, which need no search for rare faults."""
-    from fastaoc.verification.puzzles.catalogue import CASES
+    from fastaoc.verification.puzzles.boarding import cases
 
-    for cases in CASES.values():
-        monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])
-    monkeypatch.setattr("fastaoc.verification.hunt.LEAST_GRIDS", 1)
+    monkeypatch.setattr(cases, "AIMED", cases.AIMED[:1])

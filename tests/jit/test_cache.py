@@ -1,19 +1,21 @@
 """The JIT and its cache."""
 
-import ctypes
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
 from unittest.mock import patch
 
 import pytest
 
+import fastaoc
 from fastaoc.engine.kernels import CALL_EACH
 from fastaoc.jit import cache, machine_code
 from fastaoc.jit.decorators import with_stand_ins
 from fastaoc.puzzles.catalogue import BOARDING
-from fastaoc.runtime.protocol import FOREIGN_ROW
+from fastaoc.runtime.protocol import PART1
+from fastaoc.runtime.scratch import Scratch
 from support import (
+    COMMAND,
     INPUTS,
     PASSES,
     ROOT,
@@ -41,11 +43,10 @@ def probe(folder, engines=("tuned",), cwd=None, **env):
     return python(PROBE.format(engines, PASSES), env=env, cwd=cwd)
 
 
-def load_export():
-    """Load the smallest export, since the cache treats all alike. It returns its count of rows."""
-    nothing = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 3)(lambda *_: None)
-    rows = (ctypes.c_int64 * (359 * FOREIGN_ROW))()
-    return SOLVER(machine_code.load(CALL_EACH))(ctypes.cast(nothing, ctypes.c_void_p), rows, 359)
+def load_tuned():
+    with Scratch() as scratch:
+        assert SOLVER(machine_code.load(BOARDING.export))(PASSES, len(PASSES), scratch.address) == 0
+        return scratch.slots[PART1]
 
 
 def load_direct():
@@ -77,26 +78,26 @@ def test_a_terminal_is_told_of_compiling_once(tmp_path):
     ids=["cut", "zeroed", "empty"],
 )
 def test_a_damaged_cache_heals(folder, damage):
-    assert load_afresh(load_export) == "359 compiled"
+    assert load_afresh(load_tuned) == "359 compiled"
     (file,) = folder.iterdir()
     file.write_bytes(damage(file.read_bytes()))
-    assert [load_afresh(load_export) for _ in range(2)] == ["359 compiled", "359 cached"]
+    assert [load_afresh(load_tuned) for _ in range(2)] == ["359 compiled", "359 cached"]
 
 
 def test_one_entry_copied_over_another_is_not_run(folder):
-    load_export()
-    (entry,) = folder.iterdir()
-    cache.write("another", cache.read(CALL_EACH))
-    shutil.copy(*set(folder.iterdir()) - {entry}, entry)
-    assert load_afresh(load_export) == "359 compiled"
+    load_tuned()
+    (tuned,) = folder.iterdir()
+    machine_code.load(CALL_EACH)
+    shutil.copy(*set(folder.iterdir()) - {tuned}, tuned)
+    assert load_afresh(load_tuned) == "359 compiled"
 
 
 @needs_posix
 def test_an_entry_that_others_can_write_is_not_trusted(folder):
-    load_export()
+    load_tuned()
     (file,) = folder.iterdir()
     file.chmod(0o664)
-    assert load_afresh(load_export) == "359 compiled"
+    assert load_afresh(load_tuned) == "359 compiled"
 
 
 def test_a_cache_made_under_umask_002_is_used(folder):
@@ -115,38 +116,30 @@ def test_a_cache_that_cannot_be_written_is_bypassed(folder):
     assert "cannot keep compiled code" in done.stderr
 
 
-@pytest.fixture(scope="module")
-def cold_starts(tmp_path_factory):
-    """A cache that two processes have filled at once, and what each of them printed."""
-    folder = tmp_path_factory.mktemp("cold") / "new"
-    with ThreadPoolExecutor(2) as pool:
-        usual = pool.submit(probe, folder)
-        disabled = pool.submit(probe, folder, ["tuned", "direct"], NUMBA_DISABLE_JIT=1)
-    return folder, usual.result(), disabled.result()
-
-
-@pytest.mark.xdist_group("cold starts")
-def test_two_cold_starts_at_once(cold_starts):
-    folder, usual, disabled = cold_starts
-    assert [usual.split()[0], disabled.split()[0]] == ["359", "359"]
-    assert probe(folder, ["direct", "tuned"]).splitlines() == ["359 cached"] * 2
-
-
-@pytest.mark.xdist_group("cold starts")
-def test_numba_disable_jit_is_for_the_users_own_code(cold_starts):
-    tuned, direct = cold_starts[2].splitlines()
-    assert (tuned.split()[0], direct) == ("359", "359 compiled")  # the other may be first at tuned
-
-
-@pytest.mark.xdist_group("cold starts")
-def test_a_settings_file_in_the_working_folder_is_part_of_the_key(cold_starts, tmp_path):
+def test_a_settings_file_in_the_working_folder_is_part_of_the_key(folder, tmp_path):
+    load_direct()
+    assert probe(folder, engines=["direct"]) == "359 cached"
     (tmp_path / ".numba_config.yaml").write_text("boundscheck: 1\n")
-    assert probe(cold_starts[0], ["direct"], cwd=tmp_path) == "359 compiled"
+    assert probe(folder, engines=["direct"], cwd=tmp_path) == "359 compiled"
+
+
+def test_numba_disable_jit_is_for_the_users_own_code(tmp_path):
+    printed = probe(tmp_path, engines=["direct", "tuned"], NUMBA_DISABLE_JIT=1)
+    assert printed.splitlines() == ["359 compiled"] * 2
 
 
 def test_without_a_private_method_of_numbas_it_compiles_each_time(folder, monkeypatch):
     monkeypatch.delattr("numba.core.compiler.CompileResult._reduce")
     assert [load_afresh(load_direct) for _ in range(2)] == ["359 compiled"] * 2
+
+
+def test_two_cold_starts_at_once(tmp_path):
+    env = {**os.environ, "FASTAOC_CACHE_DIR": str(tmp_path / "new"), "FASTAOC_KERNELS": "jit"}
+    command = [*COMMAND, "solve", INPUTS / "2020-05-small.txt", "--part", "1"]
+    starts = [subprocess.Popen(command, env=env, stdout=subprocess.PIPE) for _ in range(2)]
+    expected = fastaoc.solve(INPUTS / "2020-05-small.txt", engine="python").part1
+    assert [int(start.communicate()[0]) for start in starts] == [expected] * 2
+    assert probe(tmp_path / "new") == "359 cached"
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from fastaoc.rivals.child.hooks import SITE, without_the_site
 from solvers import BOARDING, discovered, how_it_is_run, is_right_in_both_parts
 from support import COMMAND, HANG_SECONDS, PASSES, cli, needs_posix, snapshot, write_files
 
-pytestmark = pytest.mark.usefixtures("apart", "few_inputs")
+pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
 PYTHON = f'"{sys.executable}"'
 PRELUDE = "import os, sys\n" + BOARDING

@@ -11,7 +11,7 @@ from fastaoc.rivals.results import abridged
 from solvers import discovered, how_it_is_run, is_right_in_both_parts
 from support import needs_posix, snapshot, write_files
 
-pytestmark = [pytest.mark.usefixtures("apart", "few_inputs"), needs_posix]
+pytestmark = [pytest.mark.usefixtures("apart", "few_lists"), needs_posix]
 
 SEATS_C = r"""
 #include <stddef.h>

@@ -29,7 +29,7 @@ from support import (
     write_files,
 )
 
-pytestmark = pytest.mark.usefixtures("apart", "few_inputs")
+pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
 SOLVE = BOARDING + "print(*solve(open(0).read()))\n"
 TARGETS = [

@@ -12,7 +12,7 @@ from fastaoc.rivals.running.projects import interpreter_in
 from solvers import BOARDING, how_it_is_run, is_right_in_both_parts
 from support import PASSES, cli, installed, needs_posix, write_files
 
-pytestmark = pytest.mark.usefixtures("apart", "few_inputs")
+pytestmark = pytest.mark.usefixtures("apart", "few_lists")
 
 SCRIPT = BOARDING + "from pathlib import Path\nprint(*solve(Path('/absent/in.txt').read_text()))\n"
 

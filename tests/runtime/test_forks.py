@@ -33,17 +33,15 @@ IN_THREADS = """
         print(numba.threading_layer(), answers == expected * 20)
 """
 IN_WORKERS = """
-        with multiprocessing.get_context({!r}).Pool({}) as pool:
+        with multiprocessing.get_context({!r}).Pool(2) as pool:
             print(numba.threading_layer(), pool.map(operator.call, jobs * 4, 1) == expected * 4)
 """
 
 
 @cache
 def printed_after_prange(layer):
-    # A spawned worker inherits nothing, so a second one would only import Numba once more.
-    pools = {"fork": 2, "spawn": 1} if os.name == "posix" else {}
-    codes = {method: IN_WORKERS.format(method, size) for method, size in pools.items()}
-    codes["threads"] = IN_THREADS
+    methods = ("fork", "spawn") if os.name == "posix" else ()
+    codes = {method: IN_WORKERS.format(method) for method in methods} | {"threads": IN_THREADS}
     return python_in_turn(codes, AFTER_PRANGE, env={"NUMBA_THREADING_LAYER": layer})
 
 

@@ -3,7 +3,6 @@
 import csv
 import json
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 
@@ -11,7 +10,6 @@ import fastaoc
 from fastaoc.rivals import Limits
 from fastaoc.verification.checking import Check
 from fastaoc.verification.each import as_text, verify_each
-from fastaoc.verification.puzzles.boarding import cases
 from simulated import hunt
 from solvers import BOARDING, changed
 from support import PASSES, cli, on_terminal, write_files
@@ -40,8 +38,7 @@ class QuickShrinking(Limits):
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     write_files(folder := tmp_path_factory.mktemp("class") / "a" / "b" / "c", CLASS)
-    with patch.object(cases, "AIMED", cases.AIMED[:6] + cases.AIMED[-1:]):
-        return verify_each(folder, Check("2020/5", limits=QuickShrinking(budget=0.01)))
+    return verify_each(folder, Check("2020/5", limits=QuickShrinking(budget=0.01)))
 
 
 def test_one_solvers_trouble_never_stops_the_rest(reports):
@@ -67,7 +64,7 @@ def test_everyone_gets_the_same_cases_in_the_same_order():
     assert 25 < len(slow_got) < len(quick_got)
 
 
-@pytest.mark.usefixtures("few_inputs")
+@pytest.mark.usefixtures("few_lists")
 def test_the_rows_of_functions():
     write_files("class", {"a.py": BOARDING, "b.py": BOARDING})
     rows = fastaoc.verify_each("class", "2020/5", budget=0.01)
@@ -75,7 +72,7 @@ def test_the_rows_of_functions():
     assert all(row["tried"] > 2 and row["seconds"] > 0 for row in rows)
 
 
-@pytest.mark.usefixtures("few_inputs")
+@pytest.mark.usefixtures("few_lists")
 def test_the_command():
     write_files("class", {"a.py": RIGHT, "b.py": "print(1 / 0)"})
     write_files(".", {"mine.txt": PASSES})

@@ -188,7 +188,7 @@ def test_recursion_that_is_too_deep_is_told_from_one_without_end():
         ("strip().split('\\n')", b"FBFBBFFRLR\r\nFBFBBFFRRR\r\n", "LF only"),
     ],
 )
-@pytest.mark.usefixtures("few_inputs", "no_shrinking")
+@pytest.mark.usefixtures("few_lists", "no_shrinking")
 def test_line_ends(split, given, words):
     source = changed(
         BOARDING,
@@ -228,7 +228,7 @@ def test_a_solver_for_crlf_is_right_on_a_given_crlf_file():
 
 def test_what_a_mistake_spoils_is_given_in_counts():
     result = verify(changed(PATROL, *FLAWED["on her start"][1]), "2024/6")
-    (tried, _, spoiled) = json.loads(SPOILED.read_text())["2024/6"]["ObstructionOnStart"][0]
+    tried, _, spoiled = json.loads(SPOILED.read_text())["2024/6"]["ObstructionOnStart"][0]
     (mistake,) = result.mistakes
     assert (mistake.spoiled, mistake.tried, mistake.share) == (spoiled, tried, spoiled / tried)
     assert f"It spoiled {spoiled} of {tried} generated full-size inputs." in repr(result)

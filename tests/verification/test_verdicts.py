@@ -87,7 +87,7 @@ def test_a_failure_at_some_sizes_only_is_not_discarded(condition):
     assert verdicts(QUICK.format(f"two += {condition}"), "2024/6", budget=2) == ["right", "wrong"]
 
 
-@pytest.mark.usefixtures("few_inputs", "no_shrinking")
+@pytest.mark.usefixtures("few_lists", "no_shrinking")
 @pytest.mark.parametrize("puzzle", ["2020/5", "2024/6"])
 @pytest.mark.parametrize("error", [0, 1])
 def test_a_part_that_is_printed_at_the_official_size_only(puzzle, error):
@@ -165,7 +165,7 @@ def test_a_counterexample_names_no_part_if_that_is_unknown(fault):
     assert fastaoc.solve(result.counterexample.input).part1 == 998
 
 
-@pytest.mark.usefixtures("few_inputs")
+@pytest.mark.usefixtures("few_lists")
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
 def test_a_right_debugging_number_does_not_make_it_right(stream):
     script = (

@@ -110,7 +110,10 @@ class Pair:
 
 
 def _error_of_mean(medians: Sequence[float], intervals: Sequence[list[float]]) -> float:
-    """Return the factor by which the mean of two heats may be off, at least their disagreement."""
+    """Return the factor by which the mean of two heats may be off.
+
+    Their errors are independent. If the heats differ by more, a process had a speed of its own.
+    """
     errors = (math.log(high / low) / 2 for low, high in intervals)
     return max(math.exp(math.hypot(*errors) / 2), max(medians) / min(medians))
 

@@ -198,9 +198,10 @@ class Locator:
     def _unchanging(self, parts: tuple[int, ...]) -> dict[int, Candidate]:
         """Go by the labels or the last numbers, for a solver that always prints the same."""
         last = list({c.token: c for c in self.candidates if not c.token.in_list}.values())
-        bare = last[-len(parts) :] if len(last) <= MOST_BARE_NUMBERS else []
+        has_few = len(last) <= MOST_BARE_NUMBERS
+        bare = last[-len(parts) :] if has_few else []
         firsts = (c for c in self.candidates if c.token.is_first_of_label)
-        opening = {c.token.label: c for c in firsts if bare or c.token.is_announced()}
+        opening = {c.token.label: c for c in firsts if has_few or c.token.is_announced()}
         labelled = {part: opening[part] for part in parts if part in opening}
         return labelled or dict(zip(parts, bare, strict=False))
 

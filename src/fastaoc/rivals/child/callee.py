@@ -113,7 +113,8 @@ class Server:
 
             reply["error"] = "" if isinstance(error, journal.Lacking) else format_exc()
         reply["usage"]["peak_bytes"] = meter.own_peak_bytes()
-        return reply | {"loaded": self.functions is not None, "parent": meter.may_have_children()}
+        reply["has_children"] = meter.may_have_children()
+        return reply | {"loaded": self.functions is not None}
 
     def save(self, reply: dict[str, Any]) -> None:
         os.remove(self.message_file)  # which is far quicker than truncating it

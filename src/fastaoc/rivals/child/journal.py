@@ -97,19 +97,27 @@ def _record_shadows(trace: TracebackType | None) -> None:
             record(CANNOT_RUN, f"{name} hides Python's own module of that name; rename it")
 
 
-def install() -> None:
-    usual_hook, arguments = sys.excepthook, vars(sys).pop("argv")
+def _watch_arguments() -> None:
+    """Take `sys.argv` away until it is asked for, which shows whether arguments can matter."""
+    arguments = vars(sys).pop("argv")
 
-    def missing_from_sys(name: str) -> object:
-        """Put `sys.argv` back once it may be wanted. Until then, arguments cannot matter."""
+    def find_missing(name: str) -> object:
         if name in ("argv", "__all__"):  # `from sys import *` asks for the second
             vars(sys).setdefault("argv", arguments)
+            vars(sys).pop("__getattr__", None)  # it slows every look into `sys`
             record(READ_ARGUMENTS)
         return object.__getattribute__(sys, name)
+
+    vars(sys)["__getattr__"] = find_missing
+
+
+def install() -> None:
+    usual_hook = sys.excepthook
 
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         record_error(error)
         usual_hook(kind, error, trace)
 
-    vars(sys).update(excepthook=hook, __getattr__=missing_from_sys)
+    sys.excepthook = hook
+    _watch_arguments()
     sys.path += [folder for folder in paths_in(IMPORT_PATH) if folder not in sys.path]

@@ -44,11 +44,13 @@ def own_peak_bytes() -> int | None:
 
 
 def may_have_children() -> bool:
-    """Ask the system, which is far quicker than the parent's search through all processes."""
+    """Return False if this process surely has none. That spares a search of all processes."""
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-    except (ChildProcessError, AttributeError) as error:  # not every system has waitid
-        return isinstance(error, AttributeError)
+    except ChildProcessError:
+        return False
+    except AttributeError:  # not every system has waitid
+        pass
     return True
 
 

@@ -153,8 +153,8 @@ class Search:
         own = [each for each in failed if each.launch.program.words == launch.program.words]
         if not launch.program.is_called and any(_is_hopeless(each.results[0]) for each in own):
             return False
-        heeded = (each for each in own if not each.results[0].ignored_arguments)
-        if own and launch.arguments != own[0].launch.arguments and not any(heeded):
+        ignores_arguments = own and all(each.results[0].ignored_arguments for each in own)
+        if ignores_arguments and launch.arguments != own[0].launch.arguments:
             return False
         if any(each.has_read and each.crash for each in own):  # it may still want a file or a part
             has_arguments = bool(launch.arguments) and DAY not in launch.arguments

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from fastaoc.files.given import Case
-from fastaoc.rivals.launch import NOTHING, Form, Launch
+from fastaoc.rivals.launch import BATCH, NOTHING, Form, Launch
 from fastaoc.rivals.results import Failure, Kind, RunResult, Usage
 from fastaoc.rivals.running.runner import Runner, Site
 from fastaoc.rivals.running.workspace import Process
@@ -57,8 +57,9 @@ class FunctionRunner(Runner):
     def run(self, cases: Sequence[Case], limit: float) -> list[RunResult]:
         takes, helped_before = self.launch.takes, self._helped if self._process else 0.0
         reply, whole = self._ask(takes, cases, limit)
-        if self._process and self.site.is_metered:
-            self._helped = self._process.helpers_seconds(has_children=reply.get("parent", False))
+        if self._process and self.site.is_metered and takes != BATCH:  # ours start no helpers
+            has_children = reply.get("has_children", False)
+            self._helped = self._process.helpers_seconds(has_children=has_children)
             self.usage = self.usage.with_helpers(max(self._helped - helped_before, 0))
         if takes != NOTHING:
             whole = whole._replace(read_via=takes)

@@ -121,8 +121,12 @@ def _used_by(current: Path, source: Path, language: Language) -> Iterator[Path]:
             yield body
 
 
+def _java_package(source: Path) -> list[str]:
+    found = re.search(r"^\s*package\s+([\w.]+)", text_of(source), re.MULTILINE)
+    return found[1].split(".") if found else []
+
+
 def java_folders(source: Path) -> list[Path]:
     """Return the class path: the top of the package, and Maven's resources beside that."""
-    package = re.search(r"^\s*package\s+([\w.]+)", text_of(source), re.MULTILINE)
-    top = source.parents[min(package[1].count(".") + 1 if package else 0, len(source.parents) - 1)]
+    top = source.parents[min(len(_java_package(source)), len(source.parents) - 1)]
     return list(dict.fromkeys([top, source.parent, top.parent / "resources"]))

@@ -39,7 +39,7 @@ class Site(NamedTuple):
 
 
 def hook_settings(import_path: Sequence[str | Path] = ()) -> dict[str, str]:
-    """Return the variables that make every Python process of a solver load `child`."""
+    """Return the variables of a solver that needs `child`, which `Runner` puts on its path."""
     inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     python_path = os.pathsep.join(map(os.path.abspath, inherited))
     return {"PYTHONPATH": python_path, journal.IMPORT_PATH: "\n".join(map(str, import_path))}
